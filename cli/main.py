@@ -1,0 +1,30 @@
+"""The `weakside` command. Each module of `commands` adds its own, and imports its work only when run."""
+
+import importlib
+import pkgutil
+import sys
+
+import typer
+
+from weakside.cli import commands
+
+app = typer.Typer(
+    help="Expected Action Value and holes in the defense, from basketball tracking.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for _module in pkgutil.iter_modules(commands.__path__):
+    app.add_typer(importlib.import_module(f"{commands.__name__}.{_module.name}").app)
+
+
+def run() -> None:
+    try:
+        app()
+    except Exception as error:
+        from weakside.engine.errors import WeaksideError
+
+        if not isinstance(error, WeaksideError | OSError):
+            raise
+        sys.exit(f"weakside: {error}")

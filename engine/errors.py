@@ -1,0 +1,2 @@
+class WeaksideError(Exception):
+    """A mistake in what a user gave, told in one line that names the cause."""

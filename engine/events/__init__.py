@@ -1,0 +1,25 @@
+"""What the engine says. Events are msgspec structs: `msgspec.json.encode` gives their form on the wire."""
+
+from weakside.engine.events.advice import DoubleTeam
+from weakside.engine.events.base import End
+from weakside.engine.events.play import FreeThrow, Pass, Possession, Shot, Touch
+from weakside.engine.events.space import Action, Hole
+from weakside.engine.events.tick import Tick
+from weakside.engine.events.value import Opportunity
+
+Event = Tick | Possession | Touch | Pass | Shot | FreeThrow | Opportunity | Hole | Action | DoubleTeam | End
+
+__all__ = [
+    "Action",
+    "DoubleTeam",
+    "End",
+    "Event",
+    "FreeThrow",
+    "Hole",
+    "Opportunity",
+    "Pass",
+    "Possession",
+    "Shot",
+    "Tick",
+    "Touch",
+]

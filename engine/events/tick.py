@@ -1,0 +1,37 @@
+"""The court, five times a second."""
+
+from msgspec import Struct
+
+from weakside.engine.events.advice import Decision, DoubleAdvice
+from weakside.engine.events.base import Play
+from weakside.engine.events.space import OpenHole
+from weakside.engine.events.value import ActionValue
+
+
+class PlayerState(Struct, gc=False):
+    id: str
+    team_id: str
+    x: float
+    y: float
+    vx: float
+    vy: float
+    error: float | None
+    detected: bool
+
+
+class Tick(Play, kw_only=True, tag="tick"):
+    """`players` holds the offense, then the defense, each by id. `eav` is empty with no handler."""
+
+    shot_clock: float | None
+    score: tuple[int, int] | None
+    ball: tuple[float, float, float | None] | None
+    players: list[PlayerState]
+    handler_id: str | None
+    half_court: bool
+    eav: list[ActionValue] = []  # noqa: RUF012 (msgspec copies it)
+    space: float | None = None
+    space_holes: float | None = None
+    space_open: float | None = None
+    holes: list[OpenHole] = []  # noqa: RUF012
+    decision: Decision | None = None
+    double: DoubleAdvice | None = None

@@ -1,0 +1,41 @@
+"""Tracking frames, held as one array."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from weakside.kernels.records import FRAME, Records
+
+UNKNOWN_FRAME = np.zeros(1, FRAME)
+for _field in ("time", "game_clock", "shot_clock", "ball", "xy", "error"):
+    UNKNOWN_FRAME[_field] = np.nan
+UNKNOWN_FRAME["score"] = -1
+
+
+class Lineup(NamedTuple):
+    """The ids in a frame, each side sorted."""
+
+    home: tuple[str, ...]
+    away: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Frames:
+    """Frames in order of time. `records` are `FRAME`s, whose `lineup` field indexes `lineups`."""
+
+    records: Records
+    lineups: Sequence[Lineup]
+
+    def __len__(self) -> int:
+        return len(self.records)
+
+    def __getitem__(self, span: slice) -> "Frames":
+        return Frames(self.records[span], self.lineups)
+
+
+def unknown_frames(count: int) -> Records:
+    """Records to fill in, with every value unknown."""
+    # Copying bytes is many times faster than copying a structured array field by field.
+    return np.frombuffer(bytearray(UNKNOWN_FRAME.data) * count, FRAME)

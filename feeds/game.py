@@ -1,0 +1,37 @@
+"""A recorded game, whichever provider it came from."""
+
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from weakside.engine.frames import Frames
+from weakside.engine.game import Matchup
+
+# One row for each entry of a game's log, in the scorer's order.
+PLAY_BY_PLAY = pl.Schema(
+    {
+        "game_id": pl.String,
+        "period": pl.Int32,
+        "game_clock": pl.Float64,
+        # shot, free_throw, rebound, turnover, foul, violation, jump_ball, substitution, timeout,
+        # period_start, period_end or other
+        "kind": pl.String,
+        "team_id": pl.String,  # of the player, or the team itself for a team rebound or turnover
+        "player_id": pl.String,
+        "made": pl.Boolean,  # shots and free throws
+        "value": pl.Int32,  # 1, 2 or 3, made or not
+        # shot: blocked; turnover: bad_pass, lost_ball, offensive_foul, shot_clock; foul: shooting,
+        # offensive, technical, flagrant; free_throw: technical, last (of its trip). Else null.
+        "detail": pl.String,
+        "description": pl.String,
+    }
+)
+
+
+@dataclass(frozen=True)
+class Game:
+    id: str
+    matchup: Matchup
+    frames: Frames
+    dropped: dict[str, int] = field(default_factory=dict)  # frames left out, by reason
+    play_by_play: pl.DataFrame | None = None  # where the provider's files carry their own
