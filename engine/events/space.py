@@ -7,10 +7,17 @@ from msgspec import Struct
 from weakside.engine.events.base import Span
 
 ActionKind = Literal["pick", "drive", "closeout", "handoff", "off_ball_screen", "isolation"]
+Location = Literal["middle", "wing", "step_up"]
+Coverage = Literal["over", "under", "switch", "trailed", "whipped"]
+ScreenerCoverage = Literal["show", "drop", "switch"]
 
 
 class OpenHole(Struct, gc=False):
-    """A hole as it stands at one tick. `player_id` is the attacker who gets there first."""
+    """A hole as it stands at one tick, where the best comes first. `x`, `y` is the spot to attack.
+
+    `player_id` is the attacker who gets there first, `p_pass` the chance that the ball reaches him there
+    (1 if he has it already), and `points` what that is worth. With no handler, the last two are None.
+    """
 
     id: int
     x: float
@@ -22,6 +29,8 @@ class OpenHole(Struct, gc=False):
 
 
 class Hole(Span, kw_only=True, tag="hole"):
+    """`x`, `y` is its most valuable spot: at birth in the start event, at its peak mass in the end event."""
+
     x: float
     y: float
     lifetime: float | None = None
@@ -30,5 +39,24 @@ class Hole(Span, kw_only=True, tag="hole"):
 
 
 class Action(Span, kw_only=True, tag="action"):
+    """Told once, as an `end` event, when its effect is known. `start_time` is the moment of the action.
+
+    `player_id` is the attacker it is about: the handler of a pick, drive or isolation, the receiver of a
+    handoff, the cutter of an off-ball screen, or the man closed out. `defender_id` guards him.
+    `screener_id` sets the screen or gives the handoff. `coverage` is how the defender played a pick (over,
+    under, switch) or an off-ball screen (trailed, whipped, switch). `space_change` is the mean `space` in
+    the 1.5 s after the action less that in the second before, and `holes_change` the part of it in holes.
+    """
+
     kind: ActionKind
     player_id: str
+    x: float
+    y: float
+    defender_id: str | None = None
+    screener_id: str | None = None
+    screener_defender_id: str | None = None
+    location: Location | None = None
+    coverage: Coverage | None = None
+    screener_coverage: ScreenerCoverage | None = None
+    space_change: float | None = None
+    holes_change: float | None = None
