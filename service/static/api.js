@@ -1,0 +1,59 @@
+// The service's REST API.
+
+const PATIENCE_MS = 8000; // on a dead network a request would otherwise hang for minutes
+
+/** The service answered, and said no. */
+export class Refusal extends Error {
+  /**
+   * @param {number} status
+   * @param {string} message
+   */
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** @param {string} gameId */
+export const gamePath = (gameId) => `/v1/games/${encodeURIComponent(gameId)}`;
+
+/** @param {string} path */
+export const getJson = (path) => request(path, { signal: AbortSignal.timeout(PATIENCE_MS) });
+
+/**
+ * @param {string} path
+ * @param {unknown} body
+ */
+export const postJson = (path, body) =>
+  request(path, {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+  });
+
+/**
+ * Trades a token for a cookie. By default it is the one in the link's fragment, which is then taken out of
+ * the address so that it reaches neither the history nor a shared link.
+ * @param {string | null} [token]
+ */
+export async function signIn(token) {
+  const fragment = new URLSearchParams(location.hash.slice(1));
+  token ??= fragment.get("token");
+  if (!token) return;
+  fragment.delete("token");
+  history.replaceState(null, "", `#${fragment}`);
+  await postJson("/v1/session", { token });
+}
+
+/**
+ * @param {string} path
+ * @param {RequestInit} options
+ * @returns {Promise<any>}
+ */
+async function request(path, options) {
+  const response = await fetch(path, options);
+  const isJson = response.headers.get("Content-Type")?.includes("json") && response.status !== 204;
+  const body = isJson ? await response.json() : null;
+  if (response.ok) return body;
+  throw new Refusal(response.status, body?.message ?? body?.detail ?? response.statusText);
+}
