@@ -1,0 +1,151 @@
+"""Model folders: the nets and maps that the engine runs, and the manifests that say what they expect."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+import onnxruntime
+
+from weakside import model_artifacts
+from weakside.engine.errors import WeaksideError
+from weakside.kernels.court import COURTS
+from weakside.kernels.features_record import FEATURES, FEATURES_VERSION
+from weakside.kernels.records import Floats
+
+SHIPPED = Path(model_artifacts.__file__).parent
+SETS = ("default", "paper")
+MANIFEST = "manifest.json"
+MANIFEST_FORMAT = 1
+SHARED_PARTS = ("advice",)  # what the sets of a model folder share, each in a folder beside them
+
+
+class Manifest(msgspec.Struct, kw_only=True):
+    """What a model set expects of the code, and how it was made."""
+
+    format: int = MANIFEST_FORMAT
+    name: str
+    features: list[str]
+    features_version: int
+    frozen: bool  # whether a teammate is valued where he stands, not where the pass would reach him
+    threshold: float
+    courts: list[str] = []  # those of the games it was trained on
+    training: dict[str, Any] = {}
+    metrics: dict[str, Any] = {}
+
+
+def open_net(path: Path) -> onnxruntime.InferenceSession:
+    """A session on the calling thread alone, which is fastest for a few rows and gives repeatable sums."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_mem_pattern = False  # it keeps a plan for every batch size that it has seen
+    try:
+        return onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
+    except FileNotFoundError:
+        raise WeaksideError(f"the model folder {path.parent} has no {path.name}") from None
+    except Exception as error:  # onnxruntime's errors share no other base
+        raise WeaksideError(f"{path} is not a net that onnxruntime can load") from error
+
+
+class Net:
+    """Rows of features in, a probability for each out. A row's result does not depend on its batch."""
+
+    def __init__(self, path: Path) -> None:
+        session = open_net(path)
+        inputs = [(each.name, each.shape[1:]) for each in session.get_inputs()]
+        outputs = [each.name for each in session.get_outputs()]
+        if inputs != [("features", [len(FEATURES)])] or outputs != ["probability"]:
+            raise WeaksideError(f"{path} does not turn this version's features into a probability")
+        self._run = session.run
+
+    def __call__(self, features: Floats) -> Floats:
+        """`features` is (rows, len(FEATURES)), and the result (rows, 1)."""
+        if len(features) == 1:  # onnxruntime sums a single row in another order
+            return self(features.repeat(2, axis=0))[:1]
+        probability: Floats = self._run(["probability"], {"features": features})[0]
+        return probability
+
+
+class ModelSet:
+    """A pass net, a shot net a value map for each court, and the threshold that suits them."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.manifest = read_manifest(folder)
+        self.threshold = self.manifest.threshold
+        self.name = folder.name if folder.parent == SHIPPED.resolve() else str(folder)
+        self.pass_net = Net(folder / "pass.onnx")
+        self.shot_net = Net(folder / "shot.onnx")
+        self._value_maps = {court: read_value_map(folder / f"value_map_{court}.npy") for court in COURTS}
+        self.digest = digest_of([folder, *map(self.part, SHARED_PARTS)])
+
+    def part(self, name: str) -> Path:
+        """The folder of a shared part: the one beside this set, or else the shipped one."""
+        beside = self.folder.parent / name
+        return beside if any(beside.glob("*.onnx")) else SHIPPED / name
+
+    def value_map(self, court: str) -> Floats:
+        """The points that an open shot is worth from each cell of the attacked half."""
+        return self._value_maps[court]
+
+    def caveat(self, court: str) -> str | None:
+        """What to tell whoever reads this set's numbers for a game on `court`, if anything."""
+        if court in self.manifest.courts:
+            return None
+        trained = " and ".join(self.manifest.courts).upper()
+        return f"These models were trained on {trained} games and are unvalidated on {court.upper()} play."
+
+
+def read_value_map(path: Path) -> Floats:
+    try:
+        return np.ascontiguousarray(np.load(path), np.float32)
+    except (OSError, ValueError, EOFError):
+        raise WeaksideError(f"the model folder {path.parent} has no readable {path.name}") from None
+
+
+def read_manifest(folder: Path) -> Manifest:
+    try:
+        manifest = msgspec.json.decode((folder / MANIFEST).read_bytes(), type=Manifest)
+    except msgspec.DecodeError as error:
+        raise WeaksideError(f"{folder / MANIFEST} is not a model set's manifest: {error}") from None
+    if difference := mismatch(manifest):
+        raise WeaksideError(
+            f"the models in {folder} do not match this version of Weakside: {difference}. "
+            "Retrain them with `weakside train`."
+        )
+    return manifest
+
+
+def mismatch(manifest: Manifest) -> str | None:
+    if manifest.format != MANIFEST_FORMAT:
+        return f"their manifest has format {manifest.format}, not {MANIFEST_FORMAT}"
+    unknown = [f"they expect the feature {name!r}" for name in manifest.features if name not in FEATURES]
+    lacking = [f"they lack the feature {name!r}" for name in FEATURES if name not in manifest.features]
+    if unknown or lacking:
+        return "; ".join(unknown[:3] + lacking[:3])
+    if tuple(manifest.features) != FEATURES:
+        return "their features are in another order"
+    if manifest.features_version != FEATURES_VERSION:
+        return f"their features are of version {manifest.features_version}, not {FEATURES_VERSION}"
+    return None
+
+
+def digest_of(folders: list[Path]) -> str:
+    digest = hashlib.sha256()
+    for folder in folders:
+        for path in sorted(folder.glob("*")):
+            if path.suffix in (".json", ".onnx", ".npy", ".npz"):
+                digest.update(path.name.encode() + path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+@cache
+def load_models(name: str | Path = "default") -> ModelSet:
+    """The set called `default` or `paper`, a set's folder, or the default set of a model folder."""
+    folder = SHIPPED / name if name in SETS else Path(name).expanduser()
+    for candidate in (folder, folder / "default"):
+        if (candidate / MANIFEST).is_file():
+            return ModelSet(candidate.resolve())
+    raise WeaksideError(f"no models in {name}: give default, paper or a folder made by `weakside train`")

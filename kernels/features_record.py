@@ -1,0 +1,62 @@
+"""What the nets know about one option: the handler's shot, or his pass to a teammate who then shoots."""
+
+import numpy as np
+
+from weakside.kernels.court import ZONES
+
+# Raise this whenever a feature changes its meaning: model folders made before are then refused.
+FEATURES_VERSION = 1
+
+# As published, with everyone where he stands. "Along" is toward the rim and "across" at right angles to it.
+PAPER_SHOT = (
+    "rim_distance",
+    "rim_angle",  # from the line between rim and centre court; over π/2 behind the rim
+    "defender_distance",
+    "defender_angle",  # at the shooter, between the rim and the nearest defender
+    "close_defenders",
+    "speed_along",
+    "speed_across",
+    "acceleration_along",
+    "acceleration_across",
+    "defender_speed_along",
+    "defender_speed_across",
+    "defender_acceleration_along",
+    "defender_acceleration_across",
+    "shot_clock",
+)
+PAPER_PASS = (
+    "pass_length",
+    "passer_rim_distance",
+    "rim_distance",
+    "pass_angle",  # at the rim, between passer and target
+    "passer_defender_distance",
+    "defender_distance",
+    "lane_distance",  # of the defender nearest the ball's path
+    "lane_angle",  # at the passer, between the target and that defender
+    "backcourt",
+    "shot_clock",
+)
+
+# The spot is where the shot would come from: the handler's place, or where a pass would meet a teammate.
+SPOT = ("is_handler", "spot_distance", "spot_angle", "spot_value", "behind_board")
+SHOOTER = ("height", "skill", "touch_time", "chance_time")
+PASSER = ("passer_speed", "passer_speed_along", "target_speed", "target_speed_along")
+
+# Sums over the defenders, each of which can only grow as one comes closer to the spot.
+PRESSURE = (
+    "front_tight",
+    "front_near",
+    "front_far",
+    "side_tight",
+    "side_near",
+    "taller_near",
+    "closing_near",
+)
+# Likewise, as one comes closer to the ball's path.
+THREAT = ("on_passer", "on_target", "in_lane", "near_lane", "race", "race_won")
+
+FEATURES = tuple(dict.fromkeys(PAPER_SHOT + PAPER_PASS + SPOT + SHOOTER + PASSER + PRESSURE + THREAT))
+OPTION = np.dtype([(name, "f4") for name in FEATURES])
+
+# What is known of a player before the game. Skill is in log-odds above the league, by zone.
+PROFILE = np.dtype([("height", "f4"), ("skill", "f4", (len(ZONES),))])
