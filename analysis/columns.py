@@ -1,0 +1,74 @@
+"""Event structs as columns. Names and types come from the structs, so a new field needs no code here."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from operator import attrgetter
+from typing import Any
+
+import msgspec
+import polars as pl
+from msgspec import inspect
+
+SCALARS: dict[type, pl.DataType] = {
+    inspect.BoolType: pl.Boolean(),
+    inspect.IntType: pl.Int64(),
+    inspect.FloatType: pl.Float64(),
+    inspect.StrType: pl.String(),
+    inspect.LiteralType: pl.String(),
+}
+TUPLE_COLUMNS = {"ball": ("ball_x", "ball_y", "ball_z"), "score": ("home_score", "away_score")}
+
+
+def to_frame(struct: type, rows: Sequence[Any]) -> pl.DataFrame:
+    """A row for each struct. A nested struct's fields are prefixed; lists of structs are left out."""
+    return pl.DataFrame(
+        [
+            column
+            for name, kind in _fields(struct).items()
+            if _listed_struct(kind) is None
+            for column in _columns(name, kind, list(map(attrgetter(name), rows)))
+        ]
+    )
+
+
+def struct_lists(struct: type) -> dict[str, type]:
+    """The fields that hold a list of structs, with the class of each."""
+    return {name: item for name, kind in _fields(struct).items() if (item := _listed_struct(kind))}
+
+
+@cache
+def _fields(struct: type) -> dict[str, inspect.Type]:
+    info = inspect.type_info(struct)
+    assert isinstance(info, inspect.StructType)
+    return {field.name: _when_known(field.type) for field in info.fields}
+
+
+def _when_known(kind: inspect.Type) -> inspect.Type:
+    if isinstance(kind, inspect.Metadata):
+        return _when_known(kind.type)
+    if isinstance(kind, inspect.UnionType):
+        return _when_known(next(member for member in kind.types if not isinstance(member, inspect.NoneType)))
+    return kind
+
+
+def _listed_struct(kind: inspect.Type) -> type | None:
+    if isinstance(kind, inspect.CollectionType) and isinstance(kind.item_type, inspect.StructType):
+        return kind.item_type.cls
+    return None
+
+
+def _columns(name: str, kind: inspect.Type, values: list[Any]) -> Iterator[pl.Series]:
+    if type(kind) in SCALARS:
+        yield pl.Series(name, values, SCALARS[type(kind)])
+    elif isinstance(kind, inspect.StructType):
+        for field, inner in _fields(kind.cls).items():
+            yield from _columns(f"{name}_{field}", inner, [getattr(value, field, None) for value in values])
+    elif isinstance(kind, inspect.TupleType):
+        for index, inner in enumerate(kind.item_types):
+            part = TUPLE_COLUMNS[name][index] if name in TUPLE_COLUMNS else f"{name}_{index}"
+            yield from _columns(part, _when_known(inner), [value and value[index] for value in values])
+    elif isinstance(kind, inspect.CollectionType) and type(kind.item_type) in SCALARS:
+        yield pl.Series(name, values, pl.List(SCALARS[type(kind.item_type)]))
+    else:
+        as_json = [None if value is None else msgspec.json.encode(value).decode() for value in values]
+        yield pl.Series(name, as_json, pl.String)

@@ -1,0 +1,87 @@
+"""Reading an analysis folder: one Parquet file for each table."""
+
+from functools import cached_property
+from pathlib import Path
+
+import polars as pl
+
+from weakside.engine.errors import WeaksideError
+from weakside.engine.game import CourtName
+
+FORMAT = {"weakside_format": "1"}  # in each file's Parquet metadata
+
+
+def scan_table(folder: Path | str, name: str) -> pl.LazyFrame:
+    path = Path(folder) / f"{name}.parquet"
+    if not path.is_file():
+        raise WeaksideError(f"{folder} has no {path.name}; make it with `weakside analyze GAMES --out DIR`")
+    try:
+        stored = pl.read_parquet_metadata(path)
+    except pl.exceptions.PolarsError:
+        raise WeaksideError(f"{path} is not a Parquet file; run `weakside analyze` again") from None
+    # A table that an analyst has filtered and saved again has no version, and is taken as it is.
+    if any(stored.get(key, version) != version for key, version in FORMAT.items()):
+        raise WeaksideError(f"{path} is from another version of Weakside; run `weakside analyze` again")
+    return pl.scan_parquet(path, glob=False, hive_partitioning=False)
+
+
+def read_table(folder: Path | str, name: str) -> pl.DataFrame:
+    return scan_table(folder, name).collect()
+
+
+class Analysis:
+    """The tables of a folder, and the names behind their ids."""
+
+    def __init__(self, folder: Path | str) -> None:
+        self.folder = Path(folder)
+        self._tables: dict[str, pl.DataFrame] = {}
+        self.games = self.table("games")
+
+    def table(self, name: str) -> pl.DataFrame:
+        """A whole table, read once. Use `scan` for those with rows for every tick."""
+        if name not in self._tables:
+            self._tables[name] = read_table(self.folder, name)
+        return self._tables[name]
+
+    def scan(self, name: str) -> pl.LazyFrame:
+        return scan_table(self.folder, name)
+
+    @property
+    def court(self) -> CourtName:
+        """The court that most games were played on."""
+        return "fiba" if 2 * (self.games["court"] == "fiba").sum() > len(self.games) else "nba"
+
+    @cached_property
+    def sides(self) -> pl.DataFrame:
+        """Two rows a game: game_id, team_id, opponent_id, and the team's `team` (name) and `abbreviation`."""
+        return pl.concat(
+            self.games.select(
+                "game_id",
+                team_id=f"{side}_id",
+                opponent_id=f"{other}_id",
+                team=pl.coalesce(f"{side}_name", f"{side}_abbreviation", f"{side}_id"),
+                abbreviation=pl.coalesce(f"{side}_abbreviation", f"{side}_name", f"{side}_id"),
+            )
+            for side, other in (("home", "away"), ("away", "home"))
+        )
+
+    @cached_property
+    def player_names(self) -> dict[str, str]:
+        name = pl.coalesce(
+            pl.col("name").drop_nulls().last(),
+            "No. " + pl.col("jersey").drop_nulls().last(),
+            "Player " + pl.col("player_id").first(),
+        )
+        return dict(self.table("players").group_by("player_id").agg(name).iter_rows())
+
+    def player_name(self, column: str = "player_id") -> pl.Expr:
+        return pl.col(column).replace(self.player_names)
+
+    def team_name(self, column: str = "team_id", short: bool = False) -> pl.Expr:
+        names = self.sides.select("team_id", "abbreviation" if short else "team")
+        return pl.col(column).replace(dict(names.iter_rows()))
+
+    def with_defense(self, table: pl.DataFrame) -> pl.DataFrame:
+        """Add `defense_id` to a table whose `team_id` is the offense."""
+        opponents = self.sides.select("game_id", "team_id", defense_id="opponent_id")
+        return table.join(opponents, on=["game_id", "team_id"], how="left", maintain_order="left")

@@ -1,0 +1,179 @@
+"""One game's events as tables, with positions in the attack frame."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from operator import attrgetter
+from typing import Any, get_args
+
+import numpy as np
+import polars as pl
+import polars.selectors as cs
+from msgspec import Struct
+
+from weakside.analysis.columns import struct_lists, to_frame
+from weakside.engine.events import Event, Possession, Tick
+from weakside.engine.events.base import Span
+from weakside.engine.game import Matchup, Player
+
+Tables = dict[str, pl.DataFrame]
+
+# The columns that place a row in its game.
+PLACE = ("possession", "period", "team_id", "chance", "time", "game_clock")
+# A tick's lists become tables of their own: field -> (table, renamed columns).
+TICK_LISTS = {
+    "players": ("positions", {"id": "player_id", "team_id": "player_team_id"}),
+    "holes": ("open_holes", {"id": "hole_id"}),
+}
+POSITIONS = cs.matches(r"(^|_)v?[xy]$") & cs.float()
+# A pass or shot belongs to its player's last decision, unless that is older than this.
+DECISION_SECONDS = 1.0
+
+
+class Provenance(Struct, kw_only=True):
+    """How a game's events were made: the rest of its row in `games`."""
+
+    source: str | None = None
+    models: str | None = None
+    models_digest: str | None = None
+    threshold: float | None = None
+    frames: int | None = None
+    coverage: float | None = None  # the share of the game clock that has frames
+    frames_dropped: int | None = None
+    dropped_reasons: dict[str, int] | None = None
+
+
+def _table_name(span: Any) -> str:
+    tag: str = span.__struct_config__.tag
+    return {"pass": "passes", "touch": "touches", "opportunity": "opportunities"}.get(tag, f"{tag}s")
+
+
+SPAN_TABLES: dict[type, str] = {kind: _table_name(kind) for kind in get_args(Event) if issubclass(kind, Span)}
+
+
+def game_tables(
+    game_id: str, matchup: Matchup, events: Iterable[Event], provenance: Provenance | None = None
+) -> Tables:
+    """Every table, even with no rows. Events may stop mid-game: an open span has null for its outcome."""
+    by_type: dict[type, list[Any]] = defaultdict(list)
+    for event in events:
+        by_type[type(event)].append(event)
+
+    # An end event can come after the buzzer, stamped with the next period.
+    periods = {event.possession: event.period for event in reversed(by_type[Possession])}
+    tables = {name: _spans(kind, by_type[kind], periods) for kind, name in SPAN_TABLES.items()}
+    tables |= _tick_tables(by_type[Tick])
+    tables["possessions"] = (
+        tables["possessions"].rename({"time": "start_time", "game_clock": "start_clock"}).drop("id", "chance")
+    )
+    for name in ("shots", "free_throws"):
+        tables[name] = _with_tracked_outcome(tables[name])
+    tables["decisions"] = _decisions(tables)
+    tables["ticks"] = tables["ticks"].drop(cs.starts_with("decision_"))
+    tables = {
+        "games": _game(matchup, provenance or Provenance()),
+        "players": _players(matchup, tables["positions"]),
+        **tables,
+    }
+    return {name: table.select(pl.lit(game_id).alias("game_id"), pl.all()) for name, table in tables.items()}
+
+
+def _in_attack_frame(table: pl.DataFrame) -> pl.DataFrame:
+    return table.with_columns(POSITIONS * -pl.col("attack_direction"))
+
+
+def _spans(kind: type, events: Sequence[Span], periods: dict[int, int | None]) -> pl.DataFrame:
+    latest = list({event.id: event for event in events}.values())
+    return (
+        _in_attack_frame(to_frame(kind, latest))
+        .with_columns(
+            pl.Series("period", [periods.get(event.possession, event.period) for event in latest], pl.Int64),
+            time="start_time",
+            game_clock="start_clock",
+        )
+        .select(*PLACE, pl.exclude(*PLACE, "seq", "phase", "start_time", "start_clock"))
+        .sort("time", "id")
+    )
+
+
+def _tick_tables(ticks: Sequence[Tick]) -> Tables:
+    frame = _in_attack_frame(to_frame(Tick, ticks)).select(*PLACE, pl.exclude(*PLACE, "seq"))
+    context = frame.select(*PLACE, "attack_direction", tick_handler="handler_id")
+    tables = {}
+    for field, struct in struct_lists(Tick).items():
+        name, renamed = TICK_LISTS.get(field, (field, {}))
+        lists = list(map(attrgetter(field), ticks))
+        owners = np.repeat(np.arange(len(lists)), np.fromiter(map(len, lists), np.int64))
+        rows = to_frame(struct, list(chain.from_iterable(lists))).rename(renamed)
+        tables[name] = _in_attack_frame(context[owners].hstack(rows))
+    tables["eav"] = tables["eav"].with_columns(is_handler=pl.col("player_id") == pl.col("tick_handler"))
+    tables["positions"] = tables["positions"].with_columns(
+        is_offense=pl.col("player_team_id") == pl.col("team_id")
+    )
+    return {"ticks": frame} | {
+        name: table.drop("attack_direction", "tick_handler") for name, table in tables.items()
+    }
+
+
+def _with_tracked_outcome(attempts: pl.DataFrame) -> pl.DataFrame:
+    return attempts.with_columns(made_tracked="made", outcome_source=pl.lit("tracking"))
+
+
+def _decisions(tables: Tables) -> pl.DataFrame:
+    """A row for each tick with advice, and what the handler did before the next one."""
+    decisions = (
+        tables["ticks"]
+        .filter(pl.col("decision_advice").is_not_null())
+        .select(*PLACE, "handler_id", cs.starts_with("decision_").name.replace("^decision_", ""))
+        .with_row_index("row")
+    )
+    shots = tables["shots"].select(
+        "possession",
+        "time",
+        handler_id="player_id",
+        action=pl.lit("shoot"),
+        points=pl.col("value") * pl.col("made"),
+    )
+    passes = tables["passes"].select("possession", "time", handler_id="passer_id", action=pl.lit("pass"))
+    taken = (
+        pl.concat([shots, passes], how="diagonal")
+        .sort("time")
+        .join_asof(
+            decisions.select("possession", "handler_id", "time", "row"),
+            on="time",
+            by=["possession", "handler_id"],
+            tolerance=DECISION_SECONDS,
+            check_sortedness=False,
+        )
+        .unique("row", keep="first", maintain_order=True)
+    )
+    return (
+        decisions.join(taken.select("row", "action", "points"), on="row", how="left", maintain_order="left")
+        .with_columns(pl.col("action").fill_null("hold"), shot_taken=pl.col("action").eq_missing("shoot"))
+        .drop("row")
+    )
+
+
+def _game(matchup: Matchup, provenance: Provenance) -> pl.DataFrame:
+    teams = [
+        pl.lit(getattr(team, field), pl.String).alias(f"{side}_{field}")
+        for side, team in (("home", matchup.home), ("away", matchup.away))
+        for field in ("id", "name", "abbreviation")
+    ]
+    row = pl.select(teams, court=pl.lit(matchup.court), synthetic=pl.lit(matchup.synthetic))
+    return row.hstack(to_frame(Provenance, [provenance]))
+
+
+def _players(matchup: Matchup, positions: pl.DataFrame) -> pl.DataFrame:
+    """The rosters, and whoever was on the floor without being in one."""
+    seen = positions.select("player_id", "player_team_id").unique().sort(pl.all())
+    players = {id: (team_id, Player(id)) for id, team_id in seen.iter_rows()}
+    players |= {
+        player.id: (team.id, player) for team in (matchup.home, matchup.away) for player in team.players
+    }
+    return (
+        to_frame(Player, [player for _, player in players.values()])
+        .rename({"id": "player_id"})
+        .insert_column(1, pl.Series("team_id", [team_id for team_id, _ in players.values()], pl.String))
+        .sort("team_id", "player_id")
+    )
