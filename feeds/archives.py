@@ -1,0 +1,134 @@
+"""A file's bytes, unpacked in memory and up to a limit. Nothing is ever written to disk."""
+
+import gzip
+import lzma
+import zipfile
+import zlib
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from weakside.engine.errors import WeaksideError
+
+MAX_BYTES = 2**30  # ten times a SportVU game
+CHUNK = 2**20
+ARCHIVE_SUFFIXES = (".7z", ".zip", ".gz")
+SEVEN_ZIP, ZIP, GZIP = b"7z\xbc\xaf\x27\x1c", b"PK", b"\x1f\x8b"
+WORKBOOK = "is an Excel workbook: save the sheet as CSV."
+NOT_DATA = {
+    b"version https://git-lfs": "is a Git LFS pointer, not the data: run `git lfs pull`.",
+    b"\xd0\xcf\x11\xe0": WORKBOOK,
+}
+
+
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytearray:
+    """The file, or the one file that it packs if it is a 7z, zip or gzip archive."""
+    content = Content(path, limit)
+    with path.open("rb") as file:
+        start = file.peek(64)
+        for signature, problem in NOT_DATA.items():
+            if start.startswith(signature):
+                raise WeaksideError(f"{path} {problem}")
+        try:
+            if start.startswith(SEVEN_ZIP):
+                unpack_7z(file, content)
+            elif start.startswith(ZIP) and start[2:4] in (b"\3\4", b"\5\6"):
+                unpack_zip(file, content)
+            elif start.startswith(GZIP):
+                content.copy(gzip.GzipFile(fileobj=file))
+            else:
+                content.expect(path.stat().st_size)
+                content.copy(file)
+        except (EOFError, gzip.BadGzipFile, lzma.LZMAError, zipfile.BadZipFile, zlib.error) as error:
+            raise damaged(path, error) from error
+    return content.data
+
+
+def bare_name(path: Path) -> str:
+    """The file's name without the suffixes of its format and archive."""
+    return Path(path.stem if path.suffix.lower() in ARCHIVE_SUFFIXES else path.name).name.removesuffix(
+        inner_suffix(path)
+    )
+
+
+def inner_suffix(path: Path) -> str:
+    suffix = (Path(path.stem) if path.suffix.lower() in ARCHIVE_SUFFIXES else path).suffix
+    return suffix if suffix.lower() in (".json", ".jsonl", ".csv", ".tsv", ".txt", ".parquet") else ""
+
+
+class Content:
+    """Bytes that refuse to grow past a limit. py7zr writes to it as both a file and a maker of files."""
+
+    def __init__(self, path: Path, limit: int) -> None:
+        self.path, self.limit, self.data = path, limit, bytearray()
+
+    def expect(self, size: int) -> None:
+        if size > self.limit:
+            raise WeaksideError(
+                f"{self.path} holds more than {self.limit >> 20:,} MB, the limit for such a file."
+            )
+
+    def write(self, chunk: bytes) -> None:
+        self.expect(len(self.data) + len(chunk))
+        self.data += chunk
+
+    def copy(self, source: Any) -> None:
+        for chunk in iter(partial(source.read, CHUNK), b""):
+            self.write(chunk)
+
+    def create(self, name: str) -> "Content":
+        return self
+
+    def seek(self, *place: int) -> None:
+        pass
+
+    def seekable(self) -> bool:
+        return False
+
+    def close(self) -> None:
+        pass
+
+
+def only_member(names: Iterable[str], path: Path) -> str | None:
+    """The archive's one file, not counting what a file manager adds."""
+    members = [name for name in names if not PurePosixPath(name).name.startswith(".")]
+    if "[Content_Types].xml" in members or "mimetype" in members:
+        raise WeaksideError(f"{path} {WORKBOOK}")
+    if len(members) > 1:
+        raise WeaksideError(f"{path} packs {len(members)} files, where one was expected: unpack it first.")
+    return members[0] if members else None
+
+
+def unpack_zip(file: IO[bytes], content: Content) -> None:
+    with zipfile.ZipFile(file) as archive:
+        name = only_member((entry.filename for entry in archive.filelist if not entry.is_dir()), content.path)
+        if name is not None:
+            content.expect(archive.getinfo(name).file_size)
+            try:
+                with archive.open(name) as member:
+                    content.copy(member)
+            except RuntimeError as error:  # a password, or an unknown compression
+                raise damaged(content.path, error) from error
+
+
+def unpack_7z(file: Any, content: Content) -> None:
+    import py7zr
+
+    try:
+        with py7zr.SevenZipFile(file) as archive:
+            entries = archive.list()
+            content.expect(sum(entry.uncompressed for entry in entries))
+            name = only_member((entry.filename for entry in entries if entry.is_file), content.path)
+            if name is not None:
+                archive.extract(targets=[name], factory=content)
+    except WeaksideError:
+        raise
+    except Exception as error:  # py7zr meets a damaged header with whichever error its parser hits
+        raise damaged(content.path, error) from error
+
+
+def damaged(path: Path, error: Exception) -> WeaksideError:
+    return WeaksideError(
+        f"{path} cannot be unpacked: it is damaged, cut short or locked ({type(error).__name__})."
+    )

@@ -1,0 +1,154 @@
+"""What every reader shares: from instants and the players seen in them to a `Game`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from weakside.engine.errors import WeaksideError
+from weakside.engine.frames import Frames, Lineup, unknown_frames
+from weakside.engine.game import Matchup, Player, Team
+from weakside.feeds.coordinates import Coordinates
+from weakside.feeds.game import Game
+from weakside.kernels.records import MAX_PLAYERS, Floats
+from weakside.kernels.sightings import BALL, IGNORED, Codes, place_sightings
+
+Numbers = NDArray[np.float64]
+Indexes = NDArray[np.int64]
+
+HOME, AWAY = 0, 1
+MAX_FRAMES = 1_000_000  # over four hours at 60 Hz
+MAX_PEOPLE = 2_000
+SAME_DAY = 12 * 3600.0  # s from the game's middle: a time further off is in another unit, or a glitch
+
+
+class NoTracking(WeaksideError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"No tracking in {path}")
+
+    def __reduce__(self) -> tuple[type[WeaksideError], tuple[str]]:
+        return WeaksideError, (str(self),)
+
+
+@dataclass
+class Instants:
+    """A file's frames, in any order. Each owns `sizes` sightings from `first_rows` on."""
+
+    time: Numbers
+    period: Numbers
+    game_clock: Numbers
+    shot_clock: Numbers
+    first_rows: Indexes
+    sizes: Indexes
+
+
+@dataclass
+class Sightings:
+    """One row for each player or ball seen. `who` indexes `people`."""
+
+    people: Sequence[tuple[int, str]]  # HOME, AWAY, BALL or IGNORED, and an id
+    who: Codes
+    xyz: Numbers  # in the provider's coordinates
+    errors: Floats = field(default_factory=lambda: np.empty(0, np.float32))  # ft
+    extrapolated: NDArray[np.bool_] = field(default_factory=lambda: np.empty(0, np.bool_))
+
+
+def assemble(
+    path: Path,
+    game_id: str,
+    teams: tuple[Team, Team],
+    instants: Instants,
+    sightings: Sightings,
+    coordinates: Coordinates,
+    dropped: dict[str, int],
+) -> Game:
+    """One frame for each time, in order. `dropped` counts the frames that the reader already left out."""
+    if len(sightings.people) > MAX_PEOPLE:
+        raise WeaksideError(f"{path} has more than {MAX_PEOPLE:,} player ids: is that the right column?")
+    kept, left_out = in_order(instants.time)
+    refuse_too_many(len(kept), path)
+    coordinates.check(sightings.xyz, path)
+
+    ids, codes, home_count = number_players(sightings, teams)
+    who = codes[sightings.who]
+    balls = np.flatnonzero(who == BALL)
+    x, y, z = sightings.xyz[balls].T
+    who[balls[(x == 0) & (y == 0) & (z <= 0)]] = IGNORED  # how providers write a ball that they lost
+
+    records = unknown_frames(len(kept))
+    records["time"] = instants.time[kept]
+    period = instants.period[kept]
+    records["period"] = np.where((period >= 1) & (period < 100), period, 0)
+    for name, clock in (("game_clock", instants.game_clock[kept]), ("shot_clock", instants.shot_clock[kept])):
+        records[name] = np.where((clock >= 0) & (clock < np.inf), clock, np.nan)
+    changes = np.empty((len(kept), 2, MAX_PLAYERS), np.int32)
+    count = place_sightings(
+        records,
+        instants.first_rows[kept],
+        instants.sizes[kept],
+        who,
+        coordinates.to_court(sightings.xyz),
+        sightings.errors,
+        sightings.extrapolated,
+        home_count,
+        changes,
+    )
+    lineups: dict[Lineup, int] = {}
+    numbers = [
+        lineups.setdefault(Lineup(*(tuple(ids[c] for c in side if c >= 0) for side in sides)), len(lineups))
+        for sides in changes[:count].tolist()
+    ]
+    if not any(lineup.home or lineup.away for lineup in lineups):
+        raise NoTracking(path)
+    records["lineup"] = np.array(numbers)[records["lineup"]]
+
+    home, away = with_seen(teams[HOME], ids[:home_count]), with_seen(teams[AWAY], ids[home_count:])
+    reasons = {reason: dropped.get(reason, 0) + left_out.get(reason, 0) for reason in dropped | left_out}
+    return Game(
+        game_id,
+        Matchup(home, away, coordinates.court),
+        Frames(records, list(lineups)),
+        {reason: count for reason, count in reasons.items() if count},
+    )
+
+
+def refuse_too_many(frames: int, path: Path) -> None:
+    if frames > MAX_FRAMES:
+        raise WeaksideError(f"{path} has more than {MAX_FRAMES:,} frames: give one game at a time.")
+
+
+def in_order(times: Numbers) -> tuple[Indexes, dict[str, int]]:
+    """The first frame at each credible time, in order, and a count of the others by reason."""
+    timed = np.flatnonzero(np.isfinite(times))
+    if len(timed):
+        middle = np.quantile(times[timed], 0.5, method="higher")
+        timed = timed[np.abs(times[timed] - middle) < SAME_DAY]
+    kept = timed[np.unique(times[timed], return_index=True)[1]]
+    return kept, {"repeated": len(timed) - len(kept), "bad_time": len(times) - len(timed)}
+
+
+def number_players(sightings: Sightings, teams: tuple[Team, Team]) -> tuple[list[str], Codes, int]:
+    """The home ids and then the away ids, each sorted; each person's place among them; how many are home.
+
+    Where both teams use an id, as with jersey numbers, the one seen less gets his team's id before it.
+    """
+    people = list(sightings.people)
+    times_seen = np.bincount(sightings.who, minlength=len(people))
+    sides: dict[str, int] = {}
+    for index in sorted(range(len(people)), key=lambda index: (-times_seen[index], people[index])):
+        side, player = people[index]
+        if side >= 0 and sides.setdefault(player, side) != side:
+            people[index] = side, f"{teams[side].id}-{player}"
+    players = sorted({person for person in people if person[0] >= 0})
+    places = {person: place for place, person in enumerate(players)}
+    codes = np.array([places.get(person, person[0]) for person in people], np.int32)
+    return [player for _, player in players], codes, sum(side == HOME for side, _ in players)
+
+
+def with_seen(team: Team, seen: Sequence[str]) -> Team:
+    """Rosters can lack a player who is on the floor."""
+    listed = {player.id for player in team.players}
+    return replace(team, players=(*team.players, *(Player(id) for id in seen if id not in listed)))

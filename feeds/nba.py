@@ -1,0 +1,27 @@
+"""The NBA's ids for games and teams."""
+
+import re
+
+from weakside.engine.game import Team
+
+FIRST_TEAM_ID = 1610612737
+# In order of id.
+TEAMS = (
+    "ATL Atlanta Hawks, BOS Boston Celtics, CLE Cleveland Cavaliers, NOP New Orleans Pelicans, "
+    "CHI Chicago Bulls, DAL Dallas Mavericks, DEN Denver Nuggets, GSW Golden State Warriors, "
+    "HOU Houston Rockets, LAC Los Angeles Clippers, LAL Los Angeles Lakers, MIA Miami Heat, "
+    "MIL Milwaukee Bucks, MIN Minnesota Timberwolves, BKN Brooklyn Nets, NYK New York Knicks, "
+    "ORL Orlando Magic, IND Indiana Pacers, PHI Philadelphia 76ers, PHX Phoenix Suns, "
+    "POR Portland Trail Blazers, SAC Sacramento Kings, SAS San Antonio Spurs, OKC Oklahoma City Thunder, "
+    "TOR Toronto Raptors, UTA Utah Jazz, MEM Memphis Grizzlies, WAS Washington Wizards, "
+    "DET Detroit Pistons, CHA Charlotte Hornets"
+)
+NBA_TEAMS = {
+    str(number): Team(str(number), entry[4:], entry[:3])
+    for number, entry in enumerate(TEAMS.split(", "), FIRST_TEAM_ID)
+}
+
+
+def game_id_of(text: str) -> str:
+    """An NBA game id has ten digits, and a spreadsheet drops the two zeros that it starts with."""
+    return "00" + text if re.fullmatch(r"[1-6]\d\d0\d{4}", text) else text

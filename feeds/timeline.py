@@ -1,0 +1,84 @@
+"""Frames and their times, for a table that has the game clock but no wall time."""
+
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from weakside.engine.errors import WeaksideError
+from weakside.feeds.assembly import Indexes, Numbers
+from weakside.kernels.sightings import number_frames
+
+CLOCKS = ("period", "game_clock", "shot_clock")
+SIGHTING = (*CLOCKS, "who", "x", "y", "z")
+USUAL_STEP = 0.04  # s, for a table whose clock never runs
+CORRECTION = 1.5  # s: after a whistle the scorer puts back up to about one
+BREAK = 60.0  # s allowed for an interval whose length the table does not tell
+WINDOW = 25  # frames over which the rate is measured, since clocks are rounded
+
+
+def with_times(rows: pl.DataFrame, people: int, path: Path) -> tuple[pl.DataFrame, int]:
+    """The rows of each distinct frame, with a `time`; and how many frames were repeats."""
+    rows = frame_by_frame(rows.filter(differs(*SIGHTING, "event")))
+    changes = rows.select(differs(*CLOCKS, "event")).to_series().to_numpy(writable=True)
+    frame = number_frames(rows["who"].to_numpy(writable=True), changes, people)
+    first_rows = np.flatnonzero(np.diff(frame, prepend=-1))
+    fresh_rows = rows.select(SIGHTING).hash_rows().is_first_distinct().to_numpy()
+    fresh = np.flatnonzero(np.logical_or.reduceat(fresh_rows, first_rows))
+
+    period = rows["period"].fill_null(0).to_numpy()[first_rows[fresh]]
+    clock = rows["game_clock"].forward_fill().backward_fill().to_numpy()[first_rows[fresh]]
+    drops = -np.diff(clock)
+    if np.sum(drops < 0) > np.sum(drops > 0):
+        raise WeaksideError(
+            f"{path}: the game clock counts up, and there is no time column to order the rows by."
+        )
+    order = order_of_play(period, clock)
+    times = np.full(len(first_rows), np.nan)
+    times[fresh[order]] = elapsed(period[order], clock[order])
+    timed = rows.with_columns(time=times[frame]).filter(pl.col("time").is_not_nan())
+    return timed, len(first_rows) - len(fresh)
+
+
+def differs(*columns: str) -> pl.Expr:
+    """Whether a row differs from the one above it."""
+    above = (pl.col(name).ne_missing(pl.col(name).shift()) for name in columns)
+    return pl.any_horizontal(*above, pl.int_range(pl.len()) == 0)
+
+
+def frame_by_frame(rows: pl.DataFrame) -> pl.DataFrame:
+    """Rows sorted some other way, such as player by player, are put back in order of the clock."""
+    if rows.select(differs(*CLOCKS, "event").mean()).item() < 0.5:
+        return rows
+    turn = pl.int_range(pl.len()).over(*CLOCKS, "event", "who")
+    return rows.sort(
+        *CLOCKS, "event", turn, descending=[False, True, True, False, False], maintain_order=True
+    )
+
+
+def order_of_play(period: Numbers, clock: Numbers) -> Indexes:
+    """Stretches of play are sorted by the clock. Within one the file's order holds."""
+    breaks = (np.abs(np.diff(clock)) > CORRECTION) | (np.diff(period) != 0)
+    stretch = np.concatenate([[0], np.cumsum(breaks)])
+    first, last = np.flatnonzero(np.append(True, breaks)), np.flatnonzero(np.append(breaks, True))
+    return np.lexsort((stretch, -clock[last][stretch], -clock[first][stretch], period))
+
+
+def elapsed(period: Numbers, clock: Numbers) -> Numbers:
+    """Frames are one step apart, but for where the clock shows that some are missing."""
+    drops = -np.diff(clock)
+    step = frame_step(clock)
+    tick = float(np.median(drops[drops > 0])) if np.any(drops > 0) else step
+    steps = np.where(drops > 1.5 * max(step, tick), drops, step)
+    steps[(np.diff(period) != 0) | (drops < -CORRECTION)] = BREAK
+    return np.round(np.concatenate([[0.0], np.cumsum(steps)]), 4)
+
+
+def frame_step(clock: Numbers) -> float:
+    window = max(1, min(WINDOW, len(clock) // 4))
+    steps = (clock[:-window] - clock[window:]) / window
+    if not np.any(steps > 0):
+        return USUAL_STEP
+    step = float(np.median(steps[steps > 0]))
+    rate = round(1 / step)
+    return 1 / rate if abs(rate * step - 1) < 0.02 else round(step, 3)
