@@ -49,6 +49,8 @@ def _table_name(span: Any) -> str:
 
 
 SPAN_TABLES: dict[type, str] = {kind: _table_name(kind) for kind in get_args(Event) if issubclass(kind, Span)}
+_LIST_TABLES = [TICK_LISTS.get(field, (field,))[0] for field in struct_lists(Tick)]
+TABLE_NAMES = ("games", "players", *SPAN_TABLES.values(), "ticks", *_LIST_TABLES, "decisions")
 
 
 def game_tables(

@@ -1,0 +1,73 @@
+"""Writing into a user's folder: a file appears whole, and replaces only what Weakside itself wrote."""
+
+import hashlib
+import shutil
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from uuid import uuid4
+
+from weakside.engine.errors import WeaksideError
+
+PRIVATE = ".weakside-analysis"
+ABANDONED_SECONDS = 24 * 3600  # younger scratch folders may be another shard's
+
+
+def digest_of(*paths: Path) -> str:
+    digest = hashlib.sha256()
+    for path in paths:
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:32]
+
+
+class Output:
+    """Knows its own files by their content, so one that a user has edited is the user's."""
+
+    def __init__(self, folder: Path) -> None:
+        if folder.exists() and not folder.is_dir():
+            raise WeaksideError(f"{folder} is a file; the output needs a folder")
+        self.folder = folder
+        self.private = folder / PRIVATE
+        # An empty file for each digest: shards can add to it at once, with no lock.
+        self._written = self.private / "written"
+
+    def owns(self, path: Path) -> bool:
+        return path.is_file() and not path.is_symlink() and (self._written / digest_of(path)).exists()
+
+    def refuse_to_overwrite(self, names: Iterable[Path | str]) -> None:
+        for name in names:
+            path = self.folder / name
+            if (path.exists() or path.is_symlink()) and not self.owns(path):
+                raise WeaksideError(
+                    f"{path} was not written by Weakside, or was changed since; move it or use another folder"
+                )
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """An empty folder on the same disk, removed afterwards."""
+        for old in self.private.glob("scratch-*"):
+            with suppress(FileNotFoundError):
+                if time.time() - old.stat().st_mtime > ABANDONED_SECONDS:
+                    shutil.rmtree(old)
+        folder = self.private / f"scratch-{uuid4().hex}"
+        folder.mkdir(parents=True)
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    @contextmanager
+    def publishing(self) -> Iterator[Path]:
+        """A scratch folder whose files move into the output once all of them are written."""
+        with self.scratch() as draft:
+            yield draft
+            names = [path.relative_to(draft) for path in sorted(draft.rglob("*")) if path.is_file()]
+            self.refuse_to_overwrite(names)
+            self._written.mkdir(exist_ok=True)
+            for name in names:
+                (self._written / digest_of(draft / name)).touch()
+                (self.folder / name).parent.mkdir(exist_ok=True)
+            for name in names:
+                (draft / name).replace(self.folder / name)
