@@ -1,0 +1,76 @@
+"""What each of a handler's options is worth in a scene, by the nets of a model set."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from weakside.engine.game import Player
+from weakside.engine.models import ModelSet
+from weakside.engine.shooters import profiles_of
+from weakside.kernels.court import COURTS
+from weakside.kernels.features import describe_options
+from weakside.kernels.features_record import FEATURES, OPTION
+from weakside.kernels.records import ON_COURT, Floats, Records
+
+IS_HANDLER, SPOT_VALUE = FEATURES.index("is_handler"), FEATURES.index("spot_value")
+EVERY_SLOT, NO_SPOTS = np.empty(0, np.intp), np.empty((0, 2), np.float32)
+
+
+class Appraisal(NamedTuple):
+    """EAV is the product of the three. `value` is 0 where the attacker or the handler is missing."""
+
+    p_pass: Floats
+    p_make: Floats
+    value: Floats
+
+
+class Describer:
+    """Features for the scenes of one game. Training and the live engine both get theirs here."""
+
+    def __init__(self, court: str, frozen: bool) -> None:
+        self._court = COURTS[court]
+        self._frozen = frozen
+        self._profiles = profiles_of([])
+
+    def __call__(
+        self,
+        scenes: Records,
+        indexes: ArrayLike,
+        players: Sequence[Player],
+        slots: ArrayLike = EVERY_SLOT,
+        spots: ArrayLike = NO_SPOTS,
+    ) -> Floats:
+        """Rows of `FEATURES`: five for each of `scenes[indexes]`, or one for each of `slots` and `spots`."""
+        if len(players) > len(self._profiles):
+            self._profiles = np.concatenate([self._profiles, profiles_of(players[len(self._profiles) :])])
+        indexes, slots = np.ascontiguousarray(indexes, np.intp), np.ascontiguousarray(slots, np.intp)
+        spots = np.ascontiguousarray(spots, np.float32)
+        features = np.zeros((len(slots) or ON_COURT * len(indexes), len(FEATURES)), np.float32)
+        options = np.frombuffer(features.data, OPTION)
+        describe_options(options, self._court, scenes, indexes, slots, spots, self._profiles, self._frozen)
+        return features
+
+
+class Appraiser:
+    """Runs a model set over the scenes of one game, whose `players` are listed by code."""
+
+    def __init__(self, court: str, models: ModelSet) -> None:
+        self._models = models
+        self._describe = Describer(court, models.manifest.frozen)
+
+    def options(self, scenes: Records, indexes: ArrayLike, players: Sequence[Player]) -> Appraisal:
+        """Each attacker's option in each of `scenes[indexes]`, as (scenes, 5) arrays."""
+        return self._appraise(self._describe(scenes, indexes, players), (-1, ON_COURT))
+
+    def spots(
+        self, scenes: Records, indexes: ArrayLike, slots: ArrayLike, xy: ArrayLike, players: Sequence[Player]
+    ) -> Appraisal:
+        """For each of `scenes[indexes]`, a pass that the attacker in `slots` catches and shoots at `xy`."""
+        return self._appraise(self._describe(scenes, indexes, players, slots, np.reshape(xy, (-1, 2))), (-1,))
+
+    def _appraise(self, features: Floats, shape: tuple[int, ...]) -> Appraisal:
+        p_pass = np.maximum(self._models.pass_net(features)[:, 0], features[:, IS_HANDLER])
+        p_make = self._models.shot_net(features)
+        return Appraisal(p_pass.reshape(shape), p_make.reshape(shape), features[:, SPOT_VALUE].reshape(shape))

@@ -1,0 +1,72 @@
+"""Expected Action Value on every tick, and the odds of each pass and shot as it left the hand."""
+
+from typing import Any
+
+from weakside.engine.appraisal import Appraiser
+from weakside.engine.batch import Batch
+from weakside.engine.events import Pass, Shot
+from weakside.engine.events.value import ActionValue
+from weakside.engine.game import Matchup
+from weakside.engine.models import ModelSet
+from weakside.engine.opportunities import Opportunities
+from weakside.kernels.records import PASS, SHOT, TICK
+
+SCALE = 1e4  # probabilities and values are given to four decimals, which keeps a tick small
+
+
+class EavValuer:
+    """Fills `Tick.eav`, `Pass.p_complete` and `Shot.p_make`, and adds the opportunities that they show."""
+
+    def __init__(self, matchup: Matchup, models: ModelSet, threshold: float) -> None:
+        self._appraiser = Appraiser(matchup.court, models)
+        self._opportunities = Opportunities(threshold)
+
+    def value(self, batch: Batch) -> None:
+        values = self._values(batch)
+        for index, kind in enumerate(batch.kinds):
+            options = values.get(index)
+            if options and kind == TICK:
+                batch.ticks[index].eav = options
+            elif options:
+                add_odds(batch, index, {option.player_id: option for option in options})
+            self._opportunities.follow(batch, index, options or [])
+
+    def _values(self, batch: Batch) -> dict[int, list[ActionValue]]:
+        """The handler's options, by slot, at each reading that has a handler with a choice to make."""
+        indexes = [
+            index
+            for index, kind in enumerate(batch.kinds)
+            if (batch.ticks[index].handler_id is not None if kind == TICK else kind in (PASS, SHOT))
+        ]
+        if not indexes:
+            return {}
+        p_pass, p_make, value = self._appraiser.options(batch.scenes, indexes, batch.players)
+        players, codes = batch.players, batch.scenes["player"]
+        return {
+            index: [
+                action_value(players[code].id, *option)
+                for code, *option in zip(codes[index, 0].tolist(), *columns, strict=True)
+                if option[2]
+            ]
+            for index, *columns in zip(indexes, p_pass.tolist(), p_make.tolist(), value.tolist(), strict=True)
+        }
+
+    def snapshot(self) -> Any:
+        return self._opportunities.snapshot()
+
+    def restore(self, state: Any) -> None:
+        self._opportunities.restore(state)
+
+
+def action_value(player_id: str, p_pass: float, p_make: float, value: float) -> ActionValue:
+    passed, made = round(p_pass * SCALE), round(p_make * SCALE)
+    # The product of the rounded factors has eight decimals, so the identity holds exactly on the wire.
+    return ActionValue(player_id, passed / SCALE, made / SCALE, int(value), passed * made * value / SCALE**2)
+
+
+def add_odds(batch: Batch, index: int, options: dict[str, ActionValue]) -> None:
+    for event in batch.events[index]:
+        if isinstance(event, Shot):
+            event.p_make = options[event.player_id].p_make
+        elif isinstance(event, Pass) and not event.inbound and event.target_id in options:
+            event.p_complete = options[event.target_id].p_pass

@@ -1,0 +1,76 @@
+"""Scenes in, rows of features out: one row for each option that the handler has."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from weakside.kernels.compile import kernel, part
+from weakside.kernels.court import Court, beyond_arc
+from weakside.kernels.features_pass import describe_frozen_pass, describe_threat, flight_time
+from weakside.kernels.features_shot import describe_frozen_shot, describe_pressure, describe_spot
+from weakside.kernels.records import NOBODY, OFFENSE, Floats, Record, Records
+
+SHOT_CLOCK = 24.0
+GUESSED_CLOCK_FLOOR = 8.0  # s: a clock that is only guessed must not make a shot look desperate
+LONGEST_LEAD = 0.8  # s: nobody holds a course for longer
+SIDELINE_ROOM = 1.0  # ft: a player stops this far inside the lines
+
+
+@part()
+def seconds_to_shoot(scene: Record) -> float:
+    left = scene.shot_clock
+    if math.isnan(left):
+        left = max(SHOT_CLOCK - scene.chance_time, GUESSED_CLOCK_FLOOR)
+    if scene.game_clock < left:
+        left = scene.game_clock
+    return float(min(left, SHOT_CLOCK))
+
+
+@part()
+def run_on(position: float, travel: float, limit: float) -> float:
+    """One coordinate after `travel`, stopping at ±`limit`, or at once for a player who is already past it."""
+    return min(max(position + travel, min(position, -limit)), max(position, limit))
+
+
+@kernel()
+def describe_options(
+    options: Records,
+    court: Court,
+    scenes: Records,
+    indexes: NDArray[np.intp],
+    slots: NDArray[np.intp],
+    spots: Floats,
+    profiles: Records,
+    frozen: bool,
+) -> None:
+    """Fill zeroed `OPTION` rows, the same number of them for each scene that `indexes` names.
+
+    With no `slots`, a scene has a row for each of its five attackers. Otherwise it has one, for the attacker
+    in that slot taking the ball at that row of `spots`. A row stays zero if he or the handler is missing.
+    Unless `frozen`, a teammate runs on while the ball is in the air.
+    """
+    rows_per_scene = len(options) // max(len(indexes), 1)
+    for row in range(len(options)):
+        option, scene = options[row], scenes[indexes[row // rows_per_scene]]
+        slot = slots[row] if len(slots) else row % rows_per_scene
+        if scene.handler == NOBODY or scene.player[OFFENSE, slot] == NOBODY:
+            continue
+        x = float(spots[row, 0] if len(slots) else scene.xy[OFFENSE, slot, 0])
+        y = float(spots[row, 1] if len(slots) else scene.xy[OFFENSE, slot, 1])
+        option.shot_clock = seconds_to_shoot(scene)
+        option.chance_time = scene.chance_time
+        option.touch_time = scene.touch_time
+        option.is_handler = slot == scene.handler and not len(slots)
+        describe_frozen_shot(option, court, scene, slot, x, y)
+        lead = 0.0
+        if not option.is_handler:
+            describe_frozen_pass(option, court, scene, x, y)
+            if not frozen and not len(slots):
+                lead = min(flight_time(float(option.pass_length)), LONGEST_LEAD)
+                x = run_on(x, scene.velocity[OFFENSE, slot, 0] * lead, court.half_length - SIDELINE_ROOM)
+                y = run_on(y, scene.velocity[OFFENSE, slot, 1] * lead, court.half_width - SIDELINE_ROOM)
+            describe_threat(option, court, scene, slot, x, y)
+        option.spot_value = 3 if beyond_arc(court, x, y) > 0 else 2
+        describe_spot(option, court, profiles[scene.player[OFFENSE, slot]], x, y)
+        describe_pressure(option, court, scene, profiles, x, y, lead)

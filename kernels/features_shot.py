@@ -1,0 +1,130 @@
+"""The features of a shot. Everything is in the attack frame, and none tells the left side from the right."""
+
+import math
+
+from weakside.kernels.compile import part
+from weakside.kernels.court import (
+    BOARD_BEHIND_HOOP,
+    LONG,
+    MID,
+    RIM,
+    SHORT,
+    THREE,
+    Court,
+    rim_distance,
+)
+from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, Record, Records
+
+FAR = 30.0  # ft: a defender further off than this, or missing, might as well be here
+CLOSE = 6.0  # ft: the NBA calls a shot open beyond this
+TINY = 1e-3  # ft: keeps a direction defined when two spots coincide
+BOARD_HALF_WIDTH = 3.0
+
+# The rim distance, in feet, at which a player's record in each zone of twos counts in full.
+RIM_CENTRE, SHORT_CENTRE, MID_CENTRE, LONG_CENTRE = 2.0, 7.0, 13.0, 19.0
+
+# A defender's pressure falls to half at these distances, in feet.
+TIGHT, NEAR, LOOSE = 2.0, 4.0, 8.0
+CLOSING_SPEED = 10.0  # ft/s: a hard closeout
+TALLER = 6.0  # inches: a mismatch
+
+
+@part()
+def angle_between(ax: float, ay: float, bx: float, by: float) -> float:
+    return math.atan2(abs(ax * by - ay * bx), ax * bx + ay * by)
+
+
+@part()
+def fading(distance: float, half: float) -> float:
+    """1 at no distance, 1/2 at `half`, and soon nothing."""
+    ratio = distance / half
+    return 1.0 / (1.0 + ratio * ratio * ratio)
+
+
+@part()
+def ramp(value: float, low: float, high: float) -> float:
+    return min(max((value - low) / (high - low), 0.0), 1.0)
+
+
+@part()
+def describe_frozen_shot(option: Record, court: Court, scene: Record, slot: int, x: float, y: float) -> None:
+    """The paper's features, for the attacker in `slot` shooting from (x, y)."""
+    distance = rim_distance(court, x, y)
+    along_x, along_y = -(x + court.hoop_x) / (distance + TINY), -y / (distance + TINY)
+    side = 1.0 if y >= 0 else -1.0
+    across_x, across_y = -side * along_y, side * along_x
+    option.rim_distance = distance
+    option.rim_angle = math.atan2(abs(y), x + court.hoop_x)
+
+    velocity, acceleration = scene.velocity, scene.acceleration
+    vx, vy = velocity[OFFENSE, slot, 0], velocity[OFFENSE, slot, 1]
+    ax, ay = acceleration[OFFENSE, slot, 0], acceleration[OFFENSE, slot, 1]
+    option.speed_along = vx * along_x + vy * along_y
+    option.speed_across = vx * across_x + vy * across_y
+    option.acceleration_along = ax * along_x + ay * along_y
+    option.acceleration_across = ax * across_x + ay * across_y
+
+    option.defender_distance = FAR
+    option.defender_angle = math.pi / 2
+    for defender in range(ON_COURT):
+        dx, dy = scene.xy[DEFENSE, defender, 0] - x, scene.xy[DEFENSE, defender, 1] - y
+        gap = math.sqrt(dx * dx + dy * dy)  # NaN for a missing defender, who so passes neither test
+        if gap < CLOSE:
+            option.close_defenders += 1
+        if gap < option.defender_distance:
+            vx, vy = velocity[DEFENSE, defender, 0], velocity[DEFENSE, defender, 1]
+            ax, ay = acceleration[DEFENSE, defender, 0], acceleration[DEFENSE, defender, 1]
+            option.defender_distance = gap
+            option.defender_angle = angle_between(along_x, along_y, dx, dy)
+            option.defender_speed_along = vx * along_x + vy * along_y
+            option.defender_speed_across = vx * across_x + vy * across_y
+            option.defender_acceleration_along = ax * along_x + ay * along_y
+            option.defender_acceleration_across = ax * across_x + ay * across_y
+
+
+@part()
+def describe_spot(option: Record, court: Court, profile: Record, x: float, y: float) -> None:
+    """Where the shot would come from, and how good this shooter is from there."""
+    distance = rim_distance(court, x, y)
+    option.spot_distance = distance
+    option.spot_angle = math.atan2(abs(y), x + court.hoop_x)
+    # The board hides the rim from a wedge behind it, which widens toward the corners.
+    depth = -x - court.hoop_x - BOARD_BEHIND_HOOP
+    option.behind_board = max(depth - abs(y) * BOARD_BEHIND_HOOP / BOARD_HALF_WIDTH / 2, 0.0)
+    option.height = profile.height
+    skill = profile.skill
+    if option.spot_value == 3:
+        option.skill = skill[THREE]
+    else:
+        option.skill = (
+            skill[RIM]
+            + (skill[SHORT] - skill[RIM]) * ramp(distance, RIM_CENTRE, SHORT_CENTRE)
+            + (skill[MID] - skill[SHORT]) * ramp(distance, SHORT_CENTRE, MID_CENTRE)
+            + (skill[LONG] - skill[MID]) * ramp(distance, MID_CENTRE, LONG_CENTRE)
+        )
+
+
+@part()
+def describe_pressure(
+    option: Record, court: Court, scene: Record, profiles: Records, x: float, y: float, delay: float
+) -> None:
+    """The defense around a shot from (x, y), after each defender has run on for `delay` seconds."""
+    distance = rim_distance(court, x, y) + TINY
+    along_x, along_y = -(x + court.hoop_x) / distance, -y / distance
+    for defender in range(ON_COURT):
+        if scene.player[DEFENSE, defender] == NOBODY:
+            continue
+        vx, vy = scene.velocity[DEFENSE, defender, 0], scene.velocity[DEFENSE, defender, 1]
+        dx = scene.xy[DEFENSE, defender, 0] + vx * delay - x
+        dy = scene.xy[DEFENSE, defender, 1] + vy * delay - y
+        gap = math.sqrt(dx * dx + dy * dy) + TINY
+        in_front = ((1 + (dx * along_x + dy * along_y) / gap) / 2) ** 2
+        tight, near = fading(gap, TIGHT), fading(gap, NEAR)
+        taller = profiles[scene.player[DEFENSE, defender]].height - option.height
+        option.front_tight += in_front * tight
+        option.front_near += in_front * near
+        option.front_far += in_front * fading(gap, LOOSE)
+        option.side_tight += tight
+        option.side_near += near
+        option.taller_near += ramp(taller, -TALLER, TALLER) * near
+        option.closing_near += ramp(-(vx * dx + vy * dy) / gap, 0.0, CLOSING_SPEED) * near
