@@ -1,0 +1,92 @@
+"""One tick's field, space and holes, in one call."""
+
+import math
+
+import numpy as np
+
+from weakside.kernels.compile import kernel, part
+from weakside.kernels.court import RIM_HEIGHT
+from weakside.kernels.field import EXTRAPOLATION, MEAN, Movement, arrive, control, course
+from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, Floats, Record, Records
+from weakside.kernels.regions import NO_HOLE, Labels, find_regions, label_at, link_regions, split_space
+
+# Tracking is too poor for holes with this many players extrapolated, or a mean error over this many feet.
+BLIND_PLAYERS, BLIND_ERROR = 8, 4.0
+
+
+@part()
+def _is_blind(scene: Record) -> bool:
+    extrapolated, stated, error = 0, 0, 0.0
+    for side in range(2):
+        for slot in range(ON_COURT):
+            extrapolated += scene.extrapolated[side, slot] != 0
+            if not math.isnan(scene.error[side, slot]):
+                stated += 1
+                error += max(scene.error[side, slot], 0.0)
+    return extrapolated >= BLIND_PLAYERS or error > BLIND_ERROR * stated
+
+
+@part()
+def _choose_cutters(scene: Record, movement: Movement, count: int, regions: Records) -> None:
+    spots, times = np.empty((2, count), np.float32), np.empty((2, count), np.float32)
+    soonest = np.empty(count, np.float32)
+    for hole in range(count):
+        spots[0, hole], spots[1, hole], soonest[hole] = regions[hole].x, regions[hole].y, np.inf
+    for slot in range(ON_COURT):
+        if scene.player[OFFENSE, slot] != NOBODY:
+            arrive(
+                spots,
+                course(scene.xy[OFFENSE, slot], scene.velocity[OFFENSE, slot], movement),
+                0.0,
+                movement,
+                times,
+            )
+            for hole in range(count):
+                if times[MEAN, hole] < soonest[hole]:
+                    soonest[hole], regions[hole].cutter = times[MEAN, hole], slot
+
+
+@kernel()
+def survey(
+    scenes: Records,
+    index: int,
+    movement: Movement,
+    worthwhile: float,
+    cells: Floats,
+    value: Floats,
+    work: Floats,
+    field: Floats,
+    labels: Labels,
+    before: Labels,
+    count_before: int,
+    regions: Records,
+) -> tuple[float, float, int]:
+    """The space in holes, the space around open players, and the number of holes, for `scenes[index]`.
+
+    Fills `field` with H, `labels` and `regions`, whose parents are among the holes labelled in `before`.
+    With a defender missing, space is unknown: NaN, and no holes.
+    """
+    scene = scenes[index]
+    error = np.empty((2, ON_COURT), np.float32)
+    for slot in range(ON_COURT):
+        if scene.player[DEFENSE, slot] == NOBODY:
+            return np.nan, np.nan, 0
+        for side in range(2):
+            error[side, slot] = scene.error[side, slot] * (
+                EXTRAPOLATION if scene.extrapolated[side, slot] else 1.0
+            )
+    control(scene.xy, scene.velocity, error, movement, cells, work, field)
+    for cell in range(len(field)):
+        field[cell] *= value[cell]
+    in_holes, in_reach = split_space(field, worthwhile, cells, scene.xy[OFFENSE], labels)
+    if not scene.half_court or _is_blind(scene):
+        return in_holes, in_reach, 0
+
+    count = find_regions(field, worthwhile, cells, labels, regions)
+    if count_before:
+        link_regions(labels, before, count, count_before, regions)
+    _choose_cutters(scene, movement, count, regions)
+    under_ball = label_at(labels, cells, scene.ball[0], scene.ball[1])
+    if under_ball != NO_HOLE and not scene.ball[2] > RIM_HEIGHT:  # a shot flying over a hole does not use it
+        regions[under_ball - 1].entered = True
+    return in_holes, in_reach, count
