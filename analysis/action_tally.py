@@ -35,9 +35,10 @@ class ActionTally(Struct):
 def _labels(action: Action, by: Grouping) -> set[str | None]:
     if by == "action":
         return {None}
+    labels: set[str | None] = {action.player_id if by == "player" else action.defender_id}
     if by == "coverage":  # a pick has two, one for each defender
-        return {action.coverage, action.screener_coverage} - {None}
-    return {action.player_id if by == "player" else action.defender_id} - {None}
+        labels = {action.coverage, action.screener_coverage}
+    return labels - {None}
 
 
 def tally_actions(actions: Iterable[Action], by: Grouping = "action") -> list[ActionTally]:

@@ -23,7 +23,8 @@ class Followed(msgspec.Struct, gc=False):
     x: float
     y: float
     peak_mass: float
-    ticks: int = 0
+    born: float  # the game's elapsed time then, and when it was last seen
+    seen: float
     used: bool = False
 
 
@@ -50,7 +51,7 @@ class SpaceValuer:
             tick.space_holes, tick.space_open = round(in_holes, 2), round(in_reach, 2)
             tick.space = round(tick.space_holes + tick.space_open, 2)
 
-        turn = -tick.attack_direction
+        turn, now = -tick.attack_direction, batch.scenes["elapsed"].item(index)
         gone: list[Followed | None] = list(self._open)
         opened, self._open = [], []
         for mass, x, y, _, cutter, parent, entered in surveyor.regions[: surveyor.count].tolist():
@@ -58,13 +59,13 @@ class SpaceValuer:
             hole = None if parent == NOBODY else gone[parent]
             if hole is None:
                 self._last_id += 1
-                hole = Followed(self._last_id, stamp, x, y, mass)
+                hole = Followed(self._last_id, stamp, x, y, mass, now, now)
                 opened.append(_opened(hole))
             else:
                 gone[parent] = None
                 if mass > hole.peak_mass:
                     hole.x, hole.y, hole.peak_mass = x, y, mass
-            hole.ticks += 1
+            hole.seen = now
             hole.used |= entered
             self._open.append(hole)
             tick.holes.append(OpenHole(hole.id, x, y, mass, tick.players[cutter].id))
