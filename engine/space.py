@@ -105,9 +105,6 @@ def _closed(hole: Followed, now: dict[str, Any]) -> Hole:
         now["period"],
         now["game_clock"],
     )
-    event.lifetime, event.peak_mass, event.used = (
-        round(hole.ticks * TICK_SECONDS, 1),
-        hole.peak_mass,
-        hole.used,
-    )
+    event.lifetime = round(hole.seen - hole.born + TICK_SECONDS, 3)
+    event.peak_mass, event.used = hole.peak_mass, hole.used
     return event
