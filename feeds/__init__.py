@@ -4,15 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from weakside.feeds.files import find_games, read_game
+    from weakside.feeds.files import files_of, find_games, read_game
     from weakside.feeds.game import Game
     from weakside.feeds.play_by_play import read_play_by_play
     from weakside.feeds.players import read_players, with_players
 
-__all__ = ["Game", "find_games", "read_game", "read_play_by_play", "read_players", "with_players"]
+__all__ = ["Game", "files_of", "find_games", "read_game", "read_play_by_play", "read_players", "with_players"]
 
 _MODULES = {
     "Game": "game",
+    "files_of": "files",
     "find_games": "files",
     "read_game": "files",
     "read_play_by_play": "play_by_play",

@@ -14,6 +14,8 @@ from weakside.engine.errors import WeaksideError
 MAX_BYTES = 2**30  # ten times a SportVU game
 CHUNK = 2**20
 ARCHIVE_SUFFIXES = (".7z", ".zip", ".gz")
+JSON_SUFFIXES = (".json", ".jsonl")
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".parquet")
 SEVEN_ZIP, ZIP, GZIP = b"7z\xbc\xaf\x27\x1c", b"PK", b"\x1f\x8b"
 WORKBOOK = "is an Excel workbook: save the sheet as CSV."
 NOT_DATA = {
@@ -45,16 +47,18 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytearray:
     return content.data
 
 
+def no_tracking(path: Path) -> WeaksideError:
+    return WeaksideError(f"No tracking in {path}")
+
+
+def unpacked_name(path: Path) -> Path:
+    return Path(path.stem if path.suffix.lower() in ARCHIVE_SUFFIXES else path.name)
+
+
 def bare_name(path: Path) -> str:
     """The file's name without the suffixes of its format and archive."""
-    return Path(path.stem if path.suffix.lower() in ARCHIVE_SUFFIXES else path.name).name.removesuffix(
-        inner_suffix(path)
-    )
-
-
-def inner_suffix(path: Path) -> str:
-    suffix = (Path(path.stem) if path.suffix.lower() in ARCHIVE_SUFFIXES else path).suffix
-    return suffix if suffix.lower() in (".json", ".jsonl", ".csv", ".tsv", ".txt", ".parquet") else ""
+    name = unpacked_name(path)
+    return name.stem if name.suffix.lower() in (*JSON_SUFFIXES, *TABLE_SUFFIXES) else name.name
 
 
 class Content:

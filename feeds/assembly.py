@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from weakside.engine.errors import WeaksideError
 from weakside.engine.frames import Frames, Lineup, unknown_frames
 from weakside.engine.game import Matchup, Player, Team
+from weakside.feeds.archives import no_tracking
 from weakside.feeds.coordinates import Coordinates
 from weakside.feeds.game import Game
 from weakside.kernels.records import MAX_PLAYERS, Floats
@@ -23,14 +24,6 @@ HOME, AWAY = 0, 1
 MAX_FRAMES = 1_000_000  # over four hours at 60 Hz
 MAX_PEOPLE = 2_000
 SAME_DAY = 12 * 3600.0  # s from the game's middle: a time further off is in another unit, or a glitch
-
-
-class NoTracking(WeaksideError):
-    def __init__(self, path: Path) -> None:
-        super().__init__(f"No tracking in {path}")
-
-    def __reduce__(self) -> tuple[type[WeaksideError], tuple[str]]:
-        return WeaksideError, (str(self),)
 
 
 @dataclass
@@ -66,8 +59,6 @@ def assemble(
     dropped: dict[str, int],
 ) -> Game:
     """One frame for each time, in order. `dropped` counts the frames that the reader already left out."""
-    if len(sightings.people) > MAX_PEOPLE:
-        raise WeaksideError(f"{path} has more than {MAX_PEOPLE:,} player ids: is that the right column?")
     kept, left_out = in_order(instants.time)
     refuse_too_many(len(kept), path)
     coordinates.check(sightings.xyz, path)
@@ -102,7 +93,7 @@ def assemble(
         for sides in changes[:count].tolist()
     ]
     if not any(lineup.home or lineup.away for lineup in lineups):
-        raise NoTracking(path)
+        raise no_tracking(path)
     records["lineup"] = np.array(numbers)[records["lineup"]]
 
     home, away = with_seen(teams[HOME], ids[:home_count]), with_seen(teams[AWAY], ids[home_count:])
@@ -118,6 +109,11 @@ def assemble(
 def refuse_too_many(frames: int, path: Path) -> None:
     if frames > MAX_FRAMES:
         raise WeaksideError(f"{path} has more than {MAX_FRAMES:,} frames: give one game at a time.")
+
+
+def refuse_a_crowd(people: int, path: Path) -> None:
+    if people > MAX_PEOPLE:
+        raise WeaksideError(f"{path} has more than {MAX_PEOPLE:,} different player ids.")
 
 
 def in_order(times: Numbers) -> tuple[Indexes, dict[str, int]]:

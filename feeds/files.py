@@ -1,61 +1,165 @@
-"""Recorded games on disk: finding them, and telling their format from their content."""
+"""Recorded games on disk: finding them, and telling their format from their content.
 
+A reader is imported only once its file is unpacked, so a caller's thread can do other work meanwhile.
+"""
+
+import gzip
 import re
-from collections.abc import Iterable
-from itertools import chain
+import zlib
+from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from weakside.engine.errors import WeaksideError
-from weakside.feeds.archives import ARCHIVE_SUFFIXES, inner_suffix, read_bytes
-from weakside.feeds.game import Game
+from weakside.feeds.archives import (
+    ARCHIVE_SUFFIXES,
+    JSON_SUFFIXES,
+    TABLE_SUFFIXES,
+    bare_name,
+    no_tracking,
+    read_bytes,
+    unpacked_name,
+)
+
+if TYPE_CHECKING:
+    from weakside.feeds.game import Game
 
 StrPath = str | PathLike[str]
-JSON_START = re.compile(rb"(\xef\xbb\xbf)?\s*[\[{]")
+JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*["}]|\[\s*[\[{\]])')
+SKILLCORNER_NAME = re.compile(r"(.*)_(tracking_data|game_data|dynamic_events)")
+X_COLUMN = re.compile(r"(?i:(?<![a-z])x(?![a-z])|x_?(loc|pos)|(loc|pos|ball)_?x)|[a-z]X\b")
+GLANCE = 4096  # bytes in which a file shows what it is
 
 
-def read_game(path: StrPath, *, mapping: StrPath | None = None, game_id: str | None = None) -> Game:
-    """Read a game in any format that Weakside knows.
+def read_game(path: StrPath, *, mapping: StrPath | None = None, game_id: str | None = None) -> "Game":
+    """Read a game in any format that Weakside knows, from its file or from a folder that holds only it.
 
     `mapping` describes a long table of another layout; by default it is looked for beside the table.
     `game_id` picks one game from a table of several.
     """
-    from weakside.feeds.assembly import NoTracking
-
-    path = Path(path)
+    games = find_games([path])
+    if len(games) > 1:
+        raise WeaksideError(f"{path} holds {len(games)} games: name one of them.")
+    path = games[0]
     content = read_bytes(path)
-    if not content:
-        raise NoTracking(path)
+    if not content or content.isspace():
+        raise no_tracking(path)
+    if JSON_START.match(content) and b'"frameIdx"' in content[:GLANCE]:
+        from weakside.feeds.skillcorner import read_skillcorner
+
+        return read_skillcorner(content, path, skillcorner_files(path))
     if JSON_START.match(content):
         from weakside.feeds.sportvu import read_sportvu
 
         return read_sportvu(content, path)
-
-    from weakside.feeds.long_table import SPORTVU_COLUMNS, read_long_table, sportvu_mapping
-    from weakside.feeds.mapping import mapping_beside, read_mapping
-    from weakside.feeds.sheets import read_sheet
-
     if mapping := mapping or mapping_beside(path):
+        from weakside.feeds.long_table import read_long_table
+        from weakside.feeds.mapping import read_mapping
+        from weakside.feeds.sheets import read_sheet
+
         layout = read_mapping(Path(mapping))
-        return read_long_table(read_sheet(content, path, layout.columns.names(), "a table"), layout, game_id)
-    sheet = read_sheet(content, path, list(chain(*SPORTVU_COLUMNS.values())), "tracking")
-    return read_long_table(sheet, sportvu_mapping(sheet), game_id)
+        sheet = read_sheet(content, path, layout.columns.names(), f"the table that {mapping} describes")
+        return read_long_table(sheet, layout, game_id)
+    from weakside.feeds.sportvu_tables import read_sportvu_table
+
+    return read_sportvu_table(content, path, game_id)
 
 
 def find_games(paths: Iterable[StrPath]) -> list[Path]:
-    """The files named, and the tracking files in the folders named, each once."""
+    """The files named, and the tracking files in and under the folders named, each once."""
     games: dict[Path, Path] = {}
     for path in map(Path, paths):
         if not path.exists():
             raise WeaksideError(f"{path} does not exist.")
-        found = [path] if not path.is_dir() else sorted(filter(may_be_game, path.iterdir()))
+        found = list(filter(may_be_tracking, data_files(path))) if path.is_dir() else [tracking_file(path)]
         if not found:
-            raise WeaksideError(f"No games in {path}")
+            raise WeaksideError(f"No tracking files in {path}")
         for game in found:
             games.setdefault(game.resolve(), game)
     return list(games.values())
 
 
-def may_be_game(path: Path) -> bool:
-    packed = path.suffix.lower() in ARCHIVE_SUFFIXES
-    return path.is_file() and not path.name.startswith(".") and (packed or bool(inner_suffix(path)))
+def files_of(path: StrPath) -> list[Path]:
+    """Every file that goes into the game at `path`, that one first."""
+    path = Path(path)
+    mapping = mapping_beside(path)
+    return [path, *skillcorner_files(path).values(), *([mapping] if mapping else [])]
+
+
+def mapping_beside(table: Path) -> Path | None:
+    return first_file(table.with_name(f"{bare_name(table)}.mapping.toml"), table.with_name("mapping.toml"))
+
+
+def skillcorner_files(tracking: Path) -> dict[str, Path]:
+    """Those of its `game_data`, `dynamic_events` and `aliases` that a tracking file has."""
+    name = SKILLCORNER_NAME.fullmatch(bare_name(tracking))
+    if not name:
+        return {}
+    found = {
+        part: first_file(*(tracking.with_name(f"{name[1]}_{part}.json{packed}") for packed in ("", ".gz")))
+        for part in ("game_data", "dynamic_events")
+    }
+    found["aliases"] = first_file(
+        *(folder / "player_id_aliases.csv" for folder in tracking.resolve().parents[:3])
+    )
+    return {part: path for part, path in found.items() if path}
+
+
+def tracking_file(path: Path) -> Path:
+    """Any of a SkillCorner game's three files stands for the game."""
+    name = SKILLCORNER_NAME.fullmatch(bare_name(path))
+    if not name or name[2] == "tracking_data":
+        return path
+    candidates = [path.with_name(f"{name[1]}_tracking_data.jsonl{packed}") for packed in (".gz", "")]
+    if not (tracking := first_file(*candidates)):
+        raise WeaksideError(f"No tracking in {path}: {candidates[0].name} should be beside it.")
+    return tracking
+
+
+def first_file(*candidates: Path) -> Path | None:
+    return next((path for path in candidates if path.is_file()), None)
+
+
+def data_files(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith((".", "~$")):
+            continue
+        if path.is_dir():
+            yield from () if path.is_symlink() else data_files(path)
+        elif path.suffix.lower() in (*ARCHIVE_SUFFIXES, *JSON_SUFFIXES, *TABLE_SUFFIXES):
+            yield path
+
+
+def may_be_tracking(path: Path) -> bool:
+    """False only for what is plainly something else: a damaged game must be reported, not passed over."""
+    name = SKILLCORNER_NAME.fullmatch(bare_name(path))
+    if name:
+        return name[2] == "tracking_data"
+    start = glance(path)
+    if (len(start.splitlines()) < 2 and len(start) < GLANCE) or "git-lfs" in start:
+        return True
+    if unpacked_name(path).suffix.lower() in JSON_SUFFIXES:
+        return bool(re.search('"(gameid|eventId|moments|visitor|frameIdx)"', start))
+    return not is_play_by_play(path) and bool(X_COLUMN.search(start) or mapping_beside(path))
+
+
+def is_play_by_play(path: Path) -> bool:
+    return "eventmsgtype" in re.sub(r"[ _]", "", glance(path)).lower()
+
+
+def glance(path: Path) -> str:
+    """The start of a text file, or a Parquet file's column names; nothing where that takes more work."""
+    suffix = path.suffix.lower()
+    try:
+        if suffix == ".parquet":
+            import polars as pl
+
+            try:
+                return "\n".join(pl.read_parquet_schema(path))
+            except pl.exceptions.PolarsError:
+                return ""
+        with gzip.open(path) if suffix == ".gz" else path.open("rb") as file:
+            return "" if suffix in (".7z", ".zip") else file.read(GLANCE).decode("latin-1").replace("\0", "")
+    except (OSError, EOFError, zlib.error):
+        return ""

@@ -27,6 +27,27 @@ PLAY_BY_PLAY = pl.Schema(
     }
 )
 
+# One row for each action that a provider has labelled. The columns mean what an `action` event's fields
+# do, in its words where it has them. `time` is the frames', and `x`, `y` is in the attack frame.
+ACTION_LABELS = pl.Schema(
+    {
+        "kind": pl.String,
+        "time": pl.Float64,
+        "period": pl.Int32,
+        "game_clock": pl.Float64,
+        "team_id": pl.String,  # the offense
+        "player_id": pl.String,
+        "defender_id": pl.String,
+        "screener_id": pl.String,
+        "screener_defender_id": pl.String,
+        "x": pl.Float64,
+        "y": pl.Float64,
+        "location": pl.String,
+        "coverage": pl.String,
+        "screener_coverage": pl.String,
+    }
+)
+
 
 @dataclass(frozen=True)
 class Game:
@@ -35,3 +56,4 @@ class Game:
     frames: Frames
     dropped: dict[str, int] = field(default_factory=dict)  # frames left out, by reason
     play_by_play: pl.DataFrame | None = None  # where the provider's files carry their own
+    actions: pl.DataFrame | None = None  # likewise

@@ -2,34 +2,33 @@
 
 import tomllib
 from pathlib import Path
-from typing import Literal
+from typing import Annotated
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from weakside.engine.errors import WeaksideError
 from weakside.engine.game import CourtName
-from weakside.feeds.archives import bare_name
 from weakside.feeds.coordinates import Coordinates, Origin, Unit
-
-SECONDS = {"s": 1.0, "ms": 1e3, "us": 1e6, "ns": 1e9}
 
 
 class Columns(Struct, frozen=True, forbid_unknown_fields=True):
+    """The table's name for each column; empty for one that it lacks."""
+
     team: str
     player: str
     x: str
     y: str
-    z: str | None = None
-    time: str | None = None
-    period: str | None = None
-    game_clock: str | None = None
-    shot_clock: str | None = None
-    name: str | None = None
-    jersey: str | None = None
-    error: str | None = None
-    game: str | None = None
-    event: str | None = None
+    z: str = ""
+    time: str = ""
+    period: str = ""
+    game_clock: str = ""
+    shot_clock: str = ""
+    name: str = ""
+    jersey: str = ""
+    error: str = ""
+    game: str = ""
+    event: str = ""
 
     def names(self) -> list[str]:
         return [name for name in msgspec.structs.astuple(self) if name]
@@ -42,19 +41,13 @@ class Mapping(Struct, frozen=True, forbid_unknown_fields=True):
     origin: Origin
     ball: str | int  # in the team or the player column
     mirrored: bool = False
-    time_unit: Literal["s", "ms", "us", "ns"] = "s"
-    rate: float | None = None  # Hz
+    rate: Annotated[float, Meta(gt=0)] | None = None  # Hz, where the time column counts frames
     home: str | int | None = None
     away: str | int | None = None
 
     @property
     def coordinates(self) -> Coordinates:
         return Coordinates(self.court, self.unit, self.origin, self.mirrored)
-
-
-def mapping_beside(table: Path) -> Path | None:
-    candidates = (table.with_name(f"{bare_name(table)}.mapping.toml"), table.with_name("mapping.toml"))
-    return next((path for path in candidates if path.is_file()), None)
 
 
 def read_mapping(path: Path) -> Mapping:

@@ -4,6 +4,7 @@ import re
 
 from weakside.engine.game import Team
 
+SHORT_GAME_ID = r"[1-6]\d\d0\d{4}"  # kind of game, season, number
 FIRST_TEAM_ID = 1610612737
 # In order of id.
 TEAMS = (
@@ -24,4 +25,4 @@ NBA_TEAMS = {
 
 def game_id_of(text: str) -> str:
     """An NBA game id has ten digits, and a spreadsheet drops the two zeros that it starts with."""
-    return "00" + text if re.fullmatch(r"[1-6]\d\d0\d{4}", text) else text
+    return "00" + text if re.fullmatch(SHORT_GAME_ID, text) else text

@@ -1,11 +1,10 @@
 """Tables as people and spreadsheets save them: found by their header, and read column by column."""
 
 import csv
-import io
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 
 import polars as pl
@@ -35,6 +34,7 @@ UNKNOWN = [
 ]
 LINE = "line number"  # no column can have this name, since `column_name` leaves no spaces
 PARQUET = b"PAR1"
+SCIENTIFIC = r"(\d)[.,](\d+)[eE]\+?(\d\d?)"
 
 
 def column_name(text: str) -> str:
@@ -65,7 +65,15 @@ class Sheet:
             raise WeaksideError(f"{self.path} has no column {', '.join(missing)}.")
 
     def where(self, keep: pl.Series) -> "Sheet":
-        return Sheet(self.path, self.cells.filter(keep), self.decimal_comma)
+        return (
+            self
+            if keep.all(ignore_nulls=False)
+            else Sheet(self.path, self.cells.filter(keep), self.decimal_comma)
+        )
+
+    def blanked(self, name: str, blank: pl.Series) -> "Sheet":
+        cells = self.column(name).set(blank, None).alias(column_name(name))
+        return Sheet(self.path, self.cells.with_columns(cells), self.decimal_comma)
 
     def column(self, name: str) -> pl.Series:
         if name not in self:
@@ -77,17 +85,9 @@ class Sheet:
 
     def ids(self, name: str) -> pl.Series:
         """Ids as text, undoing what a spreadsheet does to one that looks like a number."""
-
-        def restore(cells: pl.Series) -> pl.Series:
-            grouped = r"^(-?\d{1,3})[,.'’\s](\d{3})(?:[,.'’\s](\d{3}))?(?:[,.'’\s](\d{3}))?$"
-            ids = tidy(cells).str.replace("−", "-").str.replace(r"^(.*\d)[.,]00?$", "$1")
-            return ids.str.replace(grouped, "$1$2$3$4")
-
-        ids = by_distinct(self.column(name), restore)
-        rounded = by_distinct(ids, lambda cells: cells.str.contains(r"^\d[.,]\d+[eE]\+?\d+$"))
-        self.refuse(
-            name, rounded, "an id that a spreadsheet rounded; export it again with the column as text"
-        )
+        ids = by_distinct(self.texts(name), each(restore_id))
+        rounded = by_distinct(ids, lambda cells: cells.str.contains(f"^{SCIENTIFIC}$"))
+        self.refuse(name, rounded, "an id that a spreadsheet rounded: export the column as text")
         return ids
 
     def numbers(self, name: str) -> pl.Series:
@@ -109,11 +109,27 @@ class Sheet:
         self.refuse(name, values.is_null() & texts.is_not_null(), "not a number")
         return values.fill_nan(None)
 
+    def periods(self, name: str) -> pl.Series:
+        """From `3`, `Q3` or `3rd`, and `OT` or `OT2` for 5 and 6."""
+        if self.column(name).dtype.is_numeric():
+            return self.numbers(name)
+
+        def number(texts: pl.Series) -> pl.Series:
+            pattern = r"(?i)^(?:q|p|ot)? ?(\d+)(?:[.,]0*|st|nd|rd|th|q| ?ot)?$"
+            count = texts.str.replace("(?i)^ot$", "OT1").str.extract(pattern).cast(pl.Float64)
+            return count + 4 * texts.str.contains("(?i)ot").cast(pl.Float64)
+
+        texts = self.texts(name)
+        periods = by_distinct(texts, number)
+        self.refuse(name, periods.is_null() & texts.is_not_null(), "not a period")
+        return periods
+
     def clocks(self, name: str) -> pl.Series:
         """Seconds, from `700`, `11:40`, `PT11M40S`, or a spreadsheet's `11:40:00` and `0:11:40`."""
-        texts = self.texts(name) if not self.column(name).dtype.is_numeric() else None
-        if texts is None or not texts.str.contains(r":|^PT").any():
+        cells = self.column(name)
+        if cells.dtype.is_numeric() or not cells.cast(pl.String).str.contains(":|^PT").any():
             return self.numbers(name)
+        texts = self.texts(name)
         pattern = r"^(?:PT)?(?:(\d+):)??(?:(\d+)[:M])?(\d+(?:[.,]\d+)?)S?(?: ?([AP]M))?$"
         parts = texts.str.to_uppercase().str.extract_groups(pattern).struct.unnest()
         first, minutes, seconds = (
@@ -131,6 +147,19 @@ class Sheet:
             row = wrong.arg_true()[0]
             cell = repr(str(self.column(name)[row])[:40]) if self.column(name)[row] is not None else "empty"
             raise WeaksideError(f"{self.path}, line {self.cells[LINE][row]}: {name} is {cell}, {why}.")
+
+
+def restore_id(text: str) -> str:
+    text = text.replace("−", "-")
+    if re.fullmatch(r"-?[1-9]\d{0,2}([,.'’\s]\d{3})+([.,]00?)?", text):  # 1,610,612,737
+        return re.sub(r"[.,]00?$|[^-\d]", "", text)
+    if found := re.fullmatch(SCIENTIFIC, text):  # whole only while it keeps every digit
+        return found[1] + found[2][: int(found[3])] if len(found[2]) >= int(found[3]) else text
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", text)
+
+
+def each(convert: Callable[[str], str]) -> Callable[[pl.Series], pl.Series]:
+    return lambda texts: pl.Series([convert(text) for text in texts], dtype=pl.String)
 
 
 def tidy(cells: pl.Series) -> pl.Series:
@@ -162,40 +191,42 @@ def read_text(content: bytearray, path: Path, known: Collection[str], what: str)
     from charset_normalizer import from_bytes
 
     decoded = from_bytes(content, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    text = io.StringIO(str(decoded or ""), newline=None)
+    text = decoded.output() if decoded else b""
+    del decoded
     wanted = set(map(column_name, known))
+    lines = text[: HEADER_WITHIN * LONGEST_HEADER].splitlines(keepends=True)[:HEADER_WITHIN]
     candidates = [
-        (len(wanted.intersection(map(column_name, names))), -number, separator, names)
-        for number, line in enumerate(islice(text, HEADER_WITHIN), 1)
+        (len(wanted.intersection(map(column_name, names))), above, separator, names)
+        for above, line in enumerate(lines)
         for separator in SEPARATORS
-        for names in csv.reader([line[:LONGEST_HEADER]], delimiter=separator, skipinitialspace=True)
+        for names in csv.reader([line[:LONGEST_HEADER].decode(errors="replace")], delimiter=separator)
     ]
-    matches, number, separator, names = max(candidates, key=lambda c: c[:2], default=(0, 0, "", []))
+    matches, above, separator, names = max(candidates, key=itemgetter(0), default=(0, 0, "", []))
     if not matches:
         raise WeaksideError(f"{path} is not {what}: no header names a column such as {next(iter(known))}.")
-    text.seek(0)
-    for _ in range(-number):
-        text.readline()
     # One column more than the header's catches a row that a stray separator has shifted.
     cells = pl.read_csv(
-        (separator * len(names) + "\n" + text.read()).encode(),
+        text,
         has_header=False,
+        skip_lines=above + 1,
         separator=separator,
-        infer_schema=False,
+        eol_char="\r" if lines[above].endswith(b"\r") else "\n",
+        schema={f"column_{index + 1}": pl.String for index in range(len(names) + 1)},
+        missing_columns="insert",
         truncate_ragged_lines=True,
-    )[1:]
-    lines = pl.int_range(1 - number, 1 - number + len(cells), eager=True)
-    if (overflowing := tidy(cells[:, -1]).is_not_null()).any():
-        line = lines.filter(overflowing)[0]
+        raise_if_empty=False,
+    )
+    numbers = pl.int_range(above + 2, above + 2 + len(cells), dtype=pl.UInt32, eager=True).alias(LINE)
+    if (overflowing := by_distinct(cells[:, -1], tidy).is_not_null()).any():
+        line = numbers.filter(overflowing)[0]
         raise WeaksideError(
             f"{path}, line {line}: more cells than the header has. Is a {separator!r} unquoted?"
         )
     cells = named(cells[:, :-1], names, known, path)
-    read = [name for name in cells.columns if name in wanted]
-    blank = pl.all_horizontal(pl.col(read).str.strip_chars().fill_null("") == "")
-    header = next(name for name in names if column_name(name) == read[0])
-    cells = cells.with_columns(lines.alias(LINE)).filter(~blank & pl.col(read[0]).ne_missing(header))
-    return Sheet(path, cells, decimal_comma=separator == ";")
+    blank = pl.all_horizontal(pl.all().str.strip_chars().fill_null("") == "")
+    heading = next(name for name in names if column_name(name) == cells.columns[0])
+    keep = cells.select(~blank & pl.first().ne_missing(heading)).to_series()
+    return Sheet(path, cells.with_columns(numbers), decimal_comma=separator == ";").where(keep)
 
 
 def named(cells: pl.DataFrame, names: list[str], known: Collection[str], path: Path) -> pl.DataFrame:

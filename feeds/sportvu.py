@@ -10,18 +10,18 @@ from msgspec import Raw, Struct
 
 from weakside.engine.errors import WeaksideError
 from weakside.engine.game import Player, Team
-from weakside.feeds.archives import bare_name
+from weakside.feeds.archives import bare_name, no_tracking
 from weakside.feeds.assembly import (
     AWAY,
     HOME,
     MAX_FRAMES,
     Indexes,
     Instants,
-    NoTracking,
     Numbers,
     Sightings,
     assemble,
     in_order,
+    refuse_a_crowd,
     refuse_too_many,
 )
 from weakside.feeds.coordinates import Coordinates
@@ -30,7 +30,8 @@ from weakside.feeds.nba import game_id_of
 from weakside.kernels.moments import DAMAGED, HEAD, ROW, Text, find_moments, read_moments
 from weakside.kernels.sightings import BALL, IGNORED
 
-# Feet from a corner of a 94 × 50 court.
+# Feet from a corner of a 94 × 50 court, with y down the page: only when mirrored do left-handers finish
+# on the left of the rim, and shots fall on the side that the league's shot chart gives them.
 COORDINATES = Coordinates("nba", "ft", "corner", mirrored=True)
 
 MOMENTS = re.compile(rb'"moments"\s*:\s*(?=\[)')
@@ -74,7 +75,7 @@ def read_sportvu(content: bytearray, path: Path) -> Game:
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise WeaksideError(f"{path} is not SportVU JSON: {error}") from error
     if not len(starts):
-        raise NoTracking(path)
+        raise no_tracking(path)
     if home is None or away is None:
         raise WeaksideError(f"{path} is not SportVU JSON: it names no `home` and `visitor` teams.")
 
@@ -88,7 +89,7 @@ def read_sportvu(content: bytearray, path: Path) -> Game:
     instants = Instants(unix_ms / 1000, period, game_clock, shot_clock, np.cumsum(sizes) - sizes, sizes)
     game_id = game_id_of(str(document.gameid or bare_name(path)))
     return assemble(
-        path, game_id, (home, away), instants, sightings_of(rows, home, away), COORDINATES, dropped
+        path, game_id, (home, away), instants, sightings_of(rows, home, away, path), COORDINATES, dropped
     )
 
 
@@ -131,10 +132,11 @@ def team_of(copies: list[Raw]) -> Team | None:
     return Team(str(rosters[0].teamid), rosters[0].name, rosters[0].abbreviation, tuple(players.values()))
 
 
-def sightings_of(rows: Numbers, home: Team, away: Team) -> Sightings:
+def sightings_of(rows: Numbers, home: Team, away: Team, path: Path) -> Sightings:
     pairs = pl.DataFrame({"team": rows[:, 0], "player": rows[:, 1]}).cast(pl.Int64, strict=False)
     key = pairs.select(pl.col("team") * 2**32 + pl.col("player")).to_series().fill_null(0)
     firsts = key.arg_unique()
+    refuse_a_crowd(len(firsts), path)
     sides = {home.id: HOME, away.id: AWAY, "-1": BALL}
     rostered = {player.id: side for side, team in ((HOME, home), (AWAY, away)) for player in team.players}
     people = [

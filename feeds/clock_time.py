@@ -17,8 +17,8 @@ BREAK = 60.0  # s allowed for an interval whose length the table does not tell
 WINDOW = 25  # frames over which the rate is measured, since clocks are rounded
 
 
-def with_times(rows: pl.DataFrame, people: int, path: Path) -> tuple[pl.DataFrame, int]:
-    """The rows of each distinct frame, with a `time`; and how many frames were repeats."""
+def by_game_clock(rows: pl.DataFrame, people: int, path: Path) -> tuple[pl.DataFrame, int]:
+    """The rows of each distinct frame, in order and with a `time`; and how many frames were repeats."""
     rows = frame_by_frame(rows.filter(differs(*SIGHTING, "event")))
     changes = rows.select(differs(*CLOCKS, "event")).to_series().to_numpy(writable=True)
     frame = number_frames(rows["who"].to_numpy(writable=True), changes, people)
@@ -37,7 +37,7 @@ def with_times(rows: pl.DataFrame, people: int, path: Path) -> tuple[pl.DataFram
     times = np.full(len(first_rows), np.nan)
     times[fresh[order]] = elapsed(period[order], clock[order])
     timed = rows.with_columns(time=times[frame]).filter(pl.col("time").is_not_nan())
-    return timed, len(first_rows) - len(fresh)
+    return timed.sort("time", maintain_order=True), len(first_rows) - len(fresh)
 
 
 def differs(*columns: str) -> pl.Expr:

@@ -1,0 +1,77 @@
+"""SportVU as a table: long, with a row for each player, or wide, with a row for each frame."""
+
+from itertools import chain
+from pathlib import Path
+
+import polars as pl
+
+from weakside.engine.errors import WeaksideError
+from weakside.feeds.game import Game
+from weakside.feeds.long_table import frame_columns, game_of, one_game, read_long_table
+from weakside.feeds.mapping import Columns, Mapping
+from weakside.feeds.sheets import Sheet, read_sheet
+from weakside.feeds.sportvu import COORDINATES
+
+BALL_ID = "-1"
+# The names that each column goes by, the usual one first. In a wide table x, y and z are the ball's.
+NAMES = {
+    "team": ("team_id", "team"),
+    "player": ("player_id", "player", "entity"),
+    "x": ("x_loc", "x", "ball_x"),
+    "y": ("y_loc", "y", "ball_y"),
+    "z": ("radius", "z", "z_loc", "ball_z", "ball_radius"),
+    "time": ("unix_ms", "timestamp", "time"),
+    "period": ("quarter", "period"),
+    "game_clock": ("game_clock",),
+    "shot_clock": ("shot_clock",),
+    "name": ("player_name",),
+    "jersey": ("jersey", "player_jersey"),
+    "game": ("game_id", "game"),
+    "event": ("event_id",),
+}
+# A wide table's places for players, such as h1 and away_5, and the columns of each.
+SLOTS = [
+    (side, f"{prefix}{number}")
+    for side in ("home", "away")
+    for prefix in (side[0], f"{side}_")
+    for number in range(1, 7)
+]
+SLOT_COLUMNS = [f"{slot}_{part}" for _, slot in SLOTS for part in ("ent", "id", "x", "y")]
+
+
+def read_sportvu_table(content: bytearray, path: Path, game_id: str | None) -> Game:
+    known = [*chain(*NAMES.values()), *SLOT_COLUMNS, "home_team_id", "away_team_id"]
+    sheet = read_sheet(content, path, known, "SportVU tracking, and has no mapping.toml beside it")
+    names = {role: sheet.first_of(*names) for role, names in NAMES.items()}
+    slots = [(side, slot) for side, slot in SLOTS if f"{slot}_x" in sheet]
+    needed = ["x", "y"]
+    needed += [] if slots else ["team", "player"]
+    needed += [] if names["time"] in sheet else ["period", "game_clock"]
+    if missing := [names[role] for role in needed if names[role] not in sheet]:
+        raise WeaksideError(
+            f"{path} has no column {', '.join(missing)}. "
+            "A table that is not SportVU's needs a mapping.toml beside it (docs/formats.md)."
+        )
+    columns = Columns(**{role: name if name in sheet else "" for role, name in names.items()})
+    mapping = Mapping(columns, **COORDINATES._asdict(), ball=BALL_ID)
+    if not slots:
+        return read_long_table(sheet, mapping, game_id)
+    sheet, game_id = one_game(sheet, columns.game, game_id)
+    return game_of(as_long(sheet, columns, slots), mapping, game_id, path)
+
+
+def as_long(sheet: Sheet, columns: Columns, slots: list[tuple[str, str]]) -> pl.DataFrame:
+    frames = frame_columns(sheet, columns).with_row_index()
+    ball = {axis: sheet.numbers(getattr(columns, axis)) for axis in "xyz"}
+    parts = [frames.with_columns(team=pl.lit(BALL_ID), player=pl.lit(BALL_ID), **ball)]
+    for side, slot in slots:
+        id_column = sheet.first_of(f"{slot}_ent", f"{slot}_id")
+        sheet.require(id_column, f"{slot}_y")
+        place = {axis: sheet.numbers(f"{slot}_{axis}") for axis in "xy"}
+        team = sheet.ids(f"{side}_team_id").fill_null(side)
+        parts.append(
+            frames.with_columns(team=team, player=sheet.ids(id_column), **place).drop_nulls("player")
+        )
+    nothing = pl.lit(None, pl.String)
+    rows = pl.concat(parts, how="diagonal").sort("index", maintain_order=True).drop("index")
+    return rows.with_columns(name=nothing, jersey=nothing)
