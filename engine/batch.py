@@ -35,3 +35,6 @@ class Valuer(Protocol):
         """All that must survive a restart, as data that msgpack can hold."""
 
     def restore(self, state: Any) -> None: ...
+
+    def number_from(self, last_id: int) -> None:
+        """Give later spans higher ids: the game goes on, but its snapshot was of no use."""

@@ -71,8 +71,19 @@ SCENE = np.dtype(
 TICK, POSSESSION_START, POSSESSION_END, TOUCH, PASS, SHOT, FREE_THROW, STOPPAGE = range(8)
 
 # How a touch, a possession or (for a stoppage) a run of live play ended.
-OUTCOMES = ("pass", "shot", "made", "missed", "free_throws", "turnover", "dead_ball", "cut", "period_end")
-PASSED, SHOT_TAKEN, MADE, MISSED, FREE_THROWS, TURNOVER, DEAD_BALL, CUT, PERIOD_END = range(9)
+OUTCOMES = (
+    "pass",
+    "shot",
+    "made",
+    "missed",
+    "free_throws",
+    "turnover",
+    "dead_ball",
+    "cut",
+    "period_end",
+    "loose_ball",
+)
+PASSED, SHOT_TAKEN, MADE, MISSED, FREE_THROWS, TURNOVER, DEAD_BALL, CUT, PERIOD_END, LOOSE_BALL = range(10)
 
 # Something the tracker concluded, at the frame that settled it.
 READING = np.dtype(
@@ -90,7 +101,6 @@ READING = np.dtype(
         ("value", "i4"),  # SHOT: 2 or 3; POSSESSION_END: points
         ("dribbles", "i4"),  # TOUCH
         ("success", "?"),  # PASS: completed; SHOT, FREE_THROW: made
-        ("inbound", "?"),  # PASS: thrown while the ball was dead
     ],
     align=True,
 )

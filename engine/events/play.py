@@ -1,5 +1,6 @@
 """The events that a scorer would write down."""
 
+from weakside.engine.events.advice import Decision
 from weakside.engine.events.base import Span
 
 
@@ -9,6 +10,8 @@ class Possession(Span, kw_only=True, tag="possession"):
     `outcome` is `made`, `missed`, `free_throws`, `turnover`, `cut` or `period_end`.
     """
 
+    offense_ids: list[str]  # on the floor at its start
+    defense_ids: list[str]
     end_time: float | None = None
     end_clock: float | None = None
     outcome: str | None = None
@@ -18,7 +21,7 @@ class Possession(Span, kw_only=True, tag="possession"):
 class Touch(Span, kw_only=True, tag="touch"):
     """One player holding the ball.
 
-    `outcome` is `pass`, `shot`, `turnover`, `dead_ball`, `cut` or `period_end`.
+    `outcome` is `pass`, `shot`, `turnover`, `loose_ball`, `dead_ball`, `cut` or `period_end`.
     """
 
     player_id: str
@@ -28,17 +31,13 @@ class Touch(Span, kw_only=True, tag="touch"):
 
 
 class Pass(Span, kw_only=True, tag="pass"):
-    """`target_id` is who caught it or, for a failed pass, where it was heading.
-
-    An inbound pass has no `p_complete`.
-    """
+    """A live-ball pass. `target_id` is who caught it or, if it failed, where it was heading."""
 
     passer_id: str
     target_id: str | None
     duration: float
-    p_complete: float | None
+    p_complete: float | None = None
     completed: bool
-    inbound: bool
 
 
 class Shot(Span, kw_only=True, tag="shot"):
@@ -49,8 +48,9 @@ class Shot(Span, kw_only=True, tag="shot"):
     y: float
     shot_clock: float | None
     value: int
-    p_make: float
+    p_make: float = 0.0  # the engine fills it in
     made: bool
+    decision: Decision | None = None  # the last advice before the release
 
 
 class FreeThrow(Span, kw_only=True, tag="free_throw"):

@@ -32,6 +32,7 @@ class Tick(Play, kw_only=True, tag="tick"):
     space: float | None = None
     space_holes: float | None = None
     space_open: float | None = None
+    space_ball: float | None = None
     holes: list[OpenHole] = []  # noqa: RUF012
     decision: Decision | None = None
     double: DoubleAdvice | None = None

@@ -1,0 +1,126 @@
+"""One game's engine: frames in, events out."""
+
+import hashlib
+import math
+from typing import Any
+
+import msgspec
+
+from weakside.engine.batch import Valuer
+from weakside.engine.eav import EavValuer
+from weakside.engine.errors import WeaksideError
+from weakside.engine.events import End, Event
+from weakside.engine.frames import Frames
+from weakside.engine.game import Matchup
+from weakside.engine.models import ModelSet, load_models
+from weakside.engine.narration import Narrator, known
+from weakside.engine.space import SpaceValuer
+from weakside.engine.tracker import Tracker, load_forest
+from weakside.kernels.records import Records
+
+SNAPSHOT_FORMAT = 1
+LARGEST_BATCH = (
+    4096  # frames: enough to spread the nets' overhead, few enough to stay in the processor's cache
+)
+
+
+class Snapshot(msgspec.Struct):
+    version: str
+    seq: int
+    last_frame: tuple[float, int | None, float | None] | None
+    last_ids: list[int]
+    tracker: Any
+    valuers: list[Any]
+
+
+class Engine:
+    """Causal and deterministic: a game gives the same events however its frames are chunked.
+
+    `models` is `default`, `paper`, a folder or a loaded set. `threshold` defaults to the set's own.
+    """
+
+    def __init__(
+        self, matchup: Matchup, models: str | ModelSet = "default", threshold: float | None = None
+    ) -> None:
+        self.matchup = matchup
+        self.models = models if isinstance(models, ModelSet) else load_models(models)
+        self.threshold = self.models.threshold if threshold is None else threshold
+        if not 0 <= self.threshold < math.inf:
+            raise WeaksideError(f"the threshold must be a number of points, not {threshold}")
+        self.seq = 0
+        self._last_frame: tuple[float, int | None, float | None] | None = None
+        self._tracker = Tracker(matchup, load_forest(self.models.part("reading")))
+        self._narrator = Narrator(matchup, self._tracker.players)
+        self._valuers: list[Valuer] = [
+            valuer(matchup, self.models, self.threshold) for valuer in (EavValuer, SpaceValuer)
+        ]
+
+    @property
+    def last_time(self) -> float | None:
+        last = self._last()
+        return None if last is None else last[0]
+
+    def feed(self, frames: Frames) -> list[Event]:
+        """The events that these frames cause. A frame that does not advance in time is skipped."""
+        if len(frames.records) > LARGEST_BATCH:
+            starts = range(0, len(frames), LARGEST_BATCH)
+            return [event for start in starts for event in self.feed(frames[start : start + LARGEST_BATCH])]
+        readings, scenes = self._tracker.read(frames)
+        return self._value(readings, scenes) if len(readings) else []
+
+    def finish(self) -> list[Event]:
+        """Close whatever is open, and end the game."""
+        events = self._value(*self._tracker.finish())
+        time, period, game_clock = self._last() or (0.0, None, None)
+        self.seq += 1
+        return [*events, End(seq=self.seq, time=time, period=period, game_clock=game_clock, possession=None)]
+
+    def _last(self) -> tuple[float, int | None, float | None] | None:
+        row = self._tracker.last_sample()
+        if row is None:
+            return self._last_frame
+        return float(row["time"]), int(row["period"]) or None, known(float(row["game_clock"]))
+
+    def _value(self, readings: Records, scenes: Records) -> list[Event]:
+        batch = self._narrator.narrate(readings, scenes)
+        for valuer in self._valuers:
+            valuer.value(batch)
+        events = [event for caused in batch.events for event in caused]
+        for event in events:
+            self.seq += 1
+            event.seq = self.seq
+        return events
+
+    def _version(self) -> str:
+        parts = SNAPSHOT_FORMAT, self._tracker.version, self.models.digest, self.threshold, len(self._valuers)
+        return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+    def snapshot(self) -> bytes:
+        """The engine's whole state, as plain data."""
+        valuers = [valuer.snapshot() for valuer in self._valuers]
+        state = self._version(), self.seq, self._last_frame, self._narrator.last_ids, self._tracker.snapshot()
+        return msgspec.msgpack.encode(Snapshot(*state, valuers))
+
+    def restore(self, snapshot: bytes) -> bool:
+        """Make a new engine carry on from a snapshot. False if it is of other code, models or threshold."""
+        try:
+            state = msgspec.msgpack.decode(snapshot, type=Snapshot)
+        except msgspec.DecodeError:
+            return False
+        if state.version != self._version():
+            return False
+        self.seq, self._last_frame, self._narrator.last_ids = state.seq, state.last_frame, state.last_ids
+        self._tracker.restore(state.tracker)
+        for valuer, remembered in zip(self._valuers, state.valuers, strict=True):
+            valuer.restore(remembered)
+        return True
+
+    def resume_after_cut(self, *, seq: int, possession: int, last_time: float | None) -> None:
+        """Make a new engine carry on a game whose state is lost, numbering after what was stored."""
+        self.seq = seq
+        self._last_frame = None if last_time is None else (last_time, None, None)
+        self._tracker.continue_from(possession)
+        # No id so far can exceed the number of events so far.
+        self._narrator.last_ids = [seq] * len(self._narrator.last_ids)
+        for valuer in self._valuers:
+            valuer.number_from(seq)

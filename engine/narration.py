@@ -1,0 +1,122 @@
+"""From the tracker's readings to events: all that can be said without a model."""
+
+from typing import Any
+
+import numpy as np
+
+from weakside.engine.batch import Batch
+from weakside.engine.events import Event, FreeThrow, Pass, Possession, Shot, Tick, Touch
+from weakside.engine.events.tick import PlayerState
+from weakside.engine.game import Matchup, Player
+from weakside.kernels.outline import FIGURE, HEADING, outline
+from weakside.kernels.records import (
+    FREE_THROW,
+    NOBODY,
+    ON_COURT,
+    OUTCOMES,
+    PASS,
+    POSSESSION_END,
+    POSSESSION_START,
+    SHOT,
+    STOPPAGE,
+    TICK,
+    TOUCH,
+    Record,
+    Records,
+)
+
+
+def known(value: float) -> float | None:
+    return value if value == value else None
+
+
+class Narrator:
+    """Turns readings into a `Batch`. `players` is the tracker's list, by code."""
+
+    def __init__(self, matchup: Matchup, players: list[Player]) -> None:
+        self.last_ids = [0] * STOPPAGE  # by kind of reading
+        self._teams = matchup.home.id, matchup.away.id
+        self._players = players
+
+    def narrate(self, readings: Records, scenes: Records) -> Batch:
+        players, count = self._players, len(readings)
+        headings, figures = np.empty(count, HEADING), np.empty((count, 2, ON_COURT), FIGURE)
+        outline(readings, scenes, headings, figures)
+        batch = Batch(readings, scenes, [], players, [], {}, [])
+        for index, (heading, sides) in enumerate(zip(headings.tolist(), figures.tolist(), strict=True)):
+            kind, period, possession, chance, offense, direction, handler, home, away, *rest = heading
+            time, game_clock, shot_clock, x, y, z, half_court = rest
+            stamp = {
+                "time": time,
+                "period": period or None,
+                "game_clock": known(game_clock),
+                "possession": possession,
+                "chance": chance,
+                "team_id": self._teams[offense],
+                "attack_direction": direction,
+            }
+            events: list[Event] = []
+            if kind == TICK:
+                teams = self._teams[offense], self._teams[1 - offense]
+                batch.ticks[index] = tick = Tick(
+                    shot_clock=known(shot_clock),
+                    score=(home, away) if home >= 0 else None,
+                    ball=(x, y, known(z)) if x == x else None,
+                    players=[
+                        PlayerState(players[code].id, team, x, y, vx, vy, error if error >= 0 else None, seen)
+                        for team, side in zip(teams, sides, strict=True)
+                        for code, x, y, vx, vy, error, seen in side
+                        if code != NOBODY
+                    ],
+                    handler_id=None if handler == NOBODY else players[handler].id,
+                    half_court=half_court,
+                    **stamp,
+                )
+                events.append(tick)
+            elif kind != STOPPAGE:
+                events.append(self._span(kind, readings[index], scenes[index], sides, shot_clock, stamp))
+            batch.kinds.append(kind)
+            batch.events.append(events)
+            batch.stamps.append(stamp)
+        return batch
+
+    def _span(
+        self, kind: int, reading: Record, scene: Record, sides: Any, shot_clock: float, stamp: dict[str, Any]
+    ) -> Event:
+        self.last_ids[kind] += 1
+        span = stamp | {
+            "id": self.last_ids[kind],
+            "phase": "end",
+            "start_time": float(scene["time"]),
+            "start_clock": known(float(scene["game_clock"])),
+        }
+        offense, defense = ([self._players[code].id for code, *_ in side if code != NOBODY] for side in sides)
+        if kind in (POSSESSION_START, POSSESSION_END):
+            span |= {"id": stamp["possession"], "offense_ids": offense, "defense_ids": defense}
+            if kind == POSSESSION_START:
+                return Possession(**span | {"phase": "start"})
+            return Possession(
+                end_time=float(reading["end_time"]),
+                end_clock=known(float(reading["end_clock"])),
+                outcome=OUTCOMES[reading["outcome"]],
+                points=int(reading["value"]),
+                **span,
+            )
+        handler, success = scene["handler"], bool(reading["success"])
+        duration = round(float(reading["duration"]), 3)
+        if kind == TOUCH:
+            dribbles, outcome = int(reading["dribbles"]), OUTCOMES[reading["outcome"]]
+            return Touch(
+                player_id=offense[handler], duration=duration, dribbles=dribbles, outcome=outcome, **span
+            )
+        if kind == PASS:
+            target = offense[reading["receiver" if success else "target"]]
+            return Pass(
+                passer_id=offense[handler], target_id=target, duration=duration, completed=success, **span
+            )
+        if kind == SHOT:
+            _, x, y, *_ = sides[0][handler]
+            span |= {"x": x, "y": y, "shot_clock": known(shot_clock), "value": int(reading["value"])}
+            return Shot(player_id=offense[handler], made=success, **span)
+        assert kind == FREE_THROW
+        return FreeThrow(player_id=offense[handler], made=success, **span)

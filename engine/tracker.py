@@ -1,0 +1,120 @@
+"""The half of the engine that reads the game: frames in, readings and scenes out."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+
+from weakside import model_artifacts
+from weakside.engine.errors import WeaksideError
+from weakside.engine.frames import Frames, Lineup, unknown_frames
+from weakside.engine.game import Matchup, Player
+from weakside.kernels.compile import source_digest
+from weakside.kernels.court import COURTS
+from weakside.kernels.forest import NODE
+from weakside.kernels.records import MAX_PLAYERS, NOBODY, READING, SCENE, Record, Records
+from weakside.kernels.tracker import step
+from weakside.kernels.tracker.intake import SLOWEST_STEP, Codes
+from weakside.kernels.tracker.state import FEATURES_VERSION, HISTORY, OUTPUT, STATE
+
+SHIPPED = Path(model_artifacts.__file__).parent / "reading"
+FOREST = "forest.npz"
+END_OF_GAME = -1
+NO_READINGS = np.zeros(0, READING), np.zeros(0, SCENE)
+
+
+@cache
+def load_forest(folder: Path = SHIPPED) -> Records:
+    """The tracker's classifiers. Kernels check no bounds, so a file that does not fit is refused here."""
+    try:
+        with np.load(folder / FOREST) as file:
+            forest: Records = file["nodes"]
+            fits = forest.dtype == NODE and file["features_version"] == FEATURES_VERSION
+    except (OSError, ValueError, KeyError, BadZipFile):
+        raise WeaksideError(f"the model folder {folder} has no readable {FOREST}") from None
+    if not fits:
+        raise WeaksideError(
+            f"the models in {folder} do not match this version of Weakside. Retrain them with `weakside train`."
+        )
+    return forest
+
+
+class Tracker:
+    """Finds ends, possessions, handlers, passes and shots, causally. It is all that training needs."""
+
+    def __init__(self, matchup: Matchup, forest: Records | None = None) -> None:
+        self.players: list[Player] = []  # by code
+        self._teams = matchup.home, matchup.away
+        self._codes: dict[tuple[int, str], int] = {}
+        self._lineups: list[Lineup] = []
+        self._lineup_codes = np.zeros((0, 2, MAX_PLAYERS), np.int32)
+        self._forest = load_forest() if forest is None else forest
+        self._memory = bytearray(STATE.itemsize)
+        self._state = np.frombuffer(self._memory, STATE)
+        self._state["court"] = COURTS[matchup.court]
+        self._state["frame_step"] = SLOWEST_STEP
+        self._out = np.zeros(1, OUTPUT)
+        self._readings = self._out["readings"][0].view(np.uint8).data
+        self._scenes = self._out["scenes"][0].view(np.uint8).data
+
+    def read(self, frames: Frames) -> tuple[Records, Records]:
+        """The READINGs that these frames settle, and their SCENEs."""
+        return self._read(frames, 0)
+
+    def finish(self) -> tuple[Records, Records]:
+        return self._read(Frames(unknown_frames(0), self._lineups), END_OF_GAME)
+
+    def _read(self, frames: Frames, position: int) -> tuple[Records, Records]:
+        if frames.lineups != self._lineups:
+            self._lineup_codes = self._encode(frames.lineups)
+            self._lineups = list(frames.lineups)
+        records = frames.records
+        readings, scenes = bytearray(), bytearray()
+        while position < len(records):
+            position, count = self._advance(records, position)
+            if count:
+                # As bytes, because NumPy copies records field by field.
+                readings += self._readings[: count * READING.itemsize]
+                scenes += self._scenes[: count * SCENE.itemsize]
+        return (np.frombuffer(readings, READING), np.frombuffer(scenes, SCENE)) if readings else NO_READINGS
+
+    def _advance(self, records: Records, position: int) -> tuple[int, int]:
+        return step.read_frames(self._state, self._out, self._forest, records, self._lineup_codes, position)
+
+    def _encode(self, lineups: Sequence[Lineup]) -> Codes:
+        codes = np.full((len(lineups), 2, MAX_PLAYERS), NOBODY, np.int32)
+        for index, lineup in enumerate(lineups):
+            for side, ids in enumerate(lineup):
+                codes[index, side, : len(ids)] = [self._code(side, id) for id in ids]
+        return codes
+
+    def _code(self, side: int, id: str) -> int:
+        if (side, id) not in self._codes:
+            self._codes[side, id] = len(self.players)
+            self.players.append(
+                next((entry for entry in self._teams[side].players if entry.id == id), Player(id))
+            )
+        return self._codes[side, id]
+
+    @property
+    def version(self) -> str:
+        """Differs between trackers that cannot share a snapshot."""
+        return source_digest(Path(step.__file__))
+
+    def last_sample(self) -> Record | None:
+        count = self._state["count"].item()
+        return self._state["history"][0, (count - 1) % HISTORY] if count else None
+
+    def snapshot(self) -> Any:
+        return bytes(self._memory), list(self._codes)
+
+    def restore(self, snapshot: Any) -> None:
+        self._memory[:], players = snapshot
+        for side, id in players:
+            self._code(side, id)
+
+    def continue_from(self, possession: int) -> None:
+        self._state["possession"] = possession

@@ -1,0 +1,81 @@
+"""Finding each rise and fall of the ball that could be a shot."""
+
+import math
+
+from weakside.kernels.court import RIM_HEIGHT, RIM_RADIUS
+from weakside.kernels.records import Record
+from weakside.kernels.routine import routine
+from weakside.kernels.tracker.history import frame_before, hoop_distance, newest, sample
+from weakside.kernels.tracker.state import NEVER, QUEUE
+
+TURN = 0.35  # ft that the ball must rise or fall before it counts as having turned
+LOWEST_PEAK = 6.8  # ft: a blocked layup gets no higher
+SHOOTING_RANGE = 32.0  # ft; further out only a ball thrown over the rim's height counts
+LONGEST_RISE = 1.6  # s
+UNDER_NET = 7.8  # ft
+OUT_OF_REACH = 9.5  # ft
+AT_RIM = 2.5  # ft from the middle of the hoop, with the ball out of reach
+RELEASE_HEIGHT = 8.3  # ft
+
+
+@routine
+def release_frame(state: Record, arc: Record) -> int:
+    """Where the rising ball left the hand: at arm's height, or last within an arm of an attacker."""
+    frame = int(arc.peak)
+    while frame > arc.trough:
+        row = sample(state, frame)
+        if row.ball[2] <= RELEASE_HEIGHT and min(row.nearest[0], row.nearest[1]) < 3.0:
+            break
+        frame -= 1
+    return frame
+
+
+@routine
+def note_peak(state: Record) -> None:
+    peak = sample(state, state.peak)
+    x, y, z = peak.ball[0], peak.ball[1], peak.ball[2]
+    in_range = hoop_distance(state, 1 if x > 0 else -1, x, y) < SHOOTING_RANGE
+    if z > (LOWEST_PEAK if in_range else RIM_HEIGHT + 2) and state.arc_count < QUEUE:
+        arc = state.arcs[state.arc_count]
+        arc.trough = max(state.trough, frame_before(state, peak.elapsed - LONGEST_RISE))
+        arc.peak, arc.landing, arc.since_rim = state.peak, NEVER, state.trough_since_rim
+        state.arc_count += 1
+    state.rising, state.trough = False, state.count - 1
+
+
+@routine
+def watch_ball(state: Record) -> None:
+    frame = state.count - 1
+    row, before = newest(state), sample(state, max(frame - 1, state.first))
+    x, y, z, now = row.ball[0], row.ball[1], row.ball[2], row.elapsed
+    if math.isnan(z):
+        return
+    distance = hoop_distance(state, 1 if x > 0 else -1, x, y)
+    if z > OUT_OF_REACH:
+        state.ball_high = now
+        if distance < AT_RIM:
+            state.at_rim[1 if x > 0 else 0] = now
+    if z < UNDER_NET + 1 <= before.ball[2] and distance < RIM_RADIUS and now - state.ball_high < 0.5:
+        state.through_net = now
+
+    if state.rising:
+        height = sample(state, state.peak).ball[2]
+        if z > height:
+            state.peak = frame
+        elif z < height - TURN or now - sample(state, state.peak).elapsed > LONGEST_RISE:
+            note_peak(state)
+    if not state.rising:
+        trough = sample(state, state.trough)
+        if not z > trough.ball[2] or now - trough.elapsed > LONGEST_RISE or state.trough == frame:
+            state.trough = frame
+            state.trough_since_rim = now - max(state.at_rim[0], state.at_rim[1])
+        elif z > trough.ball[2] + TURN:
+            state.rising, state.peak = True, frame
+
+    if z < UNDER_NET:
+        for index in range(state.arc_count):
+            arc = state.arcs[index]
+            if arc.landing == NEVER:
+                fall = before.ball[2] - z
+                late = (UNDER_NET - z) / fall if before.ball[2] >= UNDER_NET else 0.0
+                arc.landing = now - late * (now - before.elapsed)

@@ -1,0 +1,166 @@
+"""All that the tracker remembers, as one record, and what it hands back.
+
+Positions are in fixed court coordinates, a `side` is 0 for home and 1 for away, players are codes, and
+times are seconds since the game's first frame.
+"""
+
+import numpy as np
+
+from weakside.kernels.court import Court
+from weakside.kernels.records import ON_COURT, READING, SCENE
+
+HISTORY = 512  # frames: over eight seconds at 60 Hz, longer than any shot takes to settle
+QUEUE = 8  # touches, or arcs, that can wait for a verdict
+NEVER = -1e9
+
+# The classifiers, by their place in the forest.
+HAS_BALL, IS_SHOT, IS_MADE, IS_SHOOTER, IS_THREE = range(5)
+MAX_FEATURES = 96
+FEATURES_VERSION = 1  # raise it with any change to what they are told
+
+BOTH_SIDES = (2, ON_COURT)
+
+# A cleaned frame, and what the tracker made of it.
+SAMPLE = np.dtype(
+    [
+        ("time", "f8"),
+        ("elapsed", "f8"),
+        ("game_clock", "f8"),
+        ("shot_clock", "f8"),
+        ("period", "i4"),
+        ("score", "i4", (2,)),
+        ("ball", "f4", (3,)),
+        ("player", "i4", BOTH_SIDES),
+        ("xy", "f4", (*BOTH_SIDES, 2)),
+        ("error", "f4", BOTH_SIDES),
+        ("extrapolated", "u1", BOTH_SIDES),
+        ("jumped", "u1", BOTH_SIDES),  # his track starts again here
+        ("coasting", "f4", BOTH_SIDES),  # seconds since his last believable position
+        ("reach", "f4", BOTH_SIDES),  # to the ball, along the floor
+        ("nearest", "f4", (2,)),
+        ("mean_x", "f4", (2,)),
+        ("lean", "f4"),  # log odds that home has the ball
+        ("clock_running", "u1"),
+        ("holder", "i4"),
+        ("chance", "i4"),
+        ("chance_time", "f4"),
+    ],
+    align=True,
+)
+
+TOUCH_STATE = np.dtype(
+    [
+        ("scene", SCENE),  # at the catch
+        ("start", "f8"),
+        ("last_held", "f8"),
+        ("release", "i8"),  # the last frame with the ball in hand
+        ("player", "i4"),
+        ("number", "i4"),
+        ("dribbles", "i4"),
+        ("ball_low", "u1"),
+    ],
+    align=True,
+)
+
+# One rise and fall of the ball, high enough to be a shot.
+ARC = np.dtype(
+    [
+        ("trough", "i8"),  # frames
+        ("peak", "i8"),
+        ("landing", "f8"),  # when it was next below the net; NEVER until then
+        ("since_rim", "f4"),  # at the trough: how long ago the ball was last at a rim
+    ],
+    align=True,
+)
+
+STATE = np.dtype(
+    [
+        ("court", [(name, "f8") for name in Court._fields]),
+        ("origin", "f8"),
+        ("count", "i8"),  # frames so far; frame n is history[n % HISTORY]
+        ("first", "i8"),  # the first frame since the last cut
+        ("frame_step", "f8"),
+        ("next_tick", "i8"),
+        ("ball_doubted", "f8"),  # seconds for which the ball has been somewhere it could not have reached
+        # clocks
+        ("clock_moved", "f8"),
+        ("clock_step", "f8"),
+        ("clock_started", "f8"),
+        ("shot_clock_moved", "f8"),
+        ("shot_clock_reset", "f8"),
+        ("shot_clock_started", "f8"),
+        ("reset_x", "f8"),  # where the ball was then
+        ("started_x", "f8"),
+        # ends and offense
+        ("home_attacks", "f8"),  # evidence that home attacks +x
+        ("home_nearer", "f8", (3,)),  # how much nearer to the ball home has been, over three spans
+        ("at_rim", "f8", (2,)),  # when the ball was last at the −x and the +x rim
+        ("lean", "f8"),
+        ("doubt", "f8"),  # evidence that the defense has the ball
+        # the possession
+        ("possession", "i4"),
+        ("possession_open", "u1"),
+        ("possession_scene", SCENE),
+        ("offense", "i4"),
+        ("direction", "i4"),
+        ("points", "i4"),
+        ("ending", "i4"),  # the outcome if the other team had the ball now
+        ("last_play", "f8"),  # the feed's time and the clock at the possession's latest live frame
+        ("last_play_clock", "f8"),
+        ("last_live", "f8"),
+        ("chance", "i4"),
+        ("chance_start", "f8"),
+        ("chance_over", "f8"),  # when a miss or a reset ended the chance; NEVER while it lasts
+        ("scored", "f8"),  # when the ball went in; NEVER once it is back in play
+        ("run", "i4"),
+        ("in_play", "u1"),
+        ("stoppage_due", "u1"),
+        # the ball
+        ("holder", "i4"),
+        ("touch_number", "i4"),
+        ("touch_count", "i4"),
+        ("ball_high", "f8"),  # when it was last out of everyone's reach
+        ("through_net", "f8"),
+        ("rising", "u1"),
+        ("trough", "i8"),
+        ("peak", "i8"),
+        ("trough_since_rim", "f8"),
+        ("arc_count", "i4"),
+        ("tip", TOUCH_STATE),  # for a shot that no touch led to
+        ("touches", TOUCH_STATE, (QUEUE,)),
+        ("arcs", ARC, (QUEUE,)),
+        ("history", SAMPLE, (HISTORY,)),
+    ],
+    align=True,
+)
+
+# A classifier's input, kept for training.
+EXAMPLE = np.dtype(
+    [
+        ("time", "f8"),
+        ("game_clock", "f8"),
+        ("period", "i4"),
+        ("model", "i4"),  # HAS_BALL, IS_SHOT or IS_SHOOTER; the other two share their inputs
+        ("side", "i4"),
+        ("player", "i4"),
+        ("feature_count", "i4"),
+        ("features", "f4", (MAX_FEATURES,)),
+    ],
+    align=True,
+)
+
+OUTPUT_SIZE = 128
+MOST_PER_FRAME = 64  # readings or examples: both queues emptied at once
+
+OUTPUT = np.dtype(
+    [
+        ("count", "i8"),
+        ("example_count", "i8"),
+        ("keep_examples", "u1"),
+        ("example", EXAMPLE),  # the one being built
+        ("readings", READING, (OUTPUT_SIZE,)),
+        ("scenes", SCENE, (OUTPUT_SIZE,)),
+        ("examples", EXAMPLE, (OUTPUT_SIZE,)),
+    ],
+    align=True,
+)

@@ -1,0 +1,1 @@
+"""The tracker's classifiers: who has the ball, and what each arc of the ball was."""

@@ -1,0 +1,124 @@
+"""How well the tracker reads games, scored against the scorer's log."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from weakside.analysis.intervals import by_game
+from weakside.analysis.scorer import SHOT_LAG, Entry, entries_of, match, other_player
+from weakside.engine.events import Shot
+from weakside.engine.narration import Narrator
+from weakside.engine.tracker import Tracker
+from weakside.feeds.game import Game
+from weakside.kernels.records import NOBODY, POSSESSION_START, SHOT, TICK, Records
+from weakside.training.reading.log_truth import LONGEST_LAG, logged_offense, logged_possessions, side_of
+
+# Each figure, as the counts that it is the ratio of.
+FIGURES = {
+    "shots_found": ("found", "logged"),
+    "shots_real": ("matched", "tracked"),
+    "right_shooter": ("shooter", "named"),
+    "right_result": ("result", "matched"),
+    "right_value": ("value", "matched"),
+    "possessions_to_logged": ("possessions", "logged_possessions"),
+    "possession_error_per_team": ("possession_error", "logged_possessions"),
+    "ticks_wrong": ("wrong_ticks", "judged_ticks"),
+    "ticks_judged": ("judged_ticks", "ticks"),
+}
+WHOLE_GAME = 0.95  # of the clock: every logged shot of such a game counts, seen or not
+SHOT_WINDOW = (1, 4)  # s of clock before its entry that must be tracked for a shot to count
+POSSESSION_SECONDS = 3  # of a logged possession that must be tracked for it to count
+
+
+def tracked_seconds(game: Game) -> set[tuple[int, int]]:
+    records = game.frames.records
+    records = records[np.isfinite(records["game_clock"])]
+    return set(zip(records["period"].tolist(), records["game_clock"].astype(int).tolist(), strict=True))
+
+
+def baskets(shots: list[tuple[Shot, Entry]], game: Game) -> int:
+    """The end that home attacked in the first half: where the logged shots of each team were taken."""
+    votes = [
+        np.sign(shot.x) * (1 - 2 * side_of(entry, game.matchup)) * half(entry.period) for shot, entry in shots
+    ]
+    return int(np.sign(sum(votes)))
+
+
+def half(period: int | NDArray[np.int32]) -> NDArray[np.int64]:
+    return np.where(np.asarray(period) <= 2, 1, -1)
+
+
+def tally(game: Game, forest: Records) -> Counter[str]:
+    assert game.play_by_play is not None
+    tracker = Tracker(game.matchup, forest)
+    readings, scenes = map(np.concatenate, zip(tracker.read(game.frames), tracker.finish(), strict=True))
+    kinds = readings["kind"]
+    batch = Narrator(game.matchup, tracker.players).narrate(readings[kinds == SHOT], scenes[kinds == SHOT])
+    shots = [event for events in batch.events for event in events if isinstance(event, Shot)]
+    entries, seconds = entries_of(game.play_by_play), tracked_seconds(game)
+    lengths = {entry.period: entry.game_clock for entry in reversed(entries)}
+    whole = len(seconds) >= WHOLE_GAME * sum(lengths.values())
+
+    def covered(period: int, low: float, high: float) -> int:
+        return sum((period, second) in seconds for second in range(int(low), int(high)))
+
+    logged = [entry for entry in entries if entry.kind == "shot"]
+    early, late = SHOT_WINDOW
+    counted = {
+        entry
+        for entry in logged
+        if whole or covered(entry.period, entry.game_clock + early, entry.game_clock + late) == late - early
+    }
+    # The match is blind to result and value, which are being judged.
+    pairs = match(shots, logged, SHOT_LAG, lambda shot, entry: other_player(shot.player_id, entry))
+    counts = Counter(
+        logged=len(counted),
+        found=sum(entry in counted for _, entry in pairs),
+        tracked=len(shots),
+        matched=len(pairs),
+        named=sum(entry.player_id is not None for _, entry in pairs),
+        shooter=sum(shot.player_id == entry.player_id for shot, entry in pairs),
+        result=sum(shot.made == entry.made for shot, entry in pairs),
+        value=sum(shot.value == entry.value for shot, entry in pairs),
+    )
+
+    possessions = logged_possessions(entries, game.matchup)
+    for side in range(2):
+        expected = sum(
+            whole
+            or covered(each.period, each.end + SHOT_LAG - 1, each.start + SHOT_LAG) >= POSSESSION_SECONDS
+            for each in possessions
+            if each.side == side
+        )
+        found = int((scenes["offense"][kinds == POSSESSION_START] == side).sum())
+        counts.update(possessions=found, logged_possessions=expected, possession_error=abs(found - expected))
+
+    ticks = scenes[kinds == TICK]
+    offense = logged_offense(possessions, ticks["period"], ticks["game_clock"], LONGEST_LAG)
+    direction = baskets(pairs, game) * (1 - 2 * offense) * half(ticks["period"])
+    wrong = (offense != NOBODY) & ((ticks["offense"] != offense) | (ticks["direction"] == -direction))
+    counts.update(ticks=len(ticks), judged_ticks=int((offense != NOBODY).sum()), wrong_ticks=int(wrong.sum()))
+    return counts
+
+
+def accuracy(games: Iterable[Game], forest: Records) -> dict[str, Any]:
+    """The figures with their intervals, and the counts behind them, for each frame rate among the games."""
+    by_rate = defaultdict(list)
+    for game in games:
+        rate = 1 / np.median(np.diff(game.frames.records["time"]))
+        by_rate[f"{rate:.0f} Hz"].append(tally(game, forest))
+    return {
+        rate: {"games": len(tallies), "counts": dict(sum(tallies, Counter()))}
+        | {
+            name: by_game(ratio, range(len(tallies)), *([counts[key] for counts in tallies] for key in keys))
+            for name, keys in FIGURES.items()
+        }
+        for rate, tallies in by_rate.items()
+    }
+
+
+def ratio(parts: NDArray[np.int64], wholes: NDArray[np.int64]) -> float:
+    return float(parts.sum() / wholes.sum()) if wholes.sum() else np.nan
