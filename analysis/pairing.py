@@ -1,4 +1,4 @@
-"""Pairing two sequences in order. (SciPy's solver ignores order, and takes longer to import than a game to join.)"""
+"""Pairing two sequences in order. SciPy's assignment solver ignores order."""
 
 UNPAIRED = 9.0  # what a pair saves over leaving both out: a costlier one is not made
 

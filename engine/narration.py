@@ -43,10 +43,11 @@ class Narrator:
         headings, figures = np.empty(count, HEADING), np.empty((count, 2, ON_COURT), FIGURE)
         outline(readings, scenes, headings, figures)
         batch = Batch(readings, scenes, [], players, [], {}, [])
-        for index, (heading, sides) in enumerate(zip(headings.tolist(), figures.tolist(), strict=True)):
+        outlines: list[Any] = [headings.tolist(), figures.tolist()]
+        for index, (heading, sides) in enumerate(zip(*outlines, strict=True)):
             kind, period, possession, chance, offense, direction, handler, home, away, *rest = heading
             time, game_clock, shot_clock, x, y, z, half_court = rest
-            stamp = {
+            stamp: dict[str, Any] = {
                 "time": time,
                 "period": period or None,
                 "game_clock": known(game_clock),
@@ -84,7 +85,7 @@ class Narrator:
         self, kind: int, reading: Record, scene: Record, sides: Any, shot_clock: float, stamp: dict[str, Any]
     ) -> Event:
         self.last_ids[kind] += 1
-        span = stamp | {
+        span: dict[str, Any] = stamp | {
             "id": self.last_ids[kind],
             "phase": "end",
             "start_time": float(scene["time"]),

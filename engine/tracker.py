@@ -37,7 +37,7 @@ def load_forest(folder: Path = SHIPPED) -> Records:
         raise WeaksideError(f"the model folder {folder} has no readable {FOREST}") from None
     if not fits:
         raise WeaksideError(
-            f"the models in {folder} do not match this version of Weakside. Retrain them with `weakside train`."
+            f"the models in {folder} do not match this version of Weakside. Run `weakside train` again."
         )
     return forest
 

@@ -37,4 +37,4 @@ def log_odds(forest: Records, model: int, features: Floats) -> float:
         total += node.value
         root = forest[root].next_tree
         if root == 0:
-            return total
+            return float(total)

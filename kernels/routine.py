@@ -27,7 +27,7 @@ class LinkOnly(JITCodeLibrary):  # type: ignore[misc]
 
 
 def widened(kind: Any) -> Any:
-    kind = types.unliteral(kind)
+    kind = kind.literal_type if isinstance(kind, types.Literal) else kind
     if isinstance(kind, types.Integer):
         return types.int64
     return types.float64 if isinstance(kind, types.Float) else kind

@@ -29,7 +29,7 @@ def elapsed_at(state: Record, time: float) -> float:
 
     Rounding just off the half keeps steps such as 62.5 ms away from the edge.
     """
-    return math.floor((time - state.origin) * 1000 + 0.507) / 1000
+    return math.floor(float(time - state.origin) * 1000 + 0.507) / 1000
 
 
 @routine

@@ -91,7 +91,7 @@ class Arc(NamedTuple):
 def unlike_a_shot(features: Floats) -> NDArray[np.float64]:
     """A first guess, from which matching starts: a shot is thrown upward and comes near the rim."""
     nearest, rise = features[:, arc_features.NEAREST_TO_RIM], features[:, arc_features.RISE]
-    return np.nan_to_num(np.minimum(nearest / 2, 4) + 3 * (rise < 2), nan=4)
+    return np.asarray(np.nan_to_num(np.minimum(nearest / 2, 4) + 3 * (rise < 2), nan=4))
 
 
 def mismatch(arc: Arc, entry: Entry) -> float:

@@ -59,7 +59,7 @@ def logged_offense(
     clock: NDArray[np.float64],
     margin: float,
 ) -> NDArray[np.int64]:
-    """The side that the log gives the ball to, or NOBODY between possessions and within `margin` of an end."""
+    """The side with the ball by the log; NOBODY between possessions and within `margin` of an end."""
     side = np.full(len(clock), NOBODY)
     for each in possessions:
         side[(period == each.period) & (clock < each.start) & (clock >= each.end + margin)] = each.side
