@@ -42,7 +42,7 @@ export async function signIn(token) {
   if (!token) return;
   fragment.delete("token");
   history.replaceState(null, "", `#${fragment}`);
-  await postJson("/v1/session", { token });
+  await request("/v1/session", { method: "POST", headers: { Authorization: `Bearer ${token}` } });
 }
 
 /**
@@ -55,5 +55,5 @@ async function request(path, options) {
   const isJson = response.headers.get("Content-Type")?.includes("json") && response.status !== 204;
   const body = isJson ? await response.json() : null;
   if (response.ok) return body;
-  throw new Refusal(response.status, body?.message ?? body?.detail ?? response.statusText);
+  throw new Refusal(response.status, body?.detail ?? response.statusText);
 }

@@ -1,0 +1,111 @@
+"""The summary as it goes on the wire. Every figure comes with the plays behind it."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+WindowName = Literal["last_5_minutes", "period", "game"]
+
+
+class Moment(Struct, gc=False):
+    """A possession and, where one instant of it is the point, that instant."""
+
+    possession: int
+    time: float | None = None
+
+
+class Finding(Struct):
+    """Something that happened `count` times and cost `points` in all."""
+
+    kind: str
+    text: str
+    points: float
+    count: int
+    sample: str
+    plays: list[Moment]
+
+
+class ActionLine(Struct):
+    text: str
+    count: int
+    space_change: float
+    sample: str
+    plays: list[Moment]
+
+
+class AdviceLine(Struct):
+    """How play compared with the learned advice of this `name`."""
+
+    name: str
+    text: str
+    sample: str
+    plays: list[Moment]
+
+
+class End(Struct):
+    """A team's offense or its defense. Without `enough` possessions, `costs` is empty."""
+
+    plays: list[Moment]
+    enough: bool
+    costs: list[Finding]
+    actions: list[ActionLine]
+    advice: list[AdviceLine]
+
+
+class Shooting(Struct):
+    """Field goals: the points they should have brought, and those they did as tracked."""
+
+    shots: int
+    expected: float
+    scored: int
+    plays: list[Moment]
+
+
+class HoleSpot(Struct):
+    """Where holes opened for an offense; `x`, `y` is their mean, in the attack frame."""
+
+    spot: str
+    x: float
+    y: float
+    count: int
+    used: int
+    plays: list[Moment]
+
+
+class OnFloor(Struct):
+    player_id: str
+    shooting: Shooting
+
+
+class Lineup(Struct):
+    """The players on the floor now, and the shots taken and allowed in the `plays` they had together."""
+
+    players: list[OnFloor]
+    offense: Shooting
+    defense: Shooting
+    plays: list[Moment]
+
+
+class TeamSummary(Struct):
+    offense: End
+    defense: End
+    shooting: Shooting
+    holes: list[HoleSpot]
+    lineup: Lineup
+
+
+class Summary(Struct):
+    """For each window, each team by its id. `period` and `game_clock` say how far the game had got."""
+
+    period: int | None
+    game_clock: float | None
+    windows: dict[WindowName, dict[str, TeamSummary]]
+
+
+def moments(instants: Iterable[tuple[int, float]]) -> list[Moment]:
+    """The first instant given for each possession, in the game's order."""
+    times: dict[int, float] = {}
+    for possession, time in instants:
+        times.setdefault(possession, time)
+    return [Moment(possession, round(time, 2)) for possession, time in sorted(times.items())]

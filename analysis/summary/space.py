@@ -1,0 +1,74 @@
+"""Where an offense is finding room, and which actions are making it."""
+
+from collections import defaultdict
+from statistics import fmean
+
+from weakside.analysis.action_tally import ActionTally, Grouping, tally_actions
+from weakside.analysis.summary.shapes import ActionLine, HoleSpot, moments
+from weakside.analysis.summary.trips import Trip, attack_frame, spot_at
+from weakside.analysis.summary.words import Names, times
+from weakside.engine.events import Hole
+
+SPOTS_TOLD = 3
+FEWEST_HOLES = 2
+FEWEST_ACTIONS = 3
+
+ACTIONS = {
+    "pick": "Picks",
+    "drive": "Drives",
+    "closeout": "Closeouts",
+    "handoff": "Handoffs",
+    "off_ball_screen": "Off-ball screens",
+    "isolation": "Isolations",
+}
+COVERAGES = {
+    "over": "with the defender going over",
+    "under": "with the defender going under",
+    "switch": "against a switch",
+    "show": "against a show",
+    "drop": "against a drop",
+    "trailed": "with the defender trailing",
+    "whipped": "with the defender shooting the gap",
+}
+
+
+def hole_spots(trips: list[Trip], court: str) -> list[HoleSpot]:
+    by_spot: dict[str, list[Hole]] = defaultdict(list)
+    for trip in trips:
+        for hole in trip.holes:
+            by_spot[spot_at(court, hole).name].append(hole)
+    spots = []
+    for spot, holes in sorted(by_spot.items(), key=lambda item: -len(item[1]))[:SPOTS_TOLD]:
+        if len(holes) >= FEWEST_HOLES:
+            x, y = (round(fmean(axis), 1) for axis in zip(*map(attack_frame, holes), strict=True))
+            largest_first = sorted(holes, key=lambda hole: -(hole.peak_mass or 0.0))
+            plays = moments((hole.possession, hole.start_time) for hole in largest_first)
+            spots.append(HoleSpot(spot, x, y, len(holes), sum(bool(hole.used) for hole in holes), plays))
+    return spots
+
+
+def action_lines(trips: list[Trip], names: Names) -> tuple[list[ActionLine], list[ActionLine]]:
+    """For the offense and for the defense: the action, the coverage and the player with the most space."""
+    actions = [action for trip in trips for action in trip.actions]
+
+    def top(by: Grouping) -> list[ActionLine]:
+        often = [tally for tally in tally_actions(actions, by) if tally.count >= FEWEST_ACTIONS]
+        return [_line(tally, by, names) for tally in often[:1] if tally.total > 0]
+
+    shared = top("action") + top("coverage")
+    return shared + top("player"), shared + top("defender")
+
+
+def _line(tally: ActionTally, by: Grouping, names: Names) -> ActionLine:
+    text = ACTIONS[tally.kind]
+    if tally.label is None:
+        pass
+    elif by == "coverage":
+        text += f" {COVERAGES[tally.label]}"
+    elif by == "defender":
+        text += f" {'by' if tally.kind == 'closeout' else 'against'} {names[tally.label]}"
+    else:
+        link = {"drive": "by", "closeout": "on"}.get(tally.kind, "for")
+        text += f" {link} {names[tally.label]}"
+    plays = moments((play.possession, play.start_time) for play in tally.plays)
+    return ActionLine(text, tally.count, tally.space_change, times(tally.count), plays)

@@ -1,0 +1,148 @@
+// Finds the game to show, and the view of it that the address names.
+
+import { gamePath, getJson, Refusal, signIn } from "./api.js";
+import { el, fill } from "./dom.js";
+import { Game, savedGame } from "./game/game.js";
+import { settleIn } from "./install.js";
+import { icon } from "./parts/icons.js";
+import { Scoreboard } from "./parts/scoreboard.js";
+import { currentRoute, linkTo } from "./route.js";
+import { liveView } from "./views/live.js";
+import { gamesView, noGame, signInForm, unreachable } from "./views/lobby.js";
+import { replayView } from "./views/replay.js";
+import { timeoutView } from "./views/timeout.js";
+
+/** @import {GameInfo} from "./types.js" */
+
+const SEARCH_PAUSE_MS = 1000;
+const CHECK_PAUSE_MS = 5000;
+const TABS = /** @type {const} */ ([
+  ["live", "Live", liveView],
+  ["timeout", "Timeout", timeoutView],
+  ["replay", "Replay", replayView],
+  ["games", "Games", gamesView],
+]);
+
+const [header, nav, main] = [el("header"), el("nav"), el("main")];
+document.body.append(header, nav, main);
+
+/** @type {{game: Game, scoreboard: Scoreboard} | null} */
+let watching = null;
+let leaving = new AbortController();
+let searches = 0;
+let timer = 0;
+let lobby = "";
+
+/**
+ * Opens the game that the address names or, if it names none, the one last fed.
+ * @returns {Promise<void>}
+ */
+async function findGame() {
+  clearTimeout(timer);
+  const search = ++searches;
+  const named = currentRoute().game;
+  try {
+    const id = named ?? (await getJson("/v1/games")).games[0]?.id;
+    const info = id && (await getJson(gamePath(id)));
+    if (search !== searches) return;
+    if (info) watch(info);
+    else wait(`none ${named}`, () => noGame(named));
+  } catch (error) {
+    if (search !== searches) return;
+    const status = error instanceof Refusal ? error.status : 503;
+    const saved = savedGame()?.info;
+    if (status === 401) return wait("sign in", () => signInForm(findGame));
+    if (status < 500) wait(`none ${named}`, () => noGame(named));
+    else if (!watching && saved && saved.id === (named ?? saved.id)) watch(saved);
+    else if (!watching) wait("unreachable", unreachable);
+  }
+  timer = setTimeout(watching ? check : findGame, watching ? CHECK_PAUSE_MS : SEARCH_PAUSE_MS);
+}
+
+/** A socket cannot say why it was refused, and a tablet left on Live should find the next game by itself. */
+function check() {
+  const { game, view = "live" } = currentRoute();
+  const idle = !game && view === "live" && watching?.game.status?.feed !== "live";
+  if (!document.hidden && (idle || !watching?.game.stream.online)) findGame();
+  else timer = setTimeout(check, CHECK_PAUSE_MS);
+}
+
+/** @param {GameInfo} info */
+function watch(info) {
+  if (watching?.game.id === info.id && watching.game.info.epoch === info.epoch) return;
+  stopWatching();
+  const game = new Game(info);
+  watching = { game, scoreboard: new Scoreboard(game) };
+  game.addEventListener("reset", () => {
+    stopWatching();
+    findGame();
+  });
+  fill(header, watching.scoreboard.parts);
+  showView();
+}
+
+function stopWatching() {
+  leaving.abort();
+  watching?.scoreboard.close();
+  watching?.game.close();
+  [watching, lobby] = [null, ""];
+}
+
+/**
+ * @param {string} reason a page that is already up for the same reason is left alone
+ * @param {() => HTMLElement} page
+ */
+function wait(reason, page) {
+  if (lobby === reason) return;
+  stopWatching();
+  lobby = reason;
+  fill(header, el("b", null, "Weakside"));
+  showTabs();
+  fill(main, currentRoute().view === "games" && reason.startsWith("none") ? gamesView() : page());
+}
+
+function showTabs() {
+  const { game, view } = currentRoute();
+  const current = TABS.find(([name]) => name === view) ?? TABS[0];
+  const [live, timeout, replay, games] = TABS.map(([name, label]) => {
+    const href = linkTo({ view: name, game: name === "games" && !watching ? "" : game });
+    return el("a", { href, "aria-current": name === current[0] && "page" }, icon(name), label);
+  });
+  const query = watching ? `?game=${encodeURIComponent(watching.game.id)}` : "";
+  fill(
+    nav,
+    live,
+    timeout,
+    replay,
+    el("a", { href: `/whatif.html${query}` }, icon("whatif"), "What if"),
+    games,
+  );
+  return current[2];
+}
+
+function showView() {
+  if (!watching) return;
+  leaving.abort();
+  leaving = new AbortController();
+  const focused = [...nav.children].indexOf(/** @type {Element} */ (document.activeElement));
+  fill(main, showTabs()(watching.game, leaving.signal));
+  nav.querySelectorAll("a")[focused]?.focus();
+}
+
+async function followAddress() {
+  const { game, token } = currentRoute();
+  // A token that is refused leads to the sign-in form, as no token does.
+  if (token) await signIn().catch(() => {});
+  if (watching && !token && watching.game.id === (game ?? watching.game.id)) return showView();
+  stopWatching();
+  findGame();
+}
+
+addEventListener("hashchange", followAddress);
+addEventListener("keydown", (event) => {
+  const typing = event.target instanceof Element && event.target.closest("select, form, dialog");
+  if (typing || event.altKey || event.ctrlKey || event.metaKey || !/^[123]$/.test(event.key)) return;
+  nav.querySelectorAll("a")[Number(event.key) - 1]?.click();
+});
+settleIn();
+followAddress();

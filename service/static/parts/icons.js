@@ -1,0 +1,19 @@
+import { svg } from "../dom.js";
+
+const PATHS = {
+  live: "M3 5h18v14H3zM12 5v14M3 9.5h2a2.5 2.5 0 0 1 0 5H3M21 9.5h-2a2.5 2.5 0 0 0 0 5h2",
+  timeout: "M12 6a7.5 7.5 0 1 0 .01 0zM12 10v3.5l2.5 1.5M9.5 2.5h5",
+  replay: "M4 12a8 8 0 1 0 2.5-5.8L4 8.5M4 4v4.5h4.5M10.5 9.5v5l4-2.5z",
+  whatif: "M12 21v-8L6 7M12 13l6-6M5 11V6h5M19 11V6h-5",
+  games: "M9 6h11M9 12h11M9 18h11M4 6h.5M4 12h.5M4 18h.5",
+  play: "M8 5v14l11-7z",
+  pause: "M8 5v14M16 5v14",
+  back: "M15 6l-6 6l6 6",
+  forward: "M9 6l6 6l-6 6",
+  earlier: "M6 6v12M18 6v12l-8-6z",
+  later: "M18 6v12M6 6v12l8-6z",
+};
+
+/** @param {keyof typeof PATHS} name */
+export const icon = (name) =>
+  svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: PATHS[name] }));

@@ -1,0 +1,93 @@
+import { Court } from "../court/court.js";
+import { indexAt, sceneAt } from "../court/scene.js";
+import { el } from "../dom.js";
+import { recall, remember } from "../memory.js";
+import { Curves } from "./curves.js";
+import { Options } from "./options.js";
+
+/** @import {Game} from "../game/game.js" */
+/** @import {Tick} from "../types.js" */
+
+/** The court, the options and the curves, kept at one moment. Live and replay each move that moment. */
+export class Stage {
+  /** @type {Tick[]} */
+  ticks = [];
+  time = 0;
+  /** @type {Tick | undefined} */
+  #shown;
+  #frame = 0;
+  #frameAt = 0;
+  #curvesStale = true;
+  #sizes = new ResizeObserver(() => this.redraw());
+
+  /**
+   * @param {Game} game
+   * @param {object} director
+   * @param {(seconds: number) => boolean} director.advance moves `time` on, and says whether it is still moving
+   * @param {(tick: Tick) => void} [director.onTick]
+   * @param {number} director.leastTicks that the width of the curves stands for
+   */
+  constructor(game, director) {
+    this.director = director;
+    this.court = new Court(game);
+    this.options = new Options(game);
+    this.curves = new Curves(game);
+    this.switches = [this.#switch("holes only", "Holes only"), this.#switch("turned", "Turn court")];
+    this.floor = el("div", { class: "floor" }, this.court.canvas);
+    this.#sizes.observe(this.floor);
+    this.#sizes.observe(this.curves.element);
+  }
+
+  close() {
+    this.#sizes.disconnect();
+    cancelAnimationFrame(this.#frame);
+  }
+
+  /** For when the ticks, or the room for them, have changed. */
+  redraw() {
+    this.#curvesStale = true;
+    this.wake();
+  }
+
+  /** Frames are drawn only while something moves, which spares the battery. */
+  wake() {
+    if (this.#frame) return;
+    this.#frameAt = performance.now();
+    this.#frame = requestAnimationFrame(() => this.#draw());
+  }
+
+  #draw() {
+    const now = performance.now();
+    const moving = this.ticks.length > 0 && this.director.advance((now - this.#frameAt) / 1000);
+    const { ticks, time } = this;
+    const scene = ticks.length > 0 ? sceneAt(ticks, time, recall("holes only", false)) : null;
+    this.court.draw(scene, recall("turned", false));
+    if (scene && scene.tick !== this.#shown) {
+      this.options.show(ticks, indexAt(ticks, time));
+      this.director.onTick?.(scene.tick);
+    }
+    this.#shown = scene?.tick;
+    if (this.#curvesStale) this.curves.draw(ticks, Math.max(ticks.length, this.director.leastTicks));
+    this.#curvesStale = false;
+    this.#frameAt = now;
+    this.#frame = moving || this.court.panning ? requestAnimationFrame(() => this.#draw()) : 0;
+  }
+
+  /**
+   * @param {string} key
+   * @param {string} label
+   */
+  #switch(key, label) {
+    const onclick = () => {
+      remember(key, !recall(key, false));
+      button.ariaPressed = String(recall(key, false));
+      this.wake();
+    };
+    const button = el(
+      "button",
+      { class: "button", "aria-pressed": String(recall(key, false)), onclick },
+      label,
+    );
+    return button;
+  }
+}

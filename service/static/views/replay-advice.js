@@ -1,0 +1,65 @@
+import { el, fill } from "../dom.js";
+import { evidenceButton } from "../parts/evidence.js";
+
+/** @import {Game} from "../game/game.js" */
+/** @import {Tick} from "../types.js" */
+
+const VERBS = { shoot: "Shoot", pass: "Pass", hold: "Keep it" };
+const LASTS_SECONDS = 1.1; // advice comes once or twice a second, and stands until the next
+
+/** What the learned policies would do at the moment on screen. One that failed its test is left out. */
+export class ReplayAdvice {
+  #shooting = el("p", { class: "clip" });
+  #doubling = el("p", { class: "clip" });
+  element = el("section", { class: "card advice" });
+
+  /** @param {Game} game */
+  constructor(game) {
+    this.game = game;
+    this.arrange();
+  }
+
+  /** For when the evidence has arrived. */
+  arrange() {
+    /** @type {[string, string, HTMLElement][]} */
+    const kinds = [
+      ["shoot_or_pass", "Advice to the handler", this.#shooting],
+      ["double_team", "Advice to the defense", this.#doubling],
+    ];
+    const rows = kinds.flatMap(([name, title, line]) => {
+      const evidence = this.game.proven(name);
+      return evidence
+        ? el("div", null, el("h3", { class: "clip" }, title), line, evidenceButton(evidence))
+        : [];
+    });
+    if (rows.length !== this.element.children.length) fill(this.element, rows);
+    this.element.hidden = rows.length === 0;
+  }
+
+  /**
+   * @param {Tick[]} ticks
+   * @param {Tick} now
+   */
+  show(ticks, now) {
+    const { roster } = this.game;
+    const standing = ticks.filter(
+      ({ time, handler_id: handler }) =>
+        time <= now.time && now.time - time < LASTS_SECONDS && handler === now.handler_id,
+    );
+    const decision = standing.findLast((tick) => tick.decision)?.decision;
+    const double = standing.findLast((tick) => tick.double)?.double;
+
+    if (decision) {
+      const target =
+        decision.advice === "pass" && decision.target_id ? ` to #${roster.jersey(decision.target_id)}` : "";
+      const worth = `shoot ${decision.q_shoot.toFixed(2)} · pass ${decision.q_pass.toFixed(2)} · keep ${decision.q_hold.toFixed(2)}`;
+      fill(
+        this.#shooting,
+        el("b", null, VERBS[decision.advice] + target),
+        el("span", { class: "muted" }, worth),
+      );
+    } else fill(this.#shooting, "–");
+    const doubling = double?.leave_id ? `Double, leaving ${roster.label(double.leave_id)}` : "Stay home";
+    fill(this.#doubling, double ? el("b", null, doubling) : "–");
+  }
+}

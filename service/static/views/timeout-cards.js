@@ -1,0 +1,155 @@
+// The parts of the timeout view. The service has done the sums and chosen the words.
+
+import { el } from "../dom.js";
+import { evidenceButton } from "../parts/evidence.js";
+import { counted, signed } from "../words.js";
+
+/** @import {Game} from "../game/game.js" */
+/** @import {Roster} from "../game/roster.js" */
+/** @import {ActionLine, AdviceLine, End, Lineup, Shooting} from "../types.js" */
+/** @import {Opens} from "./timeout.js" */
+
+const FULL_BAR = 1.6; // points a shot
+const FEW_SHOTS = 5;
+
+/** @param {string} text */
+export const empty = (text) => el("p", { class: "empty" }, text);
+
+/**
+ * @param {string} figure
+ * @param {string} unit
+ */
+const amount = (figure, unit) =>
+  el("span", { class: "amount" }, el("b", null, figure), el("small", null, unit));
+
+/**
+ * @param {string} text
+ * @param {string} sample
+ */
+const statement = (text, sample) =>
+  el("span", { class: "statement" }, el("span", null, text), el("small", null, sample));
+
+/**
+ * @param {End} end
+ * @param {Opens} opens
+ */
+export function costs(end, opens) {
+  if (!end.enough) return empty("Too few possessions to say.");
+  if (end.costs.length === 0) return empty("Nothing keeps costing points.");
+  const rows = end.costs.map(({ text, sample, points, plays }) =>
+    el("li", null, opens(plays, text, "line", statement(text, sample), amount(points.toFixed(1), "points"))),
+  );
+  return el("ol", null, rows);
+}
+
+/**
+ * @param {Shooting} record
+ * @param {string} team
+ * @param {Opens} opens
+ */
+export function shooting({ shots, expected, scored, plays }, team, opens) {
+  const title = el("h3", { class: "clip" }, `${team} points a shot`);
+  if (shots < FEW_SHOTS) {
+    return opens(
+      plays,
+      `${team} shots`,
+      "card shooting",
+      title,
+      empty(`${counted(shots, "shot")}: too few to say.`),
+    );
+  }
+  /** @type {(label: string, total: number) => HTMLElement} */
+  const bar = (label, total) =>
+    el(
+      "p",
+      { class: label.toLowerCase(), "--share": Math.min(total / shots / FULL_BAR, 1) },
+      el("span", null, label),
+      el("span", { class: "meter" }),
+      el("b", null, (total / shots).toFixed(2)),
+    );
+  const sample = el(
+    "small",
+    null,
+    `${counted(shots, "shot")} · ${signed(scored - expected, 1)} points on making`,
+  );
+  return opens(
+    plays,
+    `${team} shots`,
+    "card shooting",
+    title,
+    sample,
+    bar("Quality", expected),
+    bar("Making", scored),
+  );
+}
+
+/**
+ * @param {ActionLine[]} lines
+ * @param {string} title
+ * @param {Opens} opens
+ */
+export function actions(lines, title, opens) {
+  const rows = lines.map(({ text, sample, space_change: change, plays }) =>
+    el("li", null, opens(plays, text, "line", statement(text, sample), amount(signed(change, 0), "space"))),
+  );
+  const body = rows.length ? el("ol", null, rows) : empty("No action has been run often enough to say.");
+  return el("div", { class: "card actions" }, el("h3", null, title), body);
+}
+
+/**
+ * @param {AdviceLine[]} lines
+ * @param {Game} game
+ * @param {Opens} opens
+ */
+export function advice(lines, game, opens) {
+  const rows = lines.flatMap(({ name, text, sample, plays }) => {
+    const evidence = game.proven(name);
+    return evidence
+      ? el("li", null, opens(plays, text, "line", statement(text, sample)), evidenceButton(evidence))
+      : [];
+  });
+  return (
+    rows.length > 0 &&
+    el("div", { class: "card advised" }, el("h3", null, "Learned advice"), el("ol", null, rows))
+  );
+}
+
+/**
+ * @param {Lineup} five
+ * @param {Roster} roster
+ * @param {string} teamId
+ * @param {Opens} opens
+ */
+export function lineup({ players, offense, defense, plays }, roster, teamId, opens) {
+  const quality = (/** @type {Shooting} */ { shots, expected }) => (expected / shots).toFixed(2);
+  const enough = Math.min(offense.shots, defense.shots) >= FEW_SHOTS;
+  const verdict = enough
+    ? `shot quality ${quality(offense)} for, ${quality(defense)} against`
+    : "too few shots to say";
+  const together = `${counted(plays.length, "possession")} together · ${verdict}`;
+  const tiles = players.map(({ player_id: id, shooting: own }) =>
+    opens(
+      own.plays,
+      `Shots by ${roster.label(id)}`,
+      "player",
+      el("span", { class: `disc ${roster.side(teamId)}` }, roster.jersey(id)),
+      el("b", { class: "clip" }, roster.surname(id)),
+      el(
+        "small",
+        { class: "clip" },
+        own.shots ? `${counted(own.shots, "shot")} at ${quality(own)}` : "no shots",
+      ),
+    ),
+  );
+  return el(
+    "section",
+    { class: "card lineup", "aria-label": "On the floor" },
+    el(
+      "div",
+      { class: "bar" },
+      el("h3", null, "On the floor"),
+      opens(plays, "This lineup", "sample push", together),
+    ),
+    el("div", { class: "players" }, tiles),
+  );
+}
