@@ -95,7 +95,8 @@ class Narrator:
         if kind in (POSSESSION_START, POSSESSION_END):
             span |= {"id": stamp["possession"], "offense_ids": offense, "defense_ids": defense}
             if kind == POSSESSION_START:
-                return Possession(**span | {"phase": "start"})
+                span["phase"] = "start"
+                return Possession(**span)
             return Possession(
                 end_time=float(reading["end_time"]),
                 end_clock=known(float(reading["end_clock"])),
