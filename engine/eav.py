@@ -57,6 +57,9 @@ class EavValuer:
     def restore(self, state: Any) -> None:
         self._opportunities.restore(state)
 
+    def number_from(self, last_id: int) -> None:
+        self._opportunities.last_id = last_id
+
 
 def action_value(player_id: str, p_pass: float, p_make: float, value: float) -> ActionValue:
     passed, made = round(p_pass * SCALE), round(p_make * SCALE)
@@ -68,5 +71,5 @@ def add_odds(batch: Batch, index: int, options: dict[str, ActionValue]) -> None:
     for event in batch.events[index]:
         if isinstance(event, Shot):
             event.p_make = options[event.player_id].p_make
-        elif isinstance(event, Pass) and not event.inbound and event.target_id in options:
+        elif isinstance(event, Pass) and event.target_id in options:
             event.p_complete = options[event.target_id].p_pass

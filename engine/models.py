@@ -19,7 +19,7 @@ SHIPPED = Path(model_artifacts.__file__).parent
 SETS = ("default", "paper")
 MANIFEST = "manifest.json"
 MANIFEST_FORMAT = 1
-SHARED_PARTS = ("advice",)  # what the sets of a model folder share, each in a folder beside them
+SHARED_PARTS = ("reading", "advice")  # what the sets of a model folder share, each in a folder beside them
 
 
 class Manifest(msgspec.Struct, kw_only=True):
@@ -84,7 +84,9 @@ class ModelSet:
     def part(self, name: str) -> Path:
         """The folder of a shared part: the one beside this set, or else the shipped one."""
         beside = self.folder.parent / name
-        return beside if any(beside.glob("*.onnx")) else SHIPPED / name
+        return (
+            beside if any(path.suffix in (".onnx", ".npz") for path in beside.glob("*")) else SHIPPED / name
+        )
 
     def value_map(self, court: str) -> Floats:
         """The points that an open shot is worth from each cell of the attacked half."""

@@ -54,7 +54,7 @@ class Opportunities:
 
     def __init__(self, threshold: float) -> None:
         self._threshold = threshold
-        self._count = 0
+        self.last_id = 0
         self._windows: list[Window] = []
 
     def follow(self, batch: Batch, index: int, options: list[ActionValue]) -> None:
@@ -136,8 +136,8 @@ class Opportunities:
 
     def _announce(self, window: Window, batch: Batch, index: int, elapsed: float) -> None:
         if window.id is None:
-            self._count += 1
-            window.id, window.announced = self._count, elapsed
+            self.last_id += 1
+            window.id, window.announced = self.last_id, elapsed
             batch.events[index].append(opportunity(window, batch.stamps[index], "start", window.samples))
 
     def _end(
@@ -162,10 +162,10 @@ class Opportunities:
         batch.events[index].append(event)
 
     def snapshot(self) -> Any:
-        return [self._count, msgspec.to_builtins(self._windows)]
+        return [self.last_id, msgspec.to_builtins(self._windows)]
 
     def restore(self, state: Any) -> None:
-        self._count, self._windows = msgspec.convert(state, tuple[int, list[Window]])
+        self.last_id, self._windows = msgspec.convert(state, tuple[int, list[Window]])
 
 
 def opportunity(

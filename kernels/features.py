@@ -5,11 +5,12 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from weakside.kernels.compile import kernel, part
+from weakside.kernels.compile import kernel
 from weakside.kernels.court import Court, beyond_arc
 from weakside.kernels.features_pass import describe_frozen_pass, describe_threat, flight_time
 from weakside.kernels.features_shot import describe_frozen_shot, describe_pressure, describe_spot
 from weakside.kernels.records import NOBODY, OFFENSE, Floats, Record, Records
+from weakside.kernels.routine import routine
 
 SHOT_CLOCK = 24.0
 GUESSED_CLOCK_FLOOR = 8.0  # s: a clock that is only guessed must not make a shot look desperate
@@ -17,7 +18,7 @@ LONGEST_LEAD = 0.8  # s: nobody holds a course for longer
 SIDELINE_ROOM = 1.0  # ft: a player stops this far inside the lines
 
 
-@part()
+@routine
 def seconds_to_shoot(scene: Record) -> float:
     left = scene.shot_clock
     if math.isnan(left):
@@ -27,7 +28,7 @@ def seconds_to_shoot(scene: Record) -> float:
     return float(min(left, SHOT_CLOCK))
 
 
-@part()
+@routine
 def run_on(position: float, travel: float, limit: float) -> float:
     """One coordinate after `travel`, stopping at ±`limit`, or at once for a player who is already past it."""
     return min(max(position + travel, min(position, -limit)), max(position, limit))

@@ -2,10 +2,10 @@
 
 import math
 
-from weakside.kernels.compile import part
 from weakside.kernels.court import Court, rim_distance
 from weakside.kernels.features_shot import FAR, NEAR, TIGHT, TINY, angle_between, fading, ramp
 from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, Record
+from weakside.kernels.routine import routine
 
 BALL_SPEED = 35.0  # ft/s over the floor, of a typical pass
 CHASE_SPEED = 12.0  # ft/s: what a defender averages over his first steps
@@ -14,12 +14,12 @@ REACH = 2.5  # ft, from his centre
 RELEASE_ROOM = 4.0  # ft: a passer steps and reaches around whoever is this close, so the race starts here
 
 
-@part()
+@routine
 def flight_time(length: float) -> float:
     return length / BALL_SPEED
 
 
-@part()
+@routine
 def defender_margin(along: float, across: float, length: float) -> float:
     """By how many seconds the ball beats a defender at his best place on its path; negative if he wins.
 
@@ -32,7 +32,7 @@ def defender_margin(along: float, across: float, length: float) -> float:
     return REACTION + run / CHASE_SPEED - flight_time(meeting)
 
 
-@part()
+@routine
 def race_margin(scene: Record, from_x: float, from_y: float, to_x: float, to_y: float) -> float:
     """The least `defender_margin` of a pass between two spots."""
     length = math.sqrt((to_x - from_x) ** 2 + (to_y - from_y) ** 2) + TINY
@@ -46,7 +46,7 @@ def race_margin(scene: Record, from_x: float, from_y: float, to_x: float, to_y: 
     return least
 
 
-@part()
+@routine
 def describe_frozen_pass(option: Record, court: Court, scene: Record, x: float, y: float) -> None:
     """The paper's features, for a pass from the handler to (x, y)."""
     from_x, from_y = float(scene.xy[OFFENSE, scene.handler, 0]), float(scene.xy[OFFENSE, scene.handler, 1])
@@ -70,7 +70,7 @@ def describe_frozen_pass(option: Record, court: Court, scene: Record, x: float, 
             option.lane_angle = angle_between(path_x, path_y, dx, dy)
 
 
-@part()
+@routine
 def describe_threat(option: Record, court: Court, scene: Record, slot: int, x: float, y: float) -> None:
     """How the two ends of a pass that meets its target at (x, y) are moving, and what the defense can do."""
     from_x, from_y = float(scene.xy[OFFENSE, scene.handler, 0]), float(scene.xy[OFFENSE, scene.handler, 1])

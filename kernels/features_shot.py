@@ -2,7 +2,6 @@
 
 import math
 
-from weakside.kernels.compile import part
 from weakside.kernels.court import (
     BOARD_BEHIND_HOOP,
     LONG,
@@ -14,6 +13,7 @@ from weakside.kernels.court import (
     rim_distance,
 )
 from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, Record, Records
+from weakside.kernels.routine import routine
 
 FAR = 30.0  # ft: a defender further off than this, or missing, might as well be here
 CLOSE = 6.0  # ft: the NBA calls a shot open beyond this
@@ -29,24 +29,24 @@ CLOSING_SPEED = 10.0  # ft/s: a hard closeout
 TALLER = 6.0  # inches: a mismatch
 
 
-@part()
+@routine
 def angle_between(ax: float, ay: float, bx: float, by: float) -> float:
     return math.atan2(abs(ax * by - ay * bx), ax * bx + ay * by)
 
 
-@part()
+@routine
 def fading(distance: float, half: float) -> float:
     """1 at no distance, 1/2 at `half`, and soon nothing."""
     ratio = distance / half
     return 1.0 / (1.0 + ratio * ratio * ratio)
 
 
-@part()
+@routine
 def ramp(value: float, low: float, high: float) -> float:
     return min(max((value - low) / (high - low), 0.0), 1.0)
 
 
-@part()
+@routine
 def describe_frozen_shot(option: Record, court: Court, scene: Record, slot: int, x: float, y: float) -> None:
     """The paper's features, for the attacker in `slot` shooting from (x, y)."""
     distance = rim_distance(court, x, y)
@@ -82,7 +82,7 @@ def describe_frozen_shot(option: Record, court: Court, scene: Record, slot: int,
             option.defender_acceleration_across = ax * across_x + ay * across_y
 
 
-@part()
+@routine
 def describe_spot(option: Record, court: Court, profile: Record, x: float, y: float) -> None:
     """Where the shot would come from, and how good this shooter is from there."""
     distance = rim_distance(court, x, y)
@@ -104,7 +104,7 @@ def describe_spot(option: Record, court: Court, profile: Record, x: float, y: fl
         )
 
 
-@part()
+@routine
 def describe_pressure(
     option: Record, court: Court, scene: Record, profiles: Records, x: float, y: float, delay: float
 ) -> None:

@@ -1,0 +1,149 @@
+"""The games that models learn from. Each is read once and kept on disk, so memory holds one at a time."""
+
+import gzip
+import pickle
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+from loky import ProcessPoolExecutor, cpu_count
+from rich.progress import track
+
+from weakside.analysis.scorer import Links, join_log
+from weakside.engine.batch import Batch
+from weakside.engine.errors import WeaksideError
+from weakside.engine.game import Matchup, Player
+from weakside.engine.narration import Narrator
+from weakside.engine.tracker import Tracker, load_forest
+from weakside.feeds import find_games, read_game, read_play_by_play, with_players
+from weakside.feeds.game import Game
+from weakside.feeds.play_by_play import NoPlayByPlay
+from weakside.kernels.records import TICK, Records
+from weakside.training.split import Split, split_of
+
+FULL_RATE = 5.0  # Hz: below this, quick passes fall between frames and a release is up to half a second off
+MOST_READERS = 4  # each needs about 1 GB for a whole game
+
+
+@dataclass(frozen=True)
+class TrackedGame:
+    """A game as the tracker read it. `links` goes by event id: the nth reading of a kind has id n, from 1."""
+
+    id: str
+    matchup: Matchup
+    players: list[Player]  # by code
+    rate: float
+    readings: Records
+    scenes: Records
+    log: pl.DataFrame
+    links: Links
+
+    def batch(self) -> Batch:
+        """The whole game, as the engine hands it to its valuers."""
+        return Narrator(self.matchup, self.players).narrate(self.readings, self.scenes)
+
+
+class Stored(NamedTuple):
+    id: str
+    rate: float
+    frames: int
+    path: Path
+
+
+@dataclass
+class Corpus:
+    """One recording for each game id, with its log. `skipped` says why each other file is not here."""
+
+    stored: list[Stored]
+    skipped: list[str] = field(default_factory=list)
+
+    def select(self, *splits: Split, min_rate: float = 0.0) -> list[Stored]:
+        """The games of these splits, or of all if none is named."""
+        wanted = [game for game in self.stored if not splits or split_of(game.id) in splits]
+        return [game for game in wanted if game.rate >= min_rate]
+
+    def recordings(self, *splits: Split, min_rate: float = 0.0) -> Iterator[Game]:
+        return (load(game.path) for game in self.select(*splits, min_rate=min_rate))
+
+    def games(self, *splits: Split, min_rate: float = 0.0) -> Iterator[TrackedGame]:
+        """Needs `track` to have been called."""
+        return (load(game.path.with_suffix(".tracked")) for game in self.select(*splits, min_rate=min_rate))
+
+    def track(self, reading: Path) -> None:
+        """Run the tracker over every game, with the classifiers in the folder `reading`."""
+        for stored in track(self.stored, "Tracking", transient=True):
+            save(
+                tracked(load(stored.path), stored.rate, load_forest(reading)),
+                stored.path.with_suffix(".tracked"),
+            )
+
+
+def save(game: Game | TrackedGame, path: Path) -> None:
+    path.write_bytes(gzip.compress(pickle.dumps(game, pickle.HIGHEST_PROTOCOL), compresslevel=1))
+
+
+def load(path: Path) -> Any:
+    return pickle.loads(gzip.decompress(path.read_bytes()))
+
+
+def tracked(game: Game, rate: float, forest: Records) -> TrackedGame:
+    assert game.play_by_play is not None
+    tracker = Tracker(game.matchup, forest)
+    parts = zip(tracker.read(game.frames), tracker.finish(), strict=True)
+    readings, scenes = (np.concatenate(part, dtype=part[0].dtype) for part in parts)
+    spans = readings["kind"] != TICK
+    told = Narrator(game.matchup, tracker.players).narrate(readings[spans], scenes[spans])
+    links = join_log([event for events in told.events for event in events], game.play_by_play)
+    return TrackedGame(
+        game.id, game.matchup, tracker.players, rate, readings, scenes, game.play_by_play, links
+    )
+
+
+def log_for(game_id: str, sources: Sequence[Path]) -> pl.DataFrame:
+    for source in sources:
+        try:
+            return read_play_by_play(source, game_id)
+        except NoPlayByPlay:
+            continue
+    raise NoPlayByPlay(f"no play-by-play for game {game_id}")
+
+
+def store(path: Path, folder: Path, logs: Sequence[Path], players: dict[str, Player]) -> Stored | str:
+    """Where the game in a file is now kept, or why it is of no use."""
+    try:
+        game = read_game(path)
+        log = log_for(game.id, logs) if game.play_by_play is None else game.play_by_play
+    except WeaksideError as error:
+        return str(error) if path.name in str(error) else f"{path}: {error}"
+    if len(game.frames) < 2:
+        return f"{path}: a single frame"
+    kept = Path(mkdtemp(dir=folder)) / "game"
+    save(replace(game, matchup=with_players(game.matchup, players), play_by_play=log), kept)
+    rate = 1 / float(np.median(np.diff(game.frames.records["time"])))
+    return Stored(game.id, round(rate, 2), len(game.frames), kept)
+
+
+def gather(data: Sequence[Path], folder: Path, pbp: Path | None, players: dict[str, Player]) -> Corpus:
+    """Read the games in `data` into `folder`, with logs from `pbp` or else from the folders of `data`.
+
+    Of two recordings of one game, the one with more frames is kept.
+    """
+    paths = find_games(data)
+    if pbp and not pbp.exists():
+        raise WeaksideError(f"{pbp} does not exist.")
+    logs = [pbp] if pbp else list(dict.fromkeys(path if path.is_dir() else path.parent for path in data))
+    with ProcessPoolExecutor(min(cpu_count(), MOST_READERS, len(paths))) as readers:
+        results = readers.map(partial(store, folder=folder, logs=logs, players=players), paths)
+        found = list(track(results, "Reading", len(paths), transient=True))
+    skipped = [reason for reason in found if isinstance(reason, str)]
+    games = sorted(
+        (game for game in found if isinstance(game, Stored)), key=lambda game: (game.id, game.frames)
+    )
+    if not games:
+        raise WeaksideError(f"no game has both tracking and a log (give the logs with --pbp): {skipped[0]}")
+    return Corpus(list({game.id: game for game in games}.values()), skipped)

@@ -1,0 +1,40 @@
+"""Fitting a net to outcomes."""
+
+import math
+
+import polars as pl
+import torch
+from torch import Tensor, nn
+
+from weakside.kernels.features_record import FEATURES
+
+
+def features_of(rows: pl.DataFrame) -> Tensor:
+    return torch.from_numpy(rows.select(FEATURES).to_numpy(order="c", writable=True)).float()
+
+
+def fit(
+    net: nn.Module, rows: pl.DataFrame, optimiser: torch.optim.Optimizer, steps: int, batch: int
+) -> nn.Module:
+    """Minimise the cross-entropy of `outcome`, weighted by `weight`, with a rate that falls to nothing."""
+    features = features_of(rows)
+    outcome, weight = torch.tensor(rows.select("outcome", "weight").cast(pl.Float32).to_numpy()).T[:, :, None]
+    weight = weight / weight.mean()
+    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, steps)
+    epochs = math.ceil(steps * batch / len(rows))
+    order = torch.cat([torch.randperm(len(rows)) for _ in range(epochs)])
+    net.train()
+    for drawn in order[: steps * batch].view(steps, batch):
+        loss = nn.functional.binary_cross_entropy_with_logits(
+            net(features[drawn]), outcome[drawn], weight[drawn]
+        )
+        optimiser.zero_grad()
+        loss.backward()  # type: ignore[no-untyped-call]
+        optimiser.step()
+        schedule.step()
+    return net.eval()
+
+
+@torch.no_grad()
+def predict(net: nn.Module, rows: pl.DataFrame) -> pl.Series:
+    return pl.Series(net(features_of(rows)).sigmoid()[:, 0].numpy())
