@@ -20,6 +20,7 @@ SEVEN_ZIP, ZIP, GZIP = b"7z\xbc\xaf\x27\x1c", b"PK", b"\x1f\x8b"
 WORKBOOK = "is an Excel workbook: save the sheet as CSV."
 NOT_DATA = {
     b"version https://git-lfs": "is a Git LFS pointer, not the data: run `git lfs pull`.",
+    b"<!DOCTYPE html": "is a web page, not the data: download the raw file.",
     b"\xd0\xcf\x11\xe0": WORKBOOK,
 }
 
@@ -30,7 +31,7 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytearray:
     with path.open("rb") as file:
         start = file.peek(64)
         for signature, problem in NOT_DATA.items():
-            if start.startswith(signature):
+            if start.lstrip().lower().startswith(signature.lower()):
                 raise WeaksideError(f"{path} {problem}")
         try:
             if start.startswith(SEVEN_ZIP):

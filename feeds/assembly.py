@@ -19,6 +19,7 @@ from weakside.kernels.sightings import BALL, IGNORED, Codes, place_sightings
 
 Numbers = NDArray[np.float64]
 Indexes = NDArray[np.int64]
+Person = tuple[int, str]  # HOME, AWAY, BALL or IGNORED, and an id
 
 HOME, AWAY = 0, 1
 MAX_FRAMES = 1_000_000  # over four hours at 60 Hz
@@ -42,7 +43,7 @@ class Instants:
 class Sightings:
     """One row for each player or ball seen. `who` indexes `people`."""
 
-    people: Sequence[tuple[int, str]]  # HOME, AWAY, BALL or IGNORED, and an id
+    people: Sequence[Person]
     who: Codes
     xyz: Numbers  # in the provider's coordinates
     errors: Floats = field(default_factory=lambda: np.empty(0, np.float32))  # ft
@@ -63,7 +64,8 @@ def assemble(
     refuse_too_many(len(kept), path)
     coordinates.check(sightings.xyz, path)
 
-    ids, codes, home_count = number_players(sightings, teams)
+    teams, people = with_own_ids(teams, sightings)
+    ids, codes, home_count = number_players(people)
     who = codes[sightings.who]
     balls = np.flatnonzero(who == BALL)
     x, y, z = sightings.xyz[balls].T
@@ -126,19 +128,28 @@ def in_order(times: Numbers) -> tuple[Indexes, dict[str, int]]:
     return kept, {"repeated": len(timed) - len(kept), "bad_time": len(times) - len(timed)}
 
 
-def number_players(sightings: Sightings, teams: tuple[Team, Team]) -> tuple[list[str], Codes, int]:
-    """The home ids and then the away ids, each sorted; each person's place among them; how many are home.
+def with_own_ids(teams: tuple[Team, Team], sightings: Sightings) -> tuple[tuple[Team, Team], list[Person]]:
+    """Where both teams use an id, as with jersey numbers, the one seen less gets his team's id before it."""
+    times_seen = np.bincount(sightings.who, minlength=len(sightings.people))
+    owners: dict[str, int] = {}
+    for _, (side, player) in sorted(zip(-times_seen, sightings.people, strict=True)):
+        if side in (HOME, AWAY):
+            owners.setdefault(player, side)
 
-    Where both teams use an id, as with jersey numbers, the one seen less gets his team's id before it.
-    """
-    people = list(sightings.people)
-    times_seen = np.bincount(sightings.who, minlength=len(people))
-    sides: dict[str, int] = {}
-    for index in sorted(range(len(people)), key=lambda index: (-times_seen[index], people[index])):
-        side, player = people[index]
-        if side >= 0 and sides.setdefault(player, side) != side:
-            people[index] = side, f"{teams[side].id}-{player}"
-    players = sorted({person for person in people if person[0] >= 0})
+    def own_id(side: int, player: str) -> str:
+        taken = side in (HOME, AWAY) and owners.get(player, side) != side
+        return f"{teams[side].id}-{player}" if taken else player
+
+    home, away = (
+        replace(team, players=tuple(replace(player, id=own_id(side, player.id)) for player in team.players))
+        for side, team in enumerate(teams)
+    )
+    return (home, away), [(side, own_id(side, player)) for side, player in sightings.people]
+
+
+def number_players(people: Sequence[Person]) -> tuple[list[str], Codes, int]:
+    """The home ids and then the away ids, each sorted; each person's place among them; how many are home."""
+    players = sorted({person for person in people if person[0] in (HOME, AWAY)})
     places = {person: place for place, person in enumerate(players)}
     codes = np.array([places.get(person, person[0]) for person in people], np.int32)
     return [player for _, player in players], codes, sum(side == HOME for side, _ in players)

@@ -14,14 +14,17 @@ SIGHTING = (*CLOCKS, "who", "x", "y", "z")
 USUAL_STEP = 0.04  # s, for a table whose clock never runs
 CORRECTION = 1.5  # s: after a whistle the scorer puts back up to about one
 BREAK = 60.0  # s allowed for an interval whose length the table does not tell
-WINDOW = 25  # frames over which the rate is measured, since clocks are rounded
+UNEVEN = 1.75  # times the usual drop: what rounding can make of it, and less than a missing frame does
 
 
 def by_game_clock(rows: pl.DataFrame, people: int, path: Path) -> tuple[pl.DataFrame, int]:
     """The rows of each distinct frame, in order and with a `time`; and how many frames were repeats."""
     rows = frame_by_frame(rows.filter(differs(*SIGHTING, "event")))
     changes = rows.select(differs(*CLOCKS, "event")).to_series().to_numpy(writable=True)
-    frame = number_frames(rows["who"].to_numpy(writable=True), changes, people)
+    who = rows["who"].to_numpy(writable=True)
+    # Where the ball is listed first, it also opens the frame after one that lacks it.
+    openers = np.bincount(who[changes], minlength=people) > 0.8 * changes.sum()
+    frame = number_frames(who, changes | (openers[who] & (changes.sum() > 1)), people)
     first_rows = np.flatnonzero(np.diff(frame, prepend=-1))
     fresh_rows = rows.select(SIGHTING).hash_rows().is_first_distinct().to_numpy()
     fresh = np.flatnonzero(np.logical_or.reduceat(fresh_rows, first_rows))
@@ -67,18 +70,22 @@ def order_of_play(period: Numbers, clock: Numbers) -> Indexes:
 def elapsed(period: Numbers, clock: Numbers) -> Numbers:
     """Frames are one step apart, but for where the clock shows that some are missing."""
     drops = -np.diff(clock)
-    step = frame_step(clock)
-    tick = float(np.median(drops[drops > 0])) if np.any(drops > 0) else step
-    steps = np.where(drops > 1.5 * max(step, tick), drops, step)
+    step, usual_drop = frame_step(drops)
+    steps = np.where(drops > UNEVEN * usual_drop, drops, step)
     steps[(np.diff(period) != 0) | (drops < -CORRECTION)] = BREAK
     return np.round(np.concatenate([[0.0], np.cumsum(steps)]), 4)
 
 
-def frame_step(clock: Numbers) -> float:
-    window = max(1, min(WINDOW, len(clock) // 4))
-    steps = (clock[:-window] - clock[window:]) / window
-    if not np.any(steps > 0):
-        return USUAL_STEP
-    step = float(np.median(steps[steps > 0]))
+def frame_step(drops: Numbers) -> tuple[float, float]:
+    """The time between frames, and the clock's usual drop: more than that if it is coarsely rounded."""
+    moved = np.flatnonzero(drops > 0)
+    if not len(moved):
+        return USUAL_STEP, USUAL_STEP
+    # How far the clock moved, and after how many frames, leaving out cuts and stoppages.
+    sizes, waits = drops[moved], np.diff(moved, prepend=moved[0] - 1)
+    usual_drop = float(np.median(sizes))
+    running = (sizes <= UNEVEN * usual_drop) & (waits <= 2 * np.median(waits) + 1)
+    running[0] &= running.sum() == 1  # the first wait began before the table did
+    step = float(sizes[running].sum() / waits[running].sum()) if running.any() else usual_drop
     rate = round(1 / step)
-    return 1 / rate if abs(rate * step - 1) < 0.02 else round(step, 3)
+    return 1 / rate if abs(rate * step - 1) < 0.02 else round(step, 3), usual_drop

@@ -45,11 +45,12 @@ def read_game(path: StrPath, *, mapping: StrPath | None = None, game_id: str | N
     content = read_bytes(path)
     if not content or content.isspace():
         raise no_tracking(path)
-    if JSON_START.match(content) and b'"frameIdx"' in content[:GLANCE]:
+    is_json = JSON_START.match(content) or unpacked_name(path).suffix.lower() in JSON_SUFFIXES
+    if is_json and b'"frameIdx"' in content[:GLANCE]:
         from weakside.feeds.skillcorner import read_skillcorner
 
         return read_skillcorner(content, path, skillcorner_files(path))
-    if JSON_START.match(content):
+    if is_json:
         from weakside.feeds.sportvu import read_sportvu
 
         return read_sportvu(content, path)
@@ -137,7 +138,7 @@ def may_be_tracking(path: Path) -> bool:
     if name:
         return name[2] == "tracking_data"
     start = glance(path)
-    if (len(start.splitlines()) < 2 and len(start) < GLANCE) or "git-lfs" in start:
+    if not start.strip() or "git-lfs" in start or "<!doctype" in start.lower():
         return True
     if unpacked_name(path).suffix.lower() in JSON_SUFFIXES:
         return bool(re.search('"(gameid|eventId|moments|visitor|frameIdx)"', start))

@@ -8,74 +8,90 @@ import polars as pl
 from weakside.engine.errors import WeaksideError
 from weakside.engine.game import Player, Team
 from weakside.feeds.archives import bare_name, no_tracking
-from weakside.feeds.assembly import AWAY, HOME, Instants, Sightings, assemble, refuse_a_crowd
+from weakside.feeds.assembly import AWAY, HOME, Instants, Person, Sightings, assemble, refuse_a_crowd
 from weakside.feeds.clock_time import CLOCKS, by_game_clock, differs
 from weakside.feeds.coordinates import FEET
 from weakside.feeds.game import Game
 from weakside.feeds.mapping import Columns, Mapping
 from weakside.feeds.nba import NBA_TEAMS, game_id_of
-from weakside.feeds.sheets import Sheet, by_distinct, each
+from weakside.feeds.sheets import Sheet, factorize
 from weakside.feeds.wall_time import by_wall_time, times_in
 from weakside.kernels.sightings import BALL, IGNORED
+
+LONGEST_PERIOD = 1200  # s: a college half
 
 
 def read_long_table(sheet: Sheet, mapping: Mapping, game_id: str | None) -> Game:
     columns = mapping.columns
     sheet.require(*columns.names())
     sheet, game_id = one_game(sheet, columns.game, game_id)
-    rows = frame_columns(sheet, columns).with_columns(
-        team=sheet.ids(columns.team),
-        player=sheet.ids(columns.player),
-        name=sheet.texts(columns.name),
-        jersey=sheet.ids(columns.jersey),
-        **{role: sheet.numbers(getattr(columns, role)) for role in ("x", "y", "z", "error")},
+    places = pl.DataFrame({axis: sheet.numbers(getattr(columns, axis)) for axis in "xyz"})
+    if columns.error:
+        places = places.with_columns(error=sheet.numbers(columns.error))
+    firsts, who = sheet.distinct(columns.team, columns.player)
+    entries = pl.DataFrame(
+        {
+            "team": firsts.ids(columns.team),
+            "player": firsts.ids(columns.player),
+            "name": firsts.texts(columns.name),
+            "jersey": firsts.ids(columns.jersey),
+        }
     )
     if mapping.away is None:  # with both teams named, all else is a referee or a spare sensor
-        needs_id = rows["x"].is_not_null() & ~is_ball(rows, mapping)
-        sheet.refuse(columns.team, needs_id & rows["team"].is_null(), "though the row has a position")
-        sheet.refuse(columns.player, needs_id & rows["player"].is_null(), "though the row has a position")
-    return game_of(rows, mapping, game_id, sheet.path)
+        placed = places["x"].is_not_null() & ~is_ball(entries, mapping)[who]
+        for role in ("team", "player"):
+            sheet.refuse(
+                getattr(columns, role), placed & entries[role].is_null()[who], "in a row with a position"
+            )
+    rows, path = frame_columns(sheet, columns).hstack(places).with_columns(who=who), sheet.path
+    del sheet
+    return game_of(rows, entries, mapping, game_id, path)
 
 
 def frame_columns(sheet: Sheet, columns: Columns) -> pl.DataFrame:
-    """What a row says about its frame."""
+    """What each row says about its frame."""
+    firsts, codes = sheet.distinct(
+        columns.time, columns.period, columns.game_clock, columns.shot_clock, columns.event
+    )
+    game_clock = firsts.clocks(columns.game_clock)
+    if (game_clock > LONGEST_PERIOD).sum() > len(game_clock) / 2:
+        firsts.refuse(columns.game_clock, game_clock > LONGEST_PERIOD, "not the seconds left in a period")
     return pl.DataFrame(
         {
-            "time": times_in(sheet, columns.time),
-            "period": sheet.periods(columns.period),
-            "game_clock": sheet.clocks(columns.game_clock),
-            "shot_clock": sheet.clocks(columns.shot_clock),
-            "event": sheet.texts(columns.event),
+            "time": times_in(firsts, columns.time),
+            "period": firsts.periods(columns.period),
+            "game_clock": game_clock,
+            "shot_clock": firsts.clocks(columns.shot_clock),
+            "event": firsts.distinct(columns.event)[1],
         }
-    )
+    )[codes]
 
 
 def one_game(sheet: Sheet, column: str, wanted: str | None) -> tuple[Sheet, str]:
-    ids = by_distinct(sheet.ids(column), each(game_id_of))
+    firsts, codes = sheet.distinct(column)
+    ids = firsts.ids(column, game_id_of)
     games = ids.drop_nulls().unique(maintain_order=True).to_list()
     if wanted is not None and games:
         if game_id_of(wanted) not in games:
             raise WeaksideError(f"{sheet.path} does not hold game {wanted}.")
-        return sheet.where(ids == game_id_of(wanted)), game_id_of(wanted)
+        return sheet.where((ids == game_id_of(wanted))[codes]), game_id_of(wanted)
     if len(games) > 1:
         some = ", ".join(games[:2])
         raise WeaksideError(f"{sheet.path} holds {len(games)} games ({some}…): give each its own file.")
     return sheet, games[0] if games else wanted or game_id_of(bare_name(sheet.path))
 
 
-def game_of(rows: pl.DataFrame, mapping: Mapping, game_id: str, path: Path) -> Game:
-    """`rows` has the `frame_columns`, with team, player, name, jersey, x, y, z and error."""
+def game_of(rows: pl.DataFrame, entries: pl.DataFrame, mapping: Mapping, game_id: str, path: Path) -> Game:
+    """`rows`: the `frame_columns`, x, y, z and `who`, which indexes `entries`: team, player, name, jersey."""
     rows = rows.filter(pl.any_horizontal(pl.col("x", "time", "game_clock").is_not_null()))
     if rows["x"].is_null().all():
         raise no_tracking(path)
-    entries = rows.select("team", "player", "name", "jersey").unique(
-        ["team", "player"], keep="first", maintain_order=True
-    )
     refuse_a_crowd(len(entries), path)
-    teams, people = sides(entries, mapping, path)
-    numbered = entries.select("team", "player", who=pl.int_range(pl.len(), dtype=pl.Int32))
-    rows = rows.join(numbered, on=["team", "player"], nulls_equal=True, maintain_order="left")
-    rows = rows.drop(entries.columns)
+    # An entry may be a second spelling of another, or come only from a line of totals.
+    used = rows["who"].unique().sort()
+    firsts, codes = factorize(entries[used].select("team", "player"))
+    rows = rows.with_columns(pl.col("who").replace_strict(used, codes))
+    teams, people = sides(entries[used][firsts], mapping, path)
 
     timed = by_wall_time(rows, mapping.rate, path)
     if timed is None and rows["game_clock"].is_null().all():
@@ -94,16 +110,12 @@ def game_of(rows: pl.DataFrame, mapping: Mapping, game_id: str, path: Path) -> G
     return assemble(path, game_id, teams, instants, sightings, mapping.coordinates, {"repeated": repeated})
 
 
-def is_ball(rows: pl.DataFrame, mapping: Mapping) -> pl.Series:
-    def names_ball(ids: pl.Series) -> pl.Series:
-        return ids.str.to_lowercase().is_in([str(mapping.ball).lower(), "ball"])
-
-    return (by_distinct(rows["team"], names_ball) | by_distinct(rows["player"], names_ball)).fill_null(False)
+def is_ball(entries: pl.DataFrame, mapping: Mapping) -> pl.Series:
+    named = pl.col("team", "player").str.to_lowercase().is_in([str(mapping.ball).lower(), "ball"])
+    return entries.select(pl.any_horizontal(named).fill_null(False)).to_series()
 
 
-def sides(
-    entries: pl.DataFrame, mapping: Mapping, path: Path
-) -> tuple[tuple[Team, Team], list[tuple[int, str]]]:
+def sides(entries: pl.DataFrame, mapping: Mapping, path: Path) -> tuple[tuple[Team, Team], list[Person]]:
     """The two teams, and the side and id of each entry."""
     balls = is_ball(entries, mapping)
     team_ids = home_and_away(entries.filter(~balls).drop_nulls("player")["team"].drop_nulls(), mapping, path)
@@ -112,6 +124,8 @@ def sides(
         (BALL if ball else side_of.get(team, IGNORED) if player else IGNORED, player or "")
         for (team, player, *_), ball in zip(entries.rows(), balls, strict=True)
     ]
+    if not balls.any() and (others := set(entries["team"].drop_nulls()) - set(team_ids)):
+        raise WeaksideError(f"{path} has no row for the ball {mapping.ball!r}. Is it {min(others)!r}?")
 
     def team(team_id: str) -> Team:
         roster = entries.filter(~balls, team=team_id).drop_nulls("player").sort("player").drop("team")

@@ -12,7 +12,7 @@ from weakside.feeds.archives import bare_name, read_bytes
 from weakside.feeds.files import StrPath, data_files, is_play_by_play
 from weakside.feeds.game import PLAY_BY_PLAY
 from weakside.feeds.nba import NBA_TEAMS, SHORT_GAME_ID, game_id_of
-from weakside.feeds.sheets import Sheet, by_distinct, each, read_sheet
+from weakside.feeds.sheets import Sheet, read_sheet
 
 DESCRIPTIONS = ("HOMEDESCRIPTION", "NEUTRALDESCRIPTION", "VISITORDESCRIPTION")
 REQUIRED = ("EVENTMSGTYPE", "PERIOD", "PCTIMESTRING", "HOMEDESCRIPTION", "VISITORDESCRIPTION")
@@ -93,7 +93,7 @@ def read_log(path: Path, modified: int) -> tuple[Sheet, pl.Series]:
     sheet = sheet.where(sheet.texts("EVENTMSGTYPE").is_not_null() | sheet.texts("PCTIMESTRING").is_not_null())
     if not len(sheet):
         raise WeaksideError(f"{path} has a header and no play-by-play.")
-    games = by_distinct(sheet.ids("GAME_ID"), each(game_id_of)).forward_fill()
+    games = sheet.ids("GAME_ID", game_id_of).forward_fill()
     return sheet, games.fill_null(game) if (game := named_game(path)) else games
 
 
@@ -107,7 +107,7 @@ def entries_of(sheet: Sheet) -> pl.DataFrame:
             "game_clock": sheet.clocks("PCTIMESTRING"),
             "player": sheet.ids("PLAYER1_ID"),
             "team": sheet.ids("PLAYER1_TEAM_ID"),
-            **{name: sheet.texts(name).str.replace_all(r"\s+", " ") for name in DESCRIPTIONS},
+            **{name: sheet.texts(name) for name in DESCRIPTIONS},
         }
     )
     for name, column in (("EVENTMSGTYPE", "type"), ("PERIOD", "period"), ("PCTIMESTRING", "game_clock")):

@@ -74,7 +74,7 @@ def weights(sheet: Sheet, inches: pl.Series) -> pl.Series:
 
 
 def shooting(sheet: Sheet) -> dict[str, pl.Series]:
-    counts = {name: sheet.numbers(name) for name in COUNTS}
+    counts = {name: sheet.counts(name) for name in COUNTS}
     for name, count in counts.items():
         sheet.refuse(name, (count < 0) | count.is_infinite(), "not a count")
     for made, attempts in zip(COUNTS[::2], COUNTS[1::2], strict=True):

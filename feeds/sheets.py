@@ -34,6 +34,7 @@ UNKNOWN = [
 ]
 LINE = "line number"  # no column can have this name, since `column_name` leaves no spaces
 PARQUET = b"PAR1"
+TOTAL = re.compile(r"\s*(grand )?(totals?|sum|average|mean):?\s*", re.IGNORECASE)  # labels a footer
 SCIENTIFIC = r"(\d)[.,](\d+)[eE]\+?(\d\d?)"
 
 
@@ -80,15 +81,34 @@ class Sheet:
             return pl.repeat(None, len(self), dtype=pl.String, eager=True).alias(name)
         return self.cells[column_name(name)].alias(name)
 
-    def texts(self, name: str) -> pl.Series:
-        return by_distinct(self.column(name), tidy)
+    def distinct(self, *names: str) -> tuple["Sheet", pl.Series]:
+        """The first row with each combination of these columns, and which of those each row is like.
 
-    def ids(self, name: str) -> pl.Series:
+        Tracking repeats ids and clocks millions of times; this way each is converted once.
+        """
+        present = [self.column(name) for name in dict.fromkeys(names) if name in self]
+        firsts, codes = factorize(pl.DataFrame(present or [pl.zeros(len(self), pl.UInt8, eager=True)]))
+        return Sheet(self.path, self.cells[firsts], self.decimal_comma), codes
+
+    def texts(self, name: str) -> pl.Series:
+        return tidy(self.column(name))
+
+    def ids(self, name: str, convert: Callable[[str], str] = str) -> pl.Series:
         """Ids as text, undoing what a spreadsheet does to one that looks like a number."""
-        ids = by_distinct(self.texts(name), each(restore_id))
-        rounded = by_distinct(ids, lambda cells: cells.str.contains(f"^{SCIENTIFIC}$"))
+        texts = self.texts(name)
+        restored = {text: convert(restore_id(text)) for text in texts.drop_nulls().unique()}
+        ids = texts.replace(restored) if restored else texts
+        rounded = ids.str.contains(f"^{SCIENTIFIC}$")
         self.refuse(name, rounded, "an id that a spreadsheet rounded: export the column as text")
         return ids
+
+    def counts(self, name: str) -> pl.Series:
+        """Numbers that are expected to be whole, so that `1.313` among semicolons is over a thousand."""
+        values = self.numbers(name)
+        if not self.decimal_comma:
+            return values
+        grouped = self.texts(name).str.contains(r"^[1-9]\d{0,2}\.\d{3}$") & (values < 1000)
+        return (values * 1000).round().zip_with(grouped.fill_null(False), values)
 
     def numbers(self, name: str) -> pl.Series:
         cells = self.column(name)
@@ -111,16 +131,10 @@ class Sheet:
 
     def periods(self, name: str) -> pl.Series:
         """From `3`, `Q3` or `3rd`, and `OT` or `OT2` for 5 and 6."""
-        if self.column(name).dtype.is_numeric():
-            return self.numbers(name)
-
-        def number(texts: pl.Series) -> pl.Series:
-            pattern = r"(?i)^(?:q|p|ot)? ?(\d+)(?:[.,]0*|st|nd|rd|th|q| ?ot)?$"
-            count = texts.str.replace("(?i)^ot$", "OT1").str.extract(pattern).cast(pl.Float64)
-            return count + 4 * texts.str.contains("(?i)ot").cast(pl.Float64)
-
         texts = self.texts(name)
-        periods = by_distinct(texts, number)
+        pattern = r"(?i)^(?:q|p|ot)? ?(\d+)(?:[.,]0*|st|nd|rd|th|q| ?ot)?$"
+        periods = texts.str.replace("(?i)^ot$", "OT1").str.extract(pattern).cast(pl.Float64)
+        periods += 4 * texts.str.contains("(?i)ot").cast(pl.Float64)
         self.refuse(name, periods.is_null() & texts.is_not_null(), "not a period")
         return periods
 
@@ -158,26 +172,26 @@ def restore_id(text: str) -> str:
     return re.sub(r"^(-?\d+)[.,]0+$", r"\1", text)
 
 
-def each(convert: Callable[[str], str]) -> Callable[[pl.Series], pl.Series]:
-    return lambda texts: pl.Series([convert(text) for text in texts], dtype=pl.String)
-
-
 def tidy(cells: pl.Series) -> pl.Series:
-    texts = cells.cast(pl.String).str.strip_chars().str.replace(r'^="(.*)"$|^\'(\d+)$', "$1$2")
+    texts = cells.cast(pl.String).str.normalize("NFKC").str.replace_all(r"[\s\p{Cc}]+", " ").str.strip_chars()
+    texts = texts.str.replace(r'^="(.*)"$|^\'(\d+)$', "$1$2")
     return texts.set(texts.str.to_lowercase().is_in(UNKNOWN).fill_null(False), None)
 
 
-def by_distinct(cells: pl.Series, convert: Callable[[pl.Series], pl.Series]) -> pl.Series:
-    """`convert(cells)`, at the cost of its few distinct values."""
-    distinct = cells.drop_nulls().unique()
-    converted = convert(distinct)
-    if converted.dtype == distinct.dtype and converted.equals(distinct):
-        return cells
-    return cells.replace_strict(distinct, converted, default=None, return_dtype=converted.dtype)
+def factorize(rows: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
+    """Where each distinct row first occurs, and each row's index among those."""
+    keys = rows.hash_rows()
+    firsts = keys.arg_unique()
+    return firsts, keys.replace_strict(
+        keys[firsts], pl.int_range(len(firsts), eager=True), return_dtype=pl.Int32
+    )
 
 
 def read_sheet(content: bytearray, path: Path, known: Collection[str], what: str) -> Sheet:
-    """A CSV or Parquet table. Its header is the early line with the most `known` column names."""
+    """A CSV or Parquet table. Its header is the early line with the most `known` column names.
+
+    It may empty `content`, to free the memory.
+    """
     try:
         if content.startswith(PARQUET):
             cells = pl.read_parquet(bytes(content))
@@ -193,6 +207,7 @@ def read_text(content: bytearray, path: Path, known: Collection[str], what: str)
     decoded = from_bytes(content, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     text = decoded.output() if decoded else b""
     del decoded
+    content.clear()
     wanted = set(map(column_name, known))
     lines = text[: HEADER_WITHIN * LONGEST_HEADER].splitlines(keepends=True)[:HEADER_WITHIN]
     candidates = [
@@ -213,19 +228,24 @@ def read_text(content: bytearray, path: Path, known: Collection[str], what: str)
         eol_char="\r" if lines[above].endswith(b"\r") else "\n",
         schema={f"column_{index + 1}": pl.String for index in range(len(names) + 1)},
         missing_columns="insert",
+        extra_columns="ignore",
         truncate_ragged_lines=True,
         raise_if_empty=False,
     )
     numbers = pl.int_range(above + 2, above + 2 + len(cells), dtype=pl.UInt32, eager=True).alias(LINE)
-    if (overflowing := by_distinct(cells[:, -1], tidy).is_not_null()).any():
-        line = numbers.filter(overflowing)[0]
+    extra = cells[:, -1]
+    if len(overflowing := numbers.filter(extra.is_not_null()).filter(tidy(extra.drop_nulls()).is_not_null())):
+        line = overflowing[0]
         raise WeaksideError(
             f"{path}, line {line}: more cells than the header has. Is a {separator!r} unquoted?"
         )
+    totals = [
+        row for row in range(len(cells))[-3:] if any(TOTAL.fullmatch(cell or "") for cell in cells.row(row))
+    ]
     cells = named(cells[:, :-1], names, known, path)
-    blank = pl.all_horizontal(pl.all().str.strip_chars().fill_null("") == "")
+    blank = pl.all_horizontal(pl.all().is_null() | pl.all().is_in(["", " "]))
     heading = next(name for name in names if column_name(name) == cells.columns[0])
-    keep = cells.select(~blank & pl.first().ne_missing(heading)).to_series()
+    keep = cells.select(~blank & pl.first().ne_missing(heading)).to_series().scatter(totals, False)
     return Sheet(path, cells.with_columns(numbers), decimal_comma=separator == ";").where(keep)
 
 

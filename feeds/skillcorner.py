@@ -128,7 +128,7 @@ def team_of(roster: Roster, canonical: Callable[[Id], str]) -> Team:
 def read_lines(content: bytearray, path: Path, canonical: Callable[[Id], str]) -> tuple[Instants, Sightings]:
     """Lines are empty in dead time, and are kept: they still carry the clocks."""
     refuse_too_many(content.count(b"\n"), path)
-    decoder = msgspec.json.Decoder(Line)
+    decoder = msgspec.json.Decoder(Line, strict=False)
     people: dict[tuple[int, Id | None], int] = {}
     heads, bodies = [], array("d")
     for number, text in enumerate(io.BytesIO(content), 1):

@@ -27,6 +27,7 @@ from weakside.feeds.assembly import (
 from weakside.feeds.coordinates import Coordinates
 from weakside.feeds.game import Game
 from weakside.feeds.nba import game_id_of
+from weakside.feeds.sheets import factorize
 from weakside.kernels.moments import DAMAGED, HEAD, ROW, Text, find_moments, read_moments
 from weakside.kernels.sightings import BALL, IGNORED
 
@@ -68,7 +69,7 @@ def read_sportvu(content: bytearray, path: Path) -> Game:
     text = np.frombuffer(content, np.uint8)
     outline, starts, sizes = cut_out_moments(content, text, path)
     try:
-        parsed = msgspec.json.decode(outline, type=Document | list[Event])
+        parsed = msgspec.json.decode(outline, type=Document | list[Event], strict=False)
         document = Document(events=parsed) if isinstance(parsed, list) else parsed
         events = [document, *(document.events or ())]
         home, away = team_of([event.home for event in events]), team_of([event.visitor for event in events])
@@ -116,7 +117,9 @@ def parse(text: Text, starts: Indexes, row_count: int, path: Path) -> tuple[Numb
 def team_of(copies: list[Raw]) -> Team | None:
     """Every event repeats the roster, and one may list a player whom another lacks."""
     distinct = dict.fromkeys(bytes(copy) for copy in copies if len(copy))
-    rosters = [roster for text in distinct if (roster := msgspec.json.decode(text, type=Roster | None))]
+    rosters = [
+        roster for text in distinct if (roster := msgspec.json.decode(text, type=Roster | None, strict=False))
+    ]
     if not rosters:
         return None
     players = {
@@ -134,8 +137,7 @@ def team_of(copies: list[Raw]) -> Team | None:
 
 def sightings_of(rows: Numbers, home: Team, away: Team, path: Path) -> Sightings:
     pairs = pl.DataFrame({"team": rows[:, 0], "player": rows[:, 1]}).cast(pl.Int64, strict=False)
-    key = pairs.select(pl.col("team") * 2**32 + pl.col("player")).to_series().fill_null(0)
-    firsts = key.arg_unique()
+    firsts, who = factorize(pairs)
     refuse_a_crowd(len(firsts), path)
     sides = {home.id: HOME, away.id: AWAY, "-1": BALL}
     rostered = {player.id: side for side, team in ((HOME, home), (AWAY, away)) for player in team.players}
@@ -143,5 +145,4 @@ def sightings_of(rows: Numbers, home: Team, away: Team, path: Path) -> Sightings
         (IGNORED if player is None else sides.get(str(team), rostered.get(str(player), IGNORED)), str(player))
         for team, player in pairs[firsts].rows()
     ]
-    who = key.replace_strict(key[firsts], np.arange(len(firsts), dtype=np.int32))
     return Sightings(people, who.to_numpy(), rows[:, 2:])

@@ -9,7 +9,7 @@ from weakside.engine.errors import WeaksideError
 from weakside.feeds.game import Game
 from weakside.feeds.long_table import frame_columns, game_of, one_game, read_long_table
 from weakside.feeds.mapping import Columns, Mapping
-from weakside.feeds.sheets import Sheet, read_sheet
+from weakside.feeds.sheets import Sheet, factorize, read_sheet
 from weakside.feeds.sportvu import COORDINATES
 
 BALL_ID = "-1"
@@ -57,7 +57,10 @@ def read_sportvu_table(content: bytearray, path: Path, game_id: str | None) -> G
     if not slots:
         return read_long_table(sheet, mapping, game_id)
     sheet, game_id = one_game(sheet, columns.game, game_id)
-    return game_of(as_long(sheet, columns, slots), mapping, game_id, path)
+    rows = as_long(sheet, columns, slots)
+    firsts, who = factorize(rows.select("team", "player"))
+    entries = rows[firsts].select("team", "player", name=None, jersey=None)
+    return game_of(rows.drop("team", "player").with_columns(who=who), entries, mapping, game_id, path)
 
 
 def as_long(sheet: Sheet, columns: Columns, slots: list[tuple[str, str]]) -> pl.DataFrame:
@@ -72,6 +75,4 @@ def as_long(sheet: Sheet, columns: Columns, slots: list[tuple[str, str]]) -> pl.
         parts.append(
             frames.with_columns(team=team, player=sheet.ids(id_column), **place).drop_nulls("player")
         )
-    nothing = pl.lit(None, pl.String)
-    rows = pl.concat(parts, how="diagonal").sort("index", maintain_order=True).drop("index")
-    return rows.with_columns(name=nothing, jersey=nothing)
+    return pl.concat(parts, how="diagonal").sort("index", maintain_order=True).drop("index")

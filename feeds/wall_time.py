@@ -38,11 +38,13 @@ def by_wall_time(rows: pl.DataFrame, rate: float | None, path: Path) -> tuple[pl
 
     None if the times cannot tell frames apart: absent, rounded, or frame numbers with no `rate`.
     """
-    timed = rows.filter(pl.col("time").is_finite()).sort("time", maintain_order=True)
-    distinct = timed.filter(pl.struct("time", "who").is_first_distinct())
-    moves = len(distinct) if len(distinct) == len(timed) else timed.select("time", "who", "x", "y").n_unique()
-    if len(timed) < 0.9 * len(rows) or moves > 1.5 * len(distinct):
+    timed = rows.filter(pl.col("time").is_finite())
+    if len(timed) < 0.9 * len(rows):
         return None
+    distinct = timed.filter(timed.select("time", "who").hash_rows().is_first_distinct())
+    if timed.select("time", "who", "x", "y").hash_rows().n_unique() > 1.5 * len(distinct):
+        return None
+    distinct = distinct.sort("time", maintain_order=True)
     step = distinct.select(pl.col("time").diff().over("who").median()).item()
     if step is None:  # a single frame
         return distinct, 0

@@ -1,6 +1,7 @@
 """A `Game` written out as each provider would write it, and the check that it came back the same."""
 
 import gzip
+import hashlib
 import json
 
 import numpy as np
@@ -126,6 +127,11 @@ def write_skillcorner(folder, game, lines, events=None, game_id=114000):
     tracking = folder / f"{game_id}_tracking_data.jsonl.gz"
     tracking.write_bytes(gzip.compress("".join(json.dumps(line) + "\n" for line in lines).encode(), 1))
     return tracking
+
+
+def lfs_pointer(content):
+    oid = hashlib.sha256(content).hexdigest()
+    return f"version https://git-lfs.github.com/spec/v1\noid sha256:{oid}\nsize {len(content)}\n".encode()
 
 
 def assert_same_frames(
