@@ -66,6 +66,12 @@ class Analysis:
         )
 
     @cached_property
+    def titles(self) -> pl.DataFrame:
+        """game_id, and `game`, such as "WAS at TOR"."""
+        away, home = pl.last("abbreviation"), pl.first("abbreviation")
+        return self.sides.group_by("game_id", maintain_order=True).agg(game=away + " at " + home)
+
+    @cached_property
     def player_names(self) -> dict[str, str]:
         name = pl.coalesce(
             pl.col("name").drop_nulls().last(),

@@ -37,10 +37,12 @@ class StoredGame(msgspec.Struct, kw_only=True):
 def code_digest() -> str:
     """Changes with any code that could change a table, so a stale game is never taken as done."""
     root = Path(__file__).parent
-    sources = [root / f"{name}.py" for name in ("columns", "corrections", "game", "scorer", "tables")]
+    sources = [
+        root / f"{name}.py" for name in ("columns", "corrections", "game", "pairing", "scorer", "tables")
+    ]
     for package in ("engine", "feeds", "kernels"):
         sources += sorted((root.parent / package).rglob("*.py"))
-    return digest_of(*filter(Path.exists, sources))
+    return digest_of(*sources)
 
 
 def write_game(draft: Path, game: StoredGame, tables: Tables, events: Sequence[Event]) -> None:

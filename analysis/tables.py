@@ -12,6 +12,7 @@ import polars.selectors as cs
 from msgspec import Struct
 
 from weakside.analysis.columns import struct_lists, to_frame
+from weakside.analysis.scorer import Counts
 from weakside.engine.events import Event, Possession, Tick
 from weakside.engine.events.base import Span
 from weakside.engine.game import Matchup, Player
@@ -37,10 +38,12 @@ class Provenance(Struct, kw_only=True):
     models: str | None = None
     models_digest: str | None = None
     threshold: float | None = None
+    caveat: str | None = None  # why these models may not suit this game
     frames: int | None = None
     coverage: float | None = None  # the share of the game clock that has frames
     frames_dropped: int | None = None
     dropped_reasons: dict[str, int] | None = None
+    log: Counts | None = None  # how the play-by-play matched, if there was one
 
 
 def _table_name(span: Any) -> str:

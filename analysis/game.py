@@ -1,0 +1,120 @@
+"""One recorded game through the engine, to tables."""
+
+import hashlib
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import polars as pl
+
+from weakside import feeds
+from weakside.analysis.corrections import Corrections
+from weakside.analysis.output import digest_of
+from weakside.analysis.store import StoredGame, code_digest
+from weakside.analysis.tables import Provenance, Tables, game_tables
+from weakside.engine.engine import LARGEST_BATCH, Engine
+from weakside.engine.errors import WeaksideError
+from weakside.engine.events import Event
+from weakside.engine.game import Player
+from weakside.engine.models import load_models
+from weakside.feeds.play_by_play import NoPlayByPlay
+
+QUARTER_SECONDS = {"nba": 720, "fiba": 600}
+OVERTIME_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class Settings:
+    models: str | Path = "default"
+    threshold: float | None = None
+    players: Mapping[str, Player] = field(default_factory=dict)
+    pbp: Path | None = None
+
+    def recipe(self) -> str:
+        models = load_models(self.models)
+        threshold = models.threshold if self.threshold is None else self.threshold
+        return f"{code_digest()} {models.digest} {threshold:g}"
+
+    def log_of(self, game_id: str) -> pl.DataFrame | None:
+        try:
+            return None if self.pbp is None else feeds.read_play_by_play(self.pbp, game_id)
+        except NoPlayByPlay:
+            return None
+
+    def extras_digest(self, log: pl.DataFrame | None) -> str:
+        extras = (self.players, None if log is None else log.rows())
+        return hashlib.sha256(msgspec.msgpack.encode(extras, order="deterministic")).hexdigest()[:32]
+
+    def already_done(
+        self, paths: Sequence[Path], stored: Sequence[StoredGame]
+    ) -> dict[str, tuple[Path, StoredGame]]:
+        """By game id, the stored games that these settings would make again from one of `paths`."""
+        recipe = self.recipe()
+        current = {
+            (game.provenance.source, game.source_digest): game for game in stored if game.recipe == recipe
+        }
+        names = {name for name, _ in current}
+        done = {}
+        for path in paths:
+            with suppress(WeaksideError, OSError):  # reported when the file is analysed
+                game = (
+                    current.get((path.name, digest_of(*feeds.files_of(path)))) if path.name in names else None
+                )
+                if game and game.extras_digest == self.extras_digest(self.log_of(game.game_id)):
+                    done[game.game_id] = (path, game)
+        return done
+
+
+def analyze_game(
+    path: Path, game: feeds.Game, settings: Settings, progress: Callable[[float], None]
+) -> tuple[StoredGame, Tables, list[Event]]:
+    """The record, tables and events of `game`, which was read from `path`."""
+    given_log = settings.log_of(game.id)
+    matchup = feeds.with_players(game.matchup, settings.players)
+    engine = Engine(matchup, load_models(settings.models), settings.threshold)
+    events: list[Event] = []
+    for start in range(0, len(game.frames), LARGEST_BATCH):
+        progress(start / len(game.frames))
+        events += engine.feed(game.frames[start : start + LARGEST_BATCH])
+    events += engine.finish()
+    log = game.play_by_play if given_log is None else given_log
+    corrections = None if log is None else Corrections(events, log)
+
+    provenance = Provenance(
+        source=path.name,
+        models=engine.models.name,
+        models_digest=engine.models.digest,
+        threshold=engine.threshold,
+        caveat=engine.models.caveat(matchup.court),
+        frames=len(game.frames),
+        coverage=_coverage(game),
+        frames_dropped=sum(game.dropped.values()),
+        dropped_reasons=game.dropped,
+        log=corrections.counts if corrections else None,
+    )
+    stored = StoredGame(
+        game_id=game.id,
+        matchup=matchup,
+        provenance=provenance,
+        recipe=settings.recipe(),
+        source_digest=digest_of(*feeds.files_of(path)),
+        extras_digest=settings.extras_digest(given_log),
+    )
+    tables = game_tables(game.id, matchup, events, provenance)
+    if corrections:
+        corrections.mark(tables)
+    return stored, tables, events
+
+
+def _coverage(game: feeds.Game) -> float | None:
+    """The share of the game's seconds that have a frame, or None without clocks."""
+    period, clock = game.frames.records["period"].astype(np.int64), game.frames.records["game_clock"]
+    timed = (period > 0) & (clock > 0)
+    if not timed.any():
+        return None
+    quarter = QUARTER_SECONDS[game.matchup.court]
+    seconds = len(np.unique(period[timed] * 3600 + np.ceil(clock[timed])))
+    return min(1.0, seconds / (4 * quarter + max(0, int(period.max()) - 4) * OVERTIME_SECONDS))

@@ -1,0 +1,98 @@
+"""Any number of recorded games to one analysis folder.
+
+Heavy imports wait until a game is being unpacked: each takes about a second, and they can overlap.
+"""
+
+from __future__ import annotations
+
+import tempfile
+import warnings
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from weakside import feeds
+from weakside.analysis.output import PRIVATE, Output
+from weakside.engine.errors import WeaksideError
+
+if TYPE_CHECKING:
+    from weakside.analysis.run import Outcome
+    from weakside.analysis.tables import Tables
+    from weakside.analysis.workers import Progress
+
+StrPath = str | PathLike[str]
+
+
+def analyze(
+    *games: StrPath | Iterable[StrPath],
+    out: StrPath | None = None,
+    pbp: StrPath | None = None,
+    models: str | Path = "default",
+    threshold: float | None = None,
+    players: StrPath | None = None,
+    jobs: int | None = None,
+) -> Tables:
+    """The tables of `weakside analyze`, by name, for game files and folders of them.
+
+    With `out` they are also written there, and games that it already holds are not analysed again.
+    A bad file among good ones is skipped with a warning.
+    """
+    from weakside.analysis.folder import read_table
+    from weakside.analysis.tables import TABLE_NAMES
+
+    paths = [path for given in games for path in ([given] if isinstance(given, str | PathLike) else given)]
+    with tempfile.TemporaryDirectory(prefix="weakside-") as temporary:
+        folder = Path(out or temporary)
+        outcome = analyze_into(
+            folder, paths, pbp=pbp, models=models, threshold=threshold, players=players, jobs=jobs
+        )
+        for problem in outcome.problems():
+            warnings.warn(problem, stacklevel=2)
+        return {name: read_table(folder, name) for name in TABLE_NAMES}
+
+
+def analyze_into(
+    out: Path,
+    games: Sequence[StrPath],
+    *,
+    pbp: StrPath | None = None,
+    models: str | Path = "default",
+    threshold: float | None = None,
+    players: StrPath | None = None,
+    jobs: int | None = None,
+    shard: tuple[int, int] = (0, 1),
+    progress: Progress = lambda *_: None,
+) -> Outcome:
+    """Add games to the folder `out`. A `shard` (index, count) takes every count-th file from that index."""
+    extras = [Path(path) for path in (pbp, players) if path]
+    everything = _game_files(games, extras)
+    paths = sorted(everything)[shard[0] :: shard[1]]
+    with ThreadPoolExecutor(1) as thread:
+        early = thread.submit(feeds.read_game, paths[0]) if len(paths) == 1 else None
+        progress("Loading the engine", 0, len(paths))
+        from weakside.analysis.game import Settings
+        from weakside.analysis.run import run
+
+        known = feeds.read_players(players) if players else {}
+        settings = Settings(models, threshold, known, Path(pbp) if pbp else None)
+        return run(out, paths, everything, settings, jobs, progress, early)
+
+
+def _game_files(games: Sequence[StrPath], extras: list[Path]) -> list[Path]:
+    """The games named, less the other inputs and earlier output that may share their folder."""
+    for extra in extras:
+        if not extra.exists():
+            raise WeaksideError(f"{extra} does not exist.")
+    others = {extra.resolve() for extra in extras}
+    paths = [
+        path for path in feeds.find_games(games) if path.resolve() not in others and not _is_output(path)
+    ]
+    if not paths:
+        raise WeaksideError(f"No games in {', '.join(map(str, games)) or 'an empty list'}")
+    return paths
+
+
+def _is_output(path: Path) -> bool:
+    return any((folder / PRIVATE).is_dir() and Output(folder).owns(path) for folder in path.parents[:2])

@@ -1,0 +1,80 @@
+import re
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from weakside.cli.options import Models, Players, Threshold
+
+app = typer.Typer()
+
+
+@app.command()
+def analyze(
+    games: Annotated[list[Path], typer.Argument(metavar="GAME_OR_FOLDER...")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The analysis folder; games are added to it.")],
+    pbp: Annotated[
+        Path | None, typer.Option(metavar="FILE_OR_FOLDER", help="Play-by-play, to correct outcomes.")
+    ] = None,
+    models: Models = "default",
+    threshold: Threshold = None,
+    players: Players = None,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, help="Games at a time.", show_default="all cores")
+    ] = None,
+    shard: Annotated[
+        str, typer.Option(metavar="INDEX/COUNT", help="Do one share of the games; INDEX counts from 0.")
+    ] = "0/1",
+) -> None:
+    """Turn recorded games into Parquet tables. Run it again to resume."""
+    share = re.fullmatch(r"(\d+)/(\d+)", shard)
+    if not share or int(share[1]) >= int(share[2]):
+        sys.exit(f"weakside: --shard must be INDEX/COUNT, from 0/4 to 3/4 for four shards, not {shard}")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop the workers too
+
+    from weakside.analysis.season import analyze_into
+
+    with progress_bar() as progress:
+        outcome = analyze_into(
+            out,
+            games,
+            pbp=pbp,
+            models=models,
+            threshold=threshold,
+            players=players,
+            jobs=jobs,
+            shard=(int(share[1]), int(share[2])),
+            progress=progress,
+        )
+    resumed = f", {outcome.resumed} already done" * bool(outcome.resumed)
+    skipped = f", {len(outcome.skipped)} skipped" * bool(outcome.skipped)
+    held = f"{outcome.held} game{'s' * (outcome.held != 1)}"
+    typer.echo(f"{outcome.analysed} analysed{resumed}{skipped}. The tables in {out} hold {held}.")
+    for problem in outcome.problems():
+        typer.echo(problem, err=True)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, float, int], None]]:
+    """A bar on a terminal; elsewhere, such as in a pod's log, a line for each step."""
+    if not sys.stderr.isatty():
+
+        def log(text: str, done: float, total: int) -> None:
+            if done == int(done):
+                typer.echo(f"[{done:.0f}/{total}] {text}", err=True)
+
+        yield log
+        return
+
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+    text = TextColumn("{task.description}", markup=False)
+    columns = (BarColumn(), TaskProgressColumn(), TimeRemainingColumn(), text)
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("")
+        yield lambda text, done, total: bar.update(task, description=text, completed=done, total=total)
