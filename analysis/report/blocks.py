@@ -31,6 +31,7 @@ class Stats:
     """A row of headline figures."""
 
     stats: Sequence[Stat]
+    title: str = ""
 
 
 @dataclass(frozen=True)

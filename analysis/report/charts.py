@@ -22,7 +22,7 @@ from weakside.analysis.report.blocks import Chart, Width
 
 INK, MUTED, FAINT, GRID = "#1b2430", "#5d6876", "#aab2bd", "#e8ebef"
 BLUE, ORANGE, GREEN, PURPLE, GOLD = SERIES = ("#2563a8", "#d9611e", "#1d8a70", "#8558a8", "#b8900f")
-COLD_TO_HOT = LinearSegmentedColormap.from_list("cold_to_hot", [BLUE, "#e9e6df", ORANGE])
+COLD_TO_HOT = LinearSegmentedColormap.from_list("cold_to_hot", [BLUE, "#d9d5cc", ORANGE])
 PIXELS: dict[Width, int] = {"full": 1080, "half": 516, "third": 328, "sixth": 164}
 
 STYLE: dict[Any, Any] = {
@@ -87,12 +87,30 @@ def add_tooltips(points: Collection, texts: Sequence[str]) -> None:
     points.set_urls([f"tip:{quote(text)}" for text in texts])
 
 
+def diagonal(axes: Axes) -> None:
+    """Give both axes one range, and draw where they are equal."""
+    limits = (*axes.get_xlim(), *axes.get_ylim())
+    span = (min(limits), max(limits))
+    axes.plot(span, span, color=FAINT, linewidth=1, zorder=0.9)
+    axes.set(xlim=span, ylim=span)
+
+
+def bar_rows(axes: Axes, places: Sequence[float], labels: Sequence[str]) -> None:
+    """Name the rows of a chart of horizontal bars that carry their own values."""
+    axes.set_yticks(places, labels, color=INK, size=11)
+    axes.set(xticks=[], ylim=(max(places) + 0.7, min(places) - 0.7))
+    axes.margins(x=0.18)
+    axes.tick_params(length=0)
+    axes.grid(False)
+    axes.spines["bottom"].set_visible(False)
+
+
 def label_points(axes: Axes, x: Sequence[float], y: Sequence[float], labels: Sequence[str]) -> None:
-    """Label points, most important first, leaving out any label that has no free place. Call it last."""
+    """Label points, most important first, as far as there are labels and free places. Call it last."""
     axes.figure.draw_without_rendering()  # type: ignore[union-attr]
     pixels = axes.transData.transform(np.column_stack([x, y]))
     taken = [Bbox.from_bounds(px - 4, py - 4, 8, 8) for px, py in pixels]
-    for point, (px, py), label in zip(zip(x, y, strict=True), pixels, labels, strict=True):
+    for point, (px, py), label in zip(zip(x, y, strict=True), pixels, labels, strict=False):
         width, height = 6.2 * len(label), 12
         places = ((7, -height / 2), (-7 - width, -height / 2), (-width / 2, 6), (-width / 2, -6 - height))
         for (dx, dy), align in zip(places, ("left", "right", "center", "center"), strict=True):

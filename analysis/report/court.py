@@ -10,9 +10,10 @@ from weakside.kernels.court import BOARD_BEHIND_HOOP, COURTS, RIM_RADIUS
 
 BOARD_HALF_WIDTH = 3.0
 CIRCLE_RADIUS = 6.0
+DEPTH = 36.0  # from the baseline: all but heaves
 
 
-def draw_court(axes: Axes, name: str, depth: float = 36.0) -> None:
+def draw_court(axes: Axes, name: str, depth: float = DEPTH) -> None:
     """Draw `depth` feet from the baseline. Plot a spot (x, y) of the attack frame as (y, x)."""
     court = COURTS[name]
     baseline, hoop, side, lane = -court.half_length, -court.hoop_x, court.half_width, court.lane_half_width

@@ -6,11 +6,21 @@ from collections.abc import Callable, Iterable, Sequence
 import jinja2
 
 from weakside.analysis.folder import Analysis
+from weakside.analysis.report import costliest, defense, lineups, overview, players, shot_maps, sources, teams
 from weakside.analysis.report.blocks import Section
 from weakside.analysis.report.charts import chart_style
 
 SectionMaker = Callable[[Analysis], Section | None]
-SECTIONS: tuple[SectionMaker, ...] = ()
+SECTIONS: tuple[SectionMaker, ...] = (
+    overview.section,
+    teams.section,
+    players.section,
+    lineups.section,
+    defense.section,
+    shot_maps.section,
+    costliest.section,
+    sources.section,
+)
 
 
 def build_sections(analysis: Analysis, makers: Iterable[SectionMaker] = SECTIONS) -> list[Section]:

@@ -1,0 +1,60 @@
+"""Expected against actual points from the field: figure 5 of the EAV paper, or one game's running totals."""
+
+import polars as pl
+
+from weakside.analysis.folder import Analysis
+from weakside.analysis.intervals import correlation
+from weakside.analysis.ledger import ledger, rates, ratio, scored_shots
+from weakside.analysis.report import charts
+from weakside.analysis.report.blocks import Chart, number
+
+
+def expected_against_actual(analysis: Analysis) -> list[Chart]:
+    if len(analysis.games) == 1:
+        shots = scored_shots(analysis).with_columns(team=analysis.team_name()).sort("team", "time")
+        return [_running(rows) for rows in shots.partition_by("team_id")]
+    games = rates(ledger(analysis), "game_id", "team_id").filter(pl.col("shots") > 0)
+    games = with_adjusted_points(games).with_columns(team=analysis.team_name())
+    per_shot = correlation(games["expected_per_shot"].to_numpy(), games["points_per_shot"].to_numpy())
+    raw = (
+        f"Each dot is a team's game. More shots raise both figures; per shot, r = {number(per_shot, '.2f')}."
+    )
+    adjusted = "Moved up or down by the team's field-goal percentage in its other games."
+    return [
+        _scatter(games, "expected", "Expected against actual points", raw),
+        _scatter(games, "expected_adjusted", "The same, adjusted for team shooting", adjusted),
+    ]
+
+
+def with_adjusted_points(games: pl.DataFrame) -> pl.DataFrame:
+    """Equation 7. A game's own shooting is left out, or it would predict itself."""
+    made, shots = (pl.sum(name).over("team_id") - pl.col(name) for name in ("made", "shots"))
+    shooting = ratio(made, shots)
+    z = ratio(shooting - shooting.mean(), shooting.std()).fill_null(0)
+    return games.with_columns(expected_adjusted=pl.col("expected") + z * pl.std("expected"))
+
+
+def _scatter(games: pl.DataFrame, column: str, title: str, caption: str) -> Chart:
+    drawn = charts.figure("half", 380)
+    axes = drawn.subplots()
+    points = axes.scatter(games["field_points"], games[column], 28, alpha=0.6, linewidths=0)
+    facts = games.select("team", "game_id", "field_points", column).iter_rows()
+    charts.add_tooltips(points, ["{}, game {}: {} scored, {:.0f} expected".format(*each) for each in facts])
+    axes.set(xlabel="Points scored from the field", ylabel="Expected from those shots")
+    charts.diagonal(axes)
+    r = number(correlation(games["field_points"].to_numpy(), games[column].to_numpy()), ".2f")
+    scored, expected = (number(games[name].mean(), ".1f") for name in ("field_points", column))
+    return charts.chart(drawn, title, caption, f"r = {r}; on average {scored} scored and {expected} expected")
+
+
+def _running(shots: pl.DataFrame) -> Chart:
+    drawn = charts.figure("half", 260)
+    axes = drawn.subplots()
+    for column, label, colour in (("expected", "Expected", charts.FAINT), ("points", "Scored", charts.BLUE)):
+        totals = [0, *shots[column].cum_sum()]
+        axes.step(range(len(totals)), totals, where="post", color=colour, linewidth=2, label=label)
+    axes.set(xlabel="Shots, in order", ylabel="Points from the field", xlim=(0, len(shots)), ylim=(0, None))
+    axes.locator_params(integer=True)
+    axes.legend(loc="upper left", reverse=True)
+    totals_text = f"{shots['points'].sum()} scored, {shots['expected'].sum():.1f} expected"
+    return charts.chart(drawn, f"{shots['team'][0]}: expected against actual points", subtitle=totals_text)

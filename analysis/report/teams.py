@@ -1,0 +1,138 @@
+"""Each team's offense: strategy against execution, expected against actual points, and points left."""
+
+import numpy as np
+import polars as pl
+
+from weakside.analysis.folder import Analysis
+from weakside.analysis.ledger import KINDS, ledger, rates
+from weakside.analysis.report import charts, scoring
+from weakside.analysis.report.blocks import Block, Chart, Column, Section, Table
+from weakside.analysis.report.clouds import team_cloud
+
+FEWEST_TO_SPREAD = 20  # team-games, for their distribution to have a shape
+ONCE, SUMMED = "Best missed chance of each possession", "Every missed chance, as in the paper"
+
+
+def named_rates(analysis: Analysis, column: str) -> pl.DataFrame:
+    """The ledger's rates for each team, as offense (`team_id`) or defense (`defense_id`)."""
+    names = {"team": analysis.team_name(column), "abbreviation": analysis.team_name(column, short=True)}
+    return rates(ledger(analysis), column).with_columns(**names).select("team", pl.exclude("team"))
+
+
+def section(analysis: Analysis) -> Section | None:
+    teams = named_rates(analysis, "team_id")
+    if teams.is_empty():
+        return None
+    blocks: list[Block] = []
+    for kind in KINDS:
+        blocks += team_cloud(
+            teams,
+            Column(
+                f"{kind}_opportunities_per_100",
+                f"{kind.capitalize()} opportunities per 100 possessions",
+                ".1f",
+            ),
+            Column(f"{kind}_mor", "Share missed", ".0%"),
+            (
+                "Creates few, misses more",
+                "Creates many, misses more",
+                "Creates few, takes them",
+                "Creates many, takes them",
+            ),
+            f"Strategy against execution: {kind} opportunities",
+            "Further right, the offense creates more; lower down, it uses more of what it creates. "
+            f"The median team has {teams[f'{kind}_opportunities'].quantile(0.5):.0f} of them.",
+        )
+    if len(teams) == 2:
+        blocks.append(_taken_and_missed(teams))
+        blocks.append(_left_by_team(teams))
+    blocks += [_table(teams), *scoring.expected_against_actual(analysis)]
+    team_games = rates(ledger(analysis), "game_id", "team_id")
+    if len(team_games) >= FEWEST_TO_SPREAD:
+        blocks.append(_potential(team_games))
+    if len(teams) > 2:
+        blocks.append(_left_by_team(teams))
+    return Section(
+        "Teams",
+        "Strategy is how many good chances an offense creates; execution is how many of them it takes, "
+        "and whether the shots then fall.",
+        blocks,
+    )
+
+
+def _table(teams: pl.DataFrame) -> Table:
+    columns = [
+        Column("team", "Team"),
+        Column("games", "Games", "d"),
+        Column("possessions", "Possessions", ",d"),
+        Column("points_per_100", "Points per 100", ".1f"),
+        Column("shot_opportunities_per_100", "Shot opps. per 100", ".1f", bar=True),
+        Column("shot_mor", "Shot MOR", ".0%"),
+        Column("pass_opportunities_per_100", "Pass opps. per 100", ".1f", bar=True),
+        Column("pass_mor", "Pass MOR", ".0%"),
+        Column("expected_per_shot", "Expected per shot", ".2f"),
+        Column("points_per_shot", "Scored per shot", ".2f"),
+        Column("left_per_100", "Left per 100", ".1f", ONCE),
+        Column("left_summed_per_100", "Left per 100, summed", ".1f", SUMMED),
+    ]
+    rows = teams.sort("opportunities_per_100", descending=True, maintain_order=True)
+    return Table("teams", "Offense", rows, columns, "Rates are per 100 tracked possessions.")
+
+
+def _taken_and_missed(teams: pl.DataFrame) -> Chart:
+    drawn = charts.figure("half", 220)
+    axes = drawn.subplots()
+    rows = [(team, kind) for team in teams.iter_rows(named=True) for kind in KINDS]
+    counts = np.array([team[f"{kind}_opportunities"] for team, kind in rows])
+    taken = counts - [team[f"{kind}_missed"] for team, kind in rows]
+    places = [0, 1, 2.4, 3.4]
+    axes.barh(places, taken, color=charts.BLUE, label="Taken")
+    bars = axes.barh(places, counts - taken, left=taken, color=charts.FAINT, label="Missed")
+    axes.bar_label(bars, [f"{a} of {b}" for a, b in zip(taken, counts, strict=True)], padding=5)
+    charts.bar_rows(axes, places, [f"{team['abbreviation']} {kind}" for team, kind in rows])
+    drawn.legend(loc="outside upper left", ncols=2)
+    return charts.chart(drawn, "Strategy against execution", "A longer bar is more opportunities created.")
+
+
+def _left_by_team(teams: pl.DataFrame) -> Chart:
+    teams = teams.sort(pl.col("left") / pl.col("games"), descending=True, maintain_order=True)
+    drawn = charts.figure("half", max(220, 50 + 15 * len(teams)))
+    axes = drawn.subplots()
+    places = np.arange(len(teams))
+    once, summed = (teams[name] / teams["games"] for name in ("left", "left_summed"))
+    axes.barh(places, summed, 0.7, color=charts.FAINT, label="Every missed chance")
+    axes.barh(places, once, 0.7, color=charts.ORANGE, label="Once a possession")
+    for place, low, high in zip(places, once, summed, strict=True):
+        text = f"{low:.1f} / {high:.1f}"
+        axes.annotate(text, (max(low, high), place), (5, 0), textcoords="offset points", va="center", size=11)
+    charts.bar_rows(axes, places.tolist(), teams["abbreviation"].to_list())
+    drawn.legend(loc="outside upper left", ncols=2, reverse=True)
+    caption = (
+        "A possession ends only once, so the first figure counts its best missed chance alone. "
+        "The second is the paper's plain sum."
+    )
+    return charts.chart(drawn, "Points left on the table, per game", caption)
+
+
+def _potential(team_games: pl.DataFrame) -> Chart:
+    drawn = charts.figure("half", 500)
+    actual = team_games["field_points"].to_numpy()
+    series = {
+        "Scored": (actual, charts.BLUE),
+        "With the best missed chance of each possession": (
+            actual + team_games["left"].to_numpy(),
+            charts.ORANGE,
+        ),
+        "With every missed chance": (actual + team_games["left_summed"].to_numpy(), charts.FAINT),
+    }
+    bins = np.histogram_bin_edges([values for values, _ in series.values()], 24).tolist()
+    for axes, (label, (values, colour)) in zip(
+        drawn.subplots(3, sharex=True, sharey=True), series.items(), strict=True
+    ):
+        axes.hist(values, bins, color=colour, rwidth=0.9)
+        axes.axvline(values.mean(), color=charts.INK, linewidth=1)
+        axes.set(title=f"{label}: {values.mean():.1f}", ylabel="Games")
+        axes.grid(False, axis="x")
+    axes.set_xlabel("A team's points from the field in one game")
+    caption = "What teams scored in the tracked play, and what taking their missed chances would have added."
+    return charts.chart(drawn, "Actual and potential points", caption)

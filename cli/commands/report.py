@@ -1,0 +1,28 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer()
+
+
+@app.command()
+def report(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder written by `weakside analyze`.")],
+    offset: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="[GAME:]PERIOD=TIME",
+            help="Where a period's first possession starts in your video, such as 2=31:05. Repeatable.",
+        ),
+    ] = None,
+) -> None:
+    """Write DIR/report.html, the tables as CSV, and opportunities as Sportscode XML."""
+    from weakside.analysis.report.files import CSV, PAGE, VIDEO, write_report
+
+    too_long = write_report(folder, offset or ())
+    typer.echo(
+        f"Wrote {folder / PAGE}, with tables in {folder / CSV} and video timelines in {folder / VIDEO}."
+    )
+    if too_long:
+        typer.echo(f"Too long for a spreadsheet, so in Parquet only: {', '.join(too_long)}.")
