@@ -72,6 +72,9 @@ class SpaceValuer:
         tick.holes.sort(key=lambda hole: -hole.mass)
         batch.events[index] += [_closed(hole, stamp) for hole in gone if hole] + opened
 
+    def number_from(self, last_id: int) -> None:
+        self._last_id = last_id
+
     def snapshot(self) -> Any:
         labels = self._surveyor.labels.astype("<i2").tobytes() if self._open else b""
         return [self._last_id, msgspec.to_builtins(self._open), labels]

@@ -11,6 +11,9 @@ Location = Literal["middle", "wing", "step_up"]
 Coverage = Literal["over", "under", "switch", "trailed", "whipped"]
 ScreenerCoverage = Literal["show", "drop", "switch"]
 
+# The ticks whose mean space is compared: the second up to an action, and the 1.5 s after it.
+BEFORE, AFTER = range(-5, 1), range(1, 8)
+
 
 class OpenHole(Struct, gc=False):
     """A hole as it stands at one tick, where the best comes first. `x`, `y` is the spot to attack.

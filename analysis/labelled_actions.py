@@ -1,0 +1,28 @@
+"""A provider's own action labels, valued on Weakside's field."""
+
+import polars as pl
+
+from weakside.analysis.folder import Analysis
+from weakside.analysis.timeline import NO_TICK, Timeline
+
+CHANGES = {"space_change": "space", "holes_change": "space_holes"}
+
+
+def labelled_actions(labels: pl.DataFrame | None, actions: pl.DataFrame, ticks: pl.DataFrame) -> pl.DataFrame:
+    """One game's labels, with the columns of its detected `actions`. Those with no tick are left out."""
+    if labels is None:
+        return actions.clear()
+    timeline = Timeline(ticks)
+    rows = timeline.nearest(labels["time"].to_numpy())
+    labels, rows = labels.filter(rows != NO_TICK), rows[rows != NO_TICK]
+    changes = {name: timeline.change(ticks[measure].to_numpy(), rows) for name, measure in CHANGES.items()}
+    placed = ticks[rows].select(name for name in ticks.columns if name in actions and name not in labels)
+    valued = pl.DataFrame(changes).select(pl.all().round(1).fill_nan(None))
+    table = labels.hstack(placed).hstack(valued).with_row_index("id", offset=1)
+    return table.select(pl.col(name).cast(kind) for name, kind in actions.schema.items())
+
+
+def best_actions(analysis: Analysis) -> pl.DataFrame:
+    """The provider's labels for the games that have them, and detected actions for the rest."""
+    labelled = analysis.table("labelled_actions")
+    return pl.concat([analysis.table("actions").join(labelled, on="game_id", how="anti"), labelled])

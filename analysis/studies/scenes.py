@@ -1,0 +1,80 @@
+"""One game of an analysis folder, with its ticks turned back into scenes that the kernels can survey."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from weakside.analysis.folder import Analysis
+from weakside.analysis.timeline import Array, Timeline
+from weakside.engine.game import CourtName
+from weakside.kernels.court import COURTS
+from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, SCENE, Floats, Records
+
+
+@dataclass
+class StudiedGame:
+    id: str
+    court: CourtName
+    value_map: Floats
+    ticks: pl.DataFrame
+    scenes: Records  # one for each tick
+    actions: pl.DataFrame
+    analysis: Analysis
+
+    def table(self, name: str) -> pl.DataFrame:
+        return self.analysis.scan(name).filter(game_id=self.id).collect()
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        return Timeline(self.ticks)
+
+    @cached_property
+    def studied(self) -> Array:
+        """Which ticks the studies start from: half-court play with all ten players and the ball."""
+        whole = (self.scenes["player"] != NOBODY).all(axis=(1, 2)) & np.isfinite(self.scenes["ball"][:, 0])
+        return np.asarray(self.scenes["half_court"] & whole)
+
+    @cached_property
+    def at(self) -> Array:
+        """(ticks, 2, 5): each player's spot as x + iy, from the hoop."""
+        return np.asarray(self.scenes["xy"] @ np.array([1, 1j]) + COURTS[self.court].hoop_x)
+
+    @cached_property
+    def ball(self) -> Array:
+        return np.asarray(self.scenes["ball"][:, :2] @ np.array([1, 1j]) + COURTS[self.court].hoop_x)
+
+    @cached_property
+    def room(self) -> Array:
+        """(ticks, 5): feet from each attacker to the nearest defender."""
+        return np.asarray(abs(self.at[:, OFFENSE, :, None] - self.at[:, DEFENSE, None, :]).min(axis=2))
+
+    def of_handler(self, values: Array) -> Array:
+        """The handler's entry of (ticks, 5) values, or NaN."""
+        handler = self.scenes["handler"]
+        return np.where(handler == NOBODY, np.nan, values[np.arange(len(values)), handler])
+
+
+def rebuild_scenes(ticks: pl.DataFrame, positions: pl.DataFrame) -> Records:
+    """Scenes with the fields that the field needs. A player's code is his slot."""
+    scenes = np.zeros(len(ticks), SCENE)
+    scenes["player"] = scenes["handler"] = NOBODY
+    scenes["xy"] = np.nan
+    scenes["half_court"] = ticks["half_court"].to_numpy()
+    scenes["ball"] = ticks.select("ball_x", "ball_y", "ball_z").to_numpy()
+    positions = positions.join(
+        ticks.select("time", "handler_id").with_row_index("row"), on="time"
+    ).with_columns(
+        side=pl.when("is_offense").then(OFFENSE).otherwise(DEFENSE),
+        slot=pl.col("player_id").rank("ordinal").over("row", "is_offense").cast(pl.Int32) - 1,
+    )
+    place = tuple(positions[name].to_numpy() for name in ("row", "side", "slot"))
+    scenes["player"][place] = place[2]
+    scenes["xy"][place] = positions.select("x", "y").to_numpy()
+    scenes["velocity"][place] = positions.select("vx", "vy").to_numpy()
+    scenes["error"][place] = positions["error"].to_numpy()
+    scenes["extrapolated"][place] = ~positions["detected"].to_numpy()
+    handlers = positions.filter(pl.col("player_id") == pl.col("handler_id"))
+    scenes["handler"][handlers["row"].to_numpy()] = handlers["slot"].to_numpy()
+    return scenes

@@ -1,0 +1,117 @@
+"""Picks, drives, closeouts, handoffs, off-ball screens and isolations, with the space that each one made."""
+
+import math
+from typing import Any, cast
+
+import numpy as np
+
+from weakside.engine import coverage
+from weakside.engine.batch import Batch
+from weakside.engine.events import Action
+from weakside.engine.events.space import AFTER, BEFORE, ActionKind
+from weakside.engine.game import Matchup
+from weakside.engine.models import ModelSet
+from weakside.kernels.actions.detect import FOUND, FRESH, KINDS, NEW_LINEUP, advance
+from weakside.kernels.actions.history import AHEAD, BLANK, NEWEST, NOW
+from weakside.kernels.court import COURTS
+from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, STOPPAGE, TICK
+
+
+class Actions:
+    """Tells each action 2 s after it, or when play stops. It runs after the tick has its `space`."""
+
+    def __init__(
+        self, matchup: Matchup, models: ModelSet | None = None, threshold: float | None = None
+    ) -> None:
+        self._hoop_x = COURTS[matchup.court].hoop_x
+        self._history = BLANK.repeat(NEWEST + 3)
+        self._watch = FRESH.copy()
+        self._found = np.zeros(len(KINDS) + ON_COURT, FOUND)
+        self._play: dict[str, Any] | None = None  # the stamp of the run's latest tick
+        self._last_id = 0
+
+    def value(self, batch: Batch) -> None:
+        for index, kind in enumerate(batch.kinds):
+            if kind == TICK:
+                while behind := self._advance(batch, index, index):
+                    if behind == NEW_LINEUP:
+                        self._finish_run(batch, index)
+            elif kind == STOPPAGE and self._play:
+                self._finish_run(batch, index)
+
+    def _finish_run(self, batch: Batch, index: int) -> None:
+        for _ in range(AHEAD):
+            self._advance(batch, index, NOBODY)
+        self._history, self._watch, self._play = BLANK.repeat(NEWEST + 3), FRESH.copy(), None
+
+    def _advance(self, batch: Batch, index: int, scene: int) -> int:
+        space = in_holes = math.nan
+        if scene != NOBODY:
+            tick, self._play = batch.ticks[index], batch.stamps[index]
+            if tick.space is not None and tick.space_holes is not None:
+                space, in_holes = tick.space, tick.space_holes
+        count, behind = advance(
+            batch.scenes, scene, space, in_holes, self._hoop_x, self._history, self._watch, self._found
+        )
+        if count:
+            batch.events[index] += [self._tell(batch, index, *each) for each in self._found[:count].tolist()]
+        return behind
+
+    def _tell(self, batch: Batch, index: int, kind: int, *slots: int) -> Action:
+        assert self._play is not None
+        history, screen, now = self._history, coverage.Screen(*slots), batch.stamps[index]
+        moment, lineup = history[NOW], self._watch["player"][0].tolist()
+
+        def name(side: int, slot: int) -> str | None:
+            return None if NOBODY in (slot, lineup[side][slot]) else batch.players[lineup[side][slot]].id
+
+        spot = complex(moment["at"][OFFENSE, screen.user if screen.screener == NOBODY else screen.screener])
+        spot = (spot - self._hoop_x) * -self._play["attack_direction"]
+        clock = float(moment["game_clock"])
+        self._last_id += 1
+        stamp = self._play | {key: now[key] for key in ("time", "period", "game_clock")}
+        stamp["chance"] = int(moment["chance"])
+        action = Action(
+            **stamp,
+            id=self._last_id,
+            phase="end",
+            start_time=float(moment["time"]),
+            start_clock=None if math.isnan(clock) else clock,
+            kind=cast(ActionKind, KINDS[kind]),
+            player_id=batch.players[lineup[OFFENSE][screen.user]].id,
+            x=round(spot.real, 2),
+            y=round(spot.imag, 2),
+            defender_id=name(DEFENSE, screen.defender),
+            screener_id=name(OFFENSE, screen.screener),
+            screener_defender_id=name(DEFENSE, screen.screener_defender),
+            space_change=_change(history["space"].tolist()),
+            holes_change=_change(history["space_holes"].tolist()),
+        )
+        if action.kind == "pick":
+            action.location = coverage.location(history, screen)
+            if action.screener_defender_id:
+                action.coverage, action.screener_coverage = coverage.pick_coverage(history, screen)
+        elif action.kind == "off_ball_screen":
+            action.coverage = coverage.off_ball_coverage(history, screen)
+        return action
+
+    def number_from(self, last_id: int) -> None:
+        self._last_id = last_id
+
+    def snapshot(self) -> Any:
+        run = [self._history.tobytes(), self._watch.tobytes()] if self._play else []
+        return [self._last_id, self._play, run]
+
+    def restore(self, state: Any) -> None:
+        self._last_id, self._play, run = state
+        history, watch = run or (BLANK.tobytes() * (NEWEST + 3), FRESH.tobytes())
+        self._history = np.frombuffer(bytearray(history), BLANK.dtype)
+        self._watch = np.frombuffer(bytearray(watch), FRESH.dtype)
+
+
+def _change(values: list[float]) -> float | None:
+    before, after = (
+        [values[NOW + step] for step in steps if not math.isnan(values[NOW + step])]
+        for steps in (BEFORE, AFTER)
+    )
+    return round(sum(after) / len(after) - sum(before) / len(before), 1) if before and after else None

@@ -1,0 +1,157 @@
+"""Slide the history on by a tick, and find the actions at the moment that has come up for judgement."""
+
+import math
+
+import numpy as np
+
+from weakside.kernels.actions.duels import closeout_by, is_drive, is_isolation
+from weakside.kernels.actions.history import NEWEST, NOW, guard_before, match_up
+from weakside.kernels.actions.screens import handoff_from, is_off_ball_screen, is_pick
+from weakside.kernels.compile import kernel
+from weakside.kernels.records import NOBODY, ON_COURT, TICK_SECONDS, Record, Records
+from weakside.kernels.routine import routine
+
+KINDS = ("pick", "handoff", "off_ball_screen", "drive", "closeout", "isolation")
+PICK, HANDOFF, OFF_BALL_SCREEN, DRIVE, CLOSEOUT, ISOLATION = range(6)
+REST = np.array([3, 5, 5, 15, 5, 30])  # ticks before a player can have another action of each kind
+SCREEN_LINGERS = 15  # ticks after a pick or handoff in which the handler is not playing alone
+NEW_LINEUP = -1
+
+FOUND = np.dtype([(name, "i8") for name in ("kind", "player", "defender", "screener", "screener_defender")])
+WATCH = np.dtype(
+    [
+        ("tick", "i8"),  # of the newest moment, counted from the game's first frame
+        ("count", "i8"),  # of the actions just found
+        ("player", "i4", (2, ON_COURT)),  # the code in each slot, which stays put if a player goes missing
+        ("cost", "f8", (ON_COURT, ON_COURT)),  # of each defender guarding each attacker
+        ("last", "i8", (len(KINDS), ON_COURT)),  # the tick of each attacker's last action of each kind
+    ],
+    align=True,
+)
+FRESH = np.zeros(1, WATCH)
+FRESH["tick"], FRESH["player"], FRESH["last"] = NOBODY, NOBODY, -1000
+
+
+@routine
+def _slot_for(watch: Record, side: int, player: int) -> int:
+    free = NOBODY
+    for slot in range(ON_COURT):
+        if watch.player[side, slot] == player:
+            return slot
+        if watch.player[side, slot] == NOBODY and free == NOBODY:
+            free = slot
+    if free != NOBODY:
+        watch.player[side, free] = player
+    return free
+
+
+@routine
+def _note(moment: Record, watch: Record, scene: Record, hoop_x: float) -> bool:
+    """Copy the scene into a blank moment. False if it has a player for whom there is no slot."""
+    for side in range(2):
+        for seen in range(ON_COURT):
+            if scene.player[side, seen] != NOBODY:
+                slot = _slot_for(watch, side, scene.player[side, seen])
+                if slot == NOBODY:
+                    return False
+                moment.at[side, slot] = complex(scene.xy[side, seen, 0] + hoop_x, scene.xy[side, seen, 1])
+                moment.velocity[side, slot] = complex(
+                    scene.velocity[side, seen, 0], scene.velocity[side, seen, 1]
+                )
+                if side == 0 and seen == scene.handler:
+                    moment.handler = slot
+    moment.time, moment.game_clock, moment.chance = scene.time, scene.game_clock, scene.chance
+    moment.half_court, moment.ball_height = scene.half_court, scene.ball[2]
+    return True
+
+
+@routine
+def _hold_back(moment: Record, last: Record, share: float) -> None:
+    """Move a moment back toward the last one, to fill a tick for which a slow feed had no frame."""
+    moment.time += (last.time - moment.time) * share
+    moment.game_clock += (last.game_clock - moment.game_clock) * share
+    moment.space += (last.space - moment.space) * share
+    moment.space_holes += (last.space_holes - moment.space_holes) * share
+    for side in range(2):
+        for slot in range(ON_COURT):
+            moment.at[side, slot] += (last.at[side, slot] - moment.at[side, slot]) * share
+
+
+@routine
+def _add(history: Records, watch: Record, found: Records, kind: int, player: int, other: int) -> None:
+    """`other` is the screener or, for a closeout, the defender."""
+    if watch.tick - watch.last[kind, player] <= REST[kind]:
+        return
+    watch.last[kind, player] = watch.tick
+    action = found[watch.count]
+    watch.count += 1
+    action.kind, action.player = kind, player
+    action.defender = other if kind == CLOSEOUT else guard_before(history, player)
+    action.screener = NOBODY if kind == CLOSEOUT else other
+    action.screener_defender = NOBODY if action.screener == NOBODY else guard_before(history, other)
+
+
+@routine
+def _judge(history: Records, watch: Record, found: Records) -> None:
+    handler = history[NOW].handler
+    for screener in range(ON_COURT):
+        for player in range(ON_COURT):
+            if player == screener:
+                continue
+            if is_pick(history, player, screener):
+                _add(history, watch, found, PICK, player, screener)
+            elif is_off_ball_screen(history, player, screener):
+                _add(history, watch, found, OFF_BALL_SCREEN, player, screener)
+    if handler == NOBODY:
+        return
+    giver, closer = handoff_from(history, handler), closeout_by(history, handler)
+    if giver != NOBODY:
+        _add(history, watch, found, HANDOFF, handler, giver)
+    if closer != NOBODY:
+        _add(history, watch, found, CLOSEOUT, handler, closer)
+    if is_drive(history, handler):
+        _add(history, watch, found, DRIVE, handler, NOBODY)
+    screened = max(watch.last[PICK, handler], watch.last[HANDOFF, handler])
+    if watch.tick - screened > SCREEN_LINGERS and is_isolation(history, handler):
+        _add(history, watch, found, ISOLATION, handler, NOBODY)
+
+
+@kernel()
+def advance(
+    scenes: Records,
+    index: int,
+    space: float,
+    space_holes: float,
+    hoop_x: float,
+    history: Records,
+    watches: Records,
+    found: Records,
+) -> tuple[int, int]:
+    """Add a moment: one tick nearer to `scenes[index]`, or a blank one if `index` is NOBODY.
+
+    Returns how many actions it put in `found`, and how many more calls it takes to reach the scene; that is
+    NEW_LINEUP, and nothing is added, if the scene has other players. `history` ends with a spare moment to
+    build in, and a blank one.
+    """
+    watch = watches[0]
+    history[NEWEST + 1] = history[NEWEST + 2]
+    moment, behind = history[NEWEST + 1], 0
+    if index != NOBODY:
+        scene = scenes[index]
+        if not _note(moment, watch, scene, hoop_x):
+            return 0, NEW_LINEUP
+        moment.space, moment.space_holes = space, space_holes
+        tick = int(scene.elapsed / TICK_SECONDS + 1e-6)
+        if watch.tick == NOBODY:
+            watch.tick = tick - 1
+        behind = max(tick - watch.tick - 1, 0)
+        if behind:
+            _hold_back(moment, history[NEWEST], behind / (behind + 1))
+        match_up(moment, complex(scene.ball[0] + hoop_x, scene.ball[1]), watch.cost)
+    for when in range(NEWEST + 1):
+        history[when] = history[when + 1]
+    watch.tick += 1
+    watch.count = 0
+    if not math.isnan(history[NOW].time):
+        _judge(history, watch, found)
+    return watch.count, behind

@@ -1,0 +1,94 @@
+"""Picks, handoffs and off-ball screens: the actions that take two attackers."""
+
+import numpy as np
+
+from weakside.kernels.actions.history import (
+    NOW,
+    apart,
+    from_rim,
+    guard_before,
+    last_handler,
+    speed,
+)
+from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, TICK_SECONDS, Records
+from weakside.kernels.routine import routine
+
+# Distances are in feet, speeds in ft/s, and spans of time in ticks.
+CLOSEST_FOR = 5  # two players meet when they are closer than at any time this long before or after
+PICK_APART, PICK_CONTACT, PICK_FROM_RIM = 9.0, 5.7, 12.0
+PICK_SET_SPEED, PICK_USED = 8.5, 6.0
+HANDOFF_APART, HANDOFF_FROM_RIM, HANDOFF_FLIGHT = 6.0, 12.0, 4
+SCREEN_APART, SCREEN_CONTACT, SCREEN_SET_SPEED, SCREEN_CUT_SPEED, SCREEN_FROM_RIM = 6.0, 3.5, 3.0, 7.0, 6.0
+
+
+@routine
+def _meet(history: Records, user: int, screener: int, within: float) -> bool:
+    now = apart(history[NOW], user, OFFENSE, screener)
+    if not now < within:
+        return False
+    for step in range(1, CLOSEST_FOR + 1):
+        before, after = history[NOW - step], history[NOW + step]
+        if apart(before, user, OFFENSE, screener) <= now or apart(after, user, OFFENSE, screener) < now:
+            return False
+    return True
+
+
+@routine
+def _screen(history: Records, screener: int, defender: int) -> tuple[float, float]:
+    """How near the screener came to the defender around now, and how nearly he stood still."""
+    contact = stillest = np.inf
+    for when in range(NOW - 4, NOW + 3):
+        contact = min(contact, apart(history[when], screener, DEFENSE, defender))
+        stillest = min(stillest, speed(history[when], screener))
+    return contact, stillest
+
+
+@routine
+def is_pick(history: Records, handler: int, screener: int) -> bool:
+    """A teammate stands in the way of the handler's defender, and the handler goes past him."""
+    if not (
+        _meet(history, handler, screener, PICK_APART) and from_rim(history[NOW], handler) > PICK_FROM_RIM
+    ):
+        return False
+    if history[NOW].handler != handler and history[NOW + 2].handler != handler:  # he may be taking a handoff
+        return False
+    contact, stillest = _screen(history, screener, guard_before(history, handler))
+    travelled = 0.0
+    for when in range(NOW - 2, NOW + 6):
+        travelled += np.fmax(speed(history[when], handler), 0.0) * TICK_SECONDS
+    return contact < PICK_CONTACT and stillest < PICK_SET_SPEED and travelled > PICK_USED
+
+
+@routine
+def handoff_from(history: Records, receiver: int) -> int:
+    """The teammate who has just put the ball in the receiver's hands from an arm's length, or NOBODY."""
+    given = last_handler(history, NOW, HANDOFF_FLIGHT)
+    if given == NOBODY or history[given].handler == receiver:
+        return NOBODY
+    giver = int(history[given].handler)
+    if not from_rim(history[NOW], receiver) > HANDOFF_FROM_RIM:
+        return NOBODY
+    for when in range(given, NOW + 1):
+        if apart(history[when], receiver, OFFENSE, giver) < HANDOFF_APART:
+            return giver
+    return NOBODY
+
+
+@routine
+def is_off_ball_screen(history: Records, cutter: int, screener: int) -> bool:
+    """Away from the ball, one attacker runs past another who stands in his defender's way."""
+    if not (
+        _meet(history, cutter, screener, SCREEN_APART) and from_rim(history[NOW], screener) > SCREEN_FROM_RIM
+    ):
+        return False
+    for when in range(NOW - 3, NOW + 3):
+        if history[when].handler == cutter or history[when].handler == screener:
+            return False
+    contact, stillest = _screen(history, screener, guard_before(history, cutter))
+    cut = speed(history[NOW + 1], cutter)
+    return (
+        contact < SCREEN_CONTACT
+        and stillest < SCREEN_SET_SPEED
+        and cut > SCREEN_CUT_SPEED
+        and cut > speed(history[NOW + 1], screener)
+    )
