@@ -4,10 +4,10 @@ A reader is imported only once its file is unpacked, so a caller's thread can do
 """
 
 import gzip
+import os
 import re
 import zlib
 from collections.abc import Iterable, Iterator
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,7 +25,7 @@ from weakside.feeds.archives import (
 if TYPE_CHECKING:
     from weakside.feeds.game import Game
 
-StrPath = str | PathLike[str]
+StrPath = str | os.PathLike[str]
 JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*["}]|\[\s*[\[{\]])')
 SKILLCORNER_NAME = re.compile(r"(.*)_(tracking_data|game_data|dynamic_events)")
 X_COLUMN = re.compile(r"(?i:(?<![a-z])x(?![a-z])|x_?(loc|pos)|(loc|pos|ball)_?x)|[a-z]X\b")
@@ -122,14 +122,17 @@ def first_file(*candidates: Path) -> Path | None:
     return next((path for path in candidates if path.is_file()), None)
 
 
-def data_files(folder: Path) -> Iterator[Path]:
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith((".", "~$")):
-            continue
-        if path.is_dir():
-            yield from () if path.is_symlink() else data_files(path)
-        elif path.suffix.lower() in (*ARCHIVE_SUFFIXES, *JSON_SUFFIXES, *TABLE_SUFFIXES):
-            yield path
+def data_files(folder: Path, containing: str = "") -> Iterator[Path]:
+    """The files in and under a folder that have a data file's suffix, and `containing` in their name."""
+    with os.scandir(folder) as entries:
+        visible = sorted((entry.name, entry) for entry in entries if not entry.name.startswith((".", "~$")))
+    for name, entry in visible:
+        if entry.is_dir(follow_symlinks=False):
+            yield from data_files(folder / name, containing)
+        elif containing in name and name.lower().endswith(
+            (*ARCHIVE_SUFFIXES, *JSON_SUFFIXES, *TABLE_SUFFIXES)
+        ):
+            yield folder / name
 
 
 def may_be_tracking(path: Path) -> bool:

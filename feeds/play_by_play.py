@@ -78,11 +78,10 @@ def named_game(path: Path) -> str | None:
 
 def logs_in(folder: Path, game_id: str) -> Iterator[Path]:
     """The logs named after this game, and then those named after none."""
-    files = [
-        (game_id if bare_name(path) == game_id else named_game(path), path) for path in data_files(folder)
-    ]
-    for wanted in (game_id, None):
-        yield from (path for game, path in files if game == wanted and is_play_by_play(path))
+    for path in data_files(folder, containing=game_id.lstrip("0")):
+        if game_id in (named_game(path), bare_name(path)) and is_play_by_play(path):
+            yield path
+    yield from (path for path in data_files(folder) if not named_game(path) and is_play_by_play(path))
 
 
 @lru_cache(maxsize=2)  # a season's file is asked for once for each game

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from operator import itemgetter
 from pathlib import Path
 
@@ -38,6 +39,7 @@ TOTAL = re.compile(r"\s*(grand )?(totals?|sum|average|mean):?\s*", re.IGNORECASE
 SCIENTIFIC = r"(\d)[.,](\d+)[eE]\+?(\d\d?)"
 
 
+@lru_cache(maxsize=1024)
 def column_name(text: str) -> str:
     """`Player ID`, `player_id` and `playerId` are one name."""
     return re.sub(r"[\W_]+", "", text).casefold()
@@ -91,7 +93,7 @@ class Sheet:
         return Sheet(self.path, self.cells[firsts], self.decimal_comma), codes
 
     def texts(self, name: str) -> pl.Series:
-        return tidy(self.column(name))
+        return tidy(self.column(name)) if name in self else self.column(name)
 
     def ids(self, name: str, convert: Callable[[str], str] = str) -> pl.Series:
         """Ids as text, undoing what a spreadsheet does to one that looks like a number."""
@@ -173,9 +175,16 @@ def restore_id(text: str) -> str:
 
 
 def tidy(cells: pl.Series) -> pl.Series:
-    texts = cells.cast(pl.String).str.normalize("NFKC").str.replace_all(r"[\s\p{Cc}]+", " ").str.strip_chars()
-    texts = texts.str.replace(r'^="(.*)"$|^\'(\d+)$', "$1$2")
-    return texts.set(texts.str.to_lowercase().is_in(UNKNOWN).fill_null(False), None)
+    """Text without stray spaces or a spreadsheet's quoting, and null where it means unknown."""
+    text = (
+        pl.first()
+        .cast(pl.String)
+        .str.normalize("NFKC")
+        .str.replace_all(r"[\s\p{Cc}]+", " ")
+        .str.strip_chars()
+    )
+    texts = cells.to_frame().select(text.str.replace(r'^="(.*)"$|^\'(\d+)$', "$1$2"))
+    return texts.select(pl.when(~pl.first().str.to_lowercase().is_in(UNKNOWN)).then(pl.first())).to_series()
 
 
 def factorize(rows: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
