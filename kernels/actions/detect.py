@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from weakside.kernels.actions.duels import closeout_by, is_drive, is_isolation
-from weakside.kernels.actions.history import NEWEST, NOW, guard_before, match_up
+from weakside.kernels.actions.history import NEWEST, NOW, from_rim, guard_before, match_up
 from weakside.kernels.actions.screens import handoff_from, is_off_ball_screen, is_pick
 from weakside.kernels.compile import kernel
 from weakside.kernels.records import NOBODY, ON_COURT, TICK_SECONDS, Record, Records
@@ -15,6 +15,7 @@ KINDS = ("pick", "handoff", "off_ball_screen", "drive", "closeout", "isolation")
 PICK, HANDOFF, OFF_BALL_SCREEN, DRIVE, CLOSEOUT, ISOLATION = range(6)
 REST = np.array([3, 5, 5, 15, 5, 30])  # ticks before a player can have another action of each kind
 SCREEN_LINGERS = 15  # ticks after a pick or handoff in which the handler is not playing alone
+BACKCOURT = 42.0  # ft from the rim: beyond it, the offense is only bringing the ball up
 NEW_LINEUP = -1
 
 FOUND = np.dtype([(name, "i8") for name in ("kind", "player", "defender", "screener", "screener_defender")])
@@ -80,7 +81,7 @@ def _hold_back(moment: Record, last: Record, share: float) -> None:
 @routine
 def _add(history: Records, watch: Record, found: Records, kind: int, player: int, other: int) -> None:
     """`other` is the screener or, for a closeout, the defender."""
-    if watch.tick - watch.last[kind, player] <= REST[kind]:
+    if watch.tick - watch.last[kind, player] <= REST[kind] or from_rim(history[NOW], player) > BACKCOURT:
         return
     watch.last[kind, player] = watch.tick
     action = found[watch.count]

@@ -9,15 +9,20 @@ from weakside.kernels.actions.history import (
     last_handler,
     length,
 )
-from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, Record, Records
+from weakside.kernels.court import RIM_HEIGHT
+from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, TICK_SECONDS, Record, Records
 from weakside.kernels.routine import routine
 
 # Distances are in feet, speeds in ft/s, and spans of time in ticks.
-DRIVE_FROM, DRIVE_TO, DRIVE_GAIN, DRIVE_SPEED = 17.0, 11.0, 10.0, 5.0
-CLOSEOUT_FROM_RIM, CLOSEOUT_ROOM, CLOSEOUT_RUN, CLOSEOUT_ENDS = 15.0, 8.0, 5.0, 6.5
-CLOSEOUT_TIME, PASS_FLIGHT = 6, 7
-ISOLATION_HELD, ISOLATION_ROOM, ISOLATION_GUARDED, ISOLATION_NEAR, ISOLATION_FAR = 8, 12.0, 7.0, 14.0, 28.0
-ISOLATION_GAIN = 4.0
+IN_RANGE = 15.0, 28.0  # from the rim: where a man is closed out or isolated
+DRIVE_FROM, DRIVE_TO = 17.0, 11.0  # from the rim
+DRIVE_GAIN, DRIVE_SPEED = 10.0, 5.0  # toward it
+CLOSEOUT_ROOM, CLOSEOUT_ENDS = 8.0, 6.5  # to the defender, at the catch and after his run
+CLOSEOUT_RUN, CLOSEOUT_TIME = 5.0, 6
+PASS_FLIGHT = 7
+ISOLATION_HELD, ISOLATION_PACE = 8, 6.0  # how long he has sized his man up, and at what mean speed at most
+ISOLATION_ROOM, ISOLATION_GUARDED = 12.0, 7.0  # to any teammate, and to his defender
+ISOLATION_GAIN = 4.0  # toward the rim
 
 
 @routine
@@ -48,7 +53,7 @@ def closeout_by(history: Records, receiver: int) -> int:
     if (
         passed == NOBODY
         or history[passed].handler == receiver
-        or not from_rim(now, receiver) > CLOSEOUT_FROM_RIM
+        or not IN_RANGE[0] < from_rim(now, receiver) < IN_RANGE[1]
     ):
         return NOBODY
     closer, nearest = NOBODY, CLOSEOUT_ENDS
@@ -67,7 +72,7 @@ def closeout_by(history: Records, receiver: int) -> int:
 def is_isolation(history: Records, handler: int) -> bool:
     """The handler has faced one defender with no teammate near, and now goes at him or shoots."""
     now = history[NOW]
-    if not (now.half_court and ISOLATION_NEAR < from_rim(now, handler) < ISOLATION_FAR):
+    if not (now.half_court and IN_RANGE[0] < from_rim(now, handler) < IN_RANGE[1]):
         return False
     for when in range(NOW - ISOLATION_HELD, NOW + 4):
         moment = history[when]
@@ -79,6 +84,9 @@ def is_isolation(history: Records, handler: int) -> bool:
         for teammate in range(ON_COURT):
             if teammate != handler and apart(moment, handler, OFFENSE, teammate) < ISOLATION_ROOM:
                 return False
+    came = length(now.at[OFFENSE, handler] - history[NOW - ISOLATION_HELD].at[OFFENSE, handler])
+    if came > ISOLATION_PACE * ISOLATION_HELD * TICK_SECONDS:
+        return False
     last = holds_until(history, handler)
-    shoots = history[min(last + 3, NEWEST)].ball_height > 10
+    shoots = history[min(last + 3, NEWEST)].ball_height > RIM_HEIGHT
     return bool(shoots or from_rim(now, handler) - from_rim(history[last], handler) > ISOLATION_GAIN)

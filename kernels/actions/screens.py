@@ -15,10 +15,15 @@ from weakside.kernels.routine import routine
 
 # Distances are in feet, speeds in ft/s, and spans of time in ticks.
 CLOSEST_FOR = 5  # two players meet when they are closer than at any time this long before or after
-PICK_APART, PICK_CONTACT, PICK_FROM_RIM = 9.0, 5.7, 12.0
-PICK_SET_SPEED, PICK_USED = 8.5, 6.0
-HANDOFF_APART, HANDOFF_FROM_RIM, HANDOFF_FLIGHT = 6.0, 12.0, 4
-SCREEN_APART, SCREEN_CONTACT, SCREEN_SET_SPEED, SCREEN_CUT_SPEED, SCREEN_FROM_RIM = 6.0, 3.5, 3.0, 7.0, 6.0
+PICK_APART = 9.0  # handler from screener
+PICK_CONTACT = 5.7  # screener from the handler's defender, who may well be going under
+PICK_SET_SPEED = 8.5  # loose, because a screener often slips away without stopping
+PICK_USED = 6.0  # how far the handler goes
+OUTSIDE = 12.0  # from the rim: nearer than this, teammates are close by accident
+HANDOFF_APART, HANDOFF_FLIGHT = 6.0, 4
+# Away from the ball there is more traffic, so a screen has to be plainer to count.
+SCREEN_APART, SCREEN_CONTACT, SCREEN_SET_SPEED = 6.5, 3.7, 3.5
+CUT_SPEED, SCREEN_FROM_RIM = 7.0, 6.0
 
 
 @routine
@@ -46,13 +51,16 @@ def _screen(history: Records, screener: int, defender: int) -> tuple[float, floa
 @routine
 def is_pick(history: Records, handler: int, screener: int) -> bool:
     """A teammate stands in the way of the handler's defender, and the handler goes past him."""
-    if not (
-        _meet(history, handler, screener, PICK_APART) and from_rim(history[NOW], handler) > PICK_FROM_RIM
-    ):
+    if not (_meet(history, handler, screener, PICK_APART) and from_rim(history[NOW], handler) > OUTSIDE):
         return False
     if history[NOW].handler != handler and history[NOW + 2].handler != handler:  # he may be taking a handoff
         return False
     contact, stillest = _screen(history, screener, guard_before(history, handler))
+    for when in range(NOW - HANDOFF_FLIGHT, NOW + 1):  # a handoff is a pick too only if the giver screens
+        if history[when].handler == screener and not (
+            contact < SCREEN_CONTACT and stillest < SCREEN_SET_SPEED
+        ):
+            return False
     travelled = 0.0
     for when in range(NOW - 2, NOW + 6):
         travelled += np.fmax(speed(history[when], handler), 0.0) * TICK_SECONDS
@@ -66,7 +74,7 @@ def handoff_from(history: Records, receiver: int) -> int:
     if given == NOBODY or history[given].handler == receiver:
         return NOBODY
     giver = int(history[given].handler)
-    if not from_rim(history[NOW], receiver) > HANDOFF_FROM_RIM:
+    if not from_rim(history[NOW], receiver) > OUTSIDE:
         return NOBODY
     for when in range(given, NOW + 1):
         if apart(history[when], receiver, OFFENSE, giver) < HANDOFF_APART:
@@ -89,6 +97,6 @@ def is_off_ball_screen(history: Records, cutter: int, screener: int) -> bool:
     return (
         contact < SCREEN_CONTACT
         and stillest < SCREEN_SET_SPEED
-        and cut > SCREEN_CUT_SPEED
+        and cut > CUT_SPEED
         and cut > speed(history[NOW + 1], screener)
     )
