@@ -3,7 +3,8 @@ import pytest
 
 from weakside.analysis.summary import summarize
 from weakside.analysis.summary.spots import spot_of
-from weakside.engine.events import Action, Hole, Opportunity, Possession, Shot, Tick, Touch
+from weakside.engine.events import Action, DoubleTeam, Hole, Opportunity, Possession, Shot, Tick, Touch
+from weakside.engine.events.advice import Decision
 from weakside.engine.events.tick import PlayerState
 from weakside.engine.game import Matchup, Player, Team
 
@@ -64,11 +65,11 @@ class Script:
         fields = {"p_make": p_make, "value": value, "made": made, "shot_clock": shot_clock}
         return self.add(Shot, at=at, player_id=player, **fields)
 
-    def summary(self, window="game", team=US):
+    def summary(self, window="game", team=US, proven=()):
         players = [PlayerState(man, side, 0, 0, 0, 0, None, True) for side in FIVES for man in FIVES[side]]
         unknown = dict.fromkeys(["shot_clock", "score", "ball", "handler_id"])
         latest = Tick(**self.stamp(), **unknown, players=players, half_court=True)
-        return summarize(MATCHUP, self.events, latest).windows[window][team]
+        return summarize(MATCHUP, self.events, latest, proven).windows[window][team]
 
 
 def told(end):
@@ -214,6 +215,28 @@ def test_actions_are_told_by_kind_coverage_and_player():
     created, conceded = game.summary().offense.actions, game.summary(team=THEM).defense.actions
     assert [line.text for line in created] == ["Picks", "Picks against a drop", "Picks for #3"]
     assert (conceded[2].text, conceded[2].space_change, conceded[2].count) == ("Picks against #0 Lee", 40, 3)
+
+
+def test_only_advice_that_passed_its_test_is_told():
+    game = Script()
+    for advice, made in [("shoot", True), ("shoot", True), ("shoot", False), ("pass", False), ("hold", True)]:
+        game.possession().shot("3", RIM, p_make=0.5, made=made)
+        game.events[-1].decision = Decision(1.0, 1.0, 1.0, advice, "4", False)
+    game.possession(THEM)
+    game.add(DoubleTeam, at=TOP, handler_id="11", open_player_id="12", defender_ids=["1", "2"], advised=False)
+
+    def advice(*proven):
+        ours = game.summary(proven=proven)
+        return [(line.text, line.sample) for line in ours.offense.advice + ours.defense.advice]
+
+    assert advice() == []
+    assert advice("shot_selection") == [
+        ("2 of 5 shots were not ones it would take", "they scored 1.00 each, the rest 1.33")
+    ]
+    assert advice("shoot_or_pass", "double_team") == [
+        ("Shot once when a pass was better", "of 5 shots"),
+        ("Doubled once when staying home was better", "of 1 double team"),
+    ]
 
 
 @pytest.mark.parametrize("court", ["nba", "fiba"])

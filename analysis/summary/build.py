@@ -1,7 +1,8 @@
 """Puts the summary together, for both teams and every window."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
+from weakside.analysis.summary.advice import doubling_advice, shooting_advice
 from weakside.analysis.summary.costs import defense_costs, offense_costs
 from weakside.analysis.summary.shapes import (
     End,
@@ -23,21 +24,27 @@ SUMMARY_TYPES = frozenset({"possession", "touch", "shot", "opportunity", "hole",
 FEWEST_POSSESSIONS = 4
 
 
-def summarize(matchup: Matchup, events: Iterable[Event], latest: Tick | None) -> Summary:
+def summarize(
+    matchup: Matchup, events: Iterable[Event], latest: Tick | None, proven: Collection[str] = ()
+) -> Summary:
     """Summarise a game so far, from its events in order and its newest tick.
 
-    Only events of `SUMMARY_TYPES` are read, so a caller may leave the rest out.
+    Only events of `SUMMARY_TYPES` are read, so a caller may leave the rest out. `proven` names the
+    kinds of learned advice that passed their tests; no other is told.
     """
     period, game_clock = (latest.period, latest.game_clock) if latest else (None, None)
     windows = windows_of(trips_of(events), game_clock)
     names = Names(matchup)
-    return Summary(period, game_clock, {key: _teams(windows[key], matchup, names, latest) for key in windows})
+    teams = {name: _teams(trips, matchup, names, latest, proven) for name, trips in windows.items()}
+    return Summary(period, game_clock, teams)
 
 
-def _teams(trips: list[Trip], matchup: Matchup, names: Names, latest: Tick | None) -> dict[str, TeamSummary]:
+def _teams(
+    trips: list[Trip], matchup: Matchup, names: Names, latest: Tick | None, proven: Collection[str]
+) -> dict[str, TeamSummary]:
     ids, court = (matchup.home.id, matchup.away.id), matchup.court
     attacks = [[trip for trip in trips if trip.possession.team_id == team] for team in ids]
-    ends = [_both_ends(own, court, names) for own in attacks]
+    ends = [_both_ends(own, court, names, proven) for own in attacks]
     return {
         team: TeamSummary(
             offense=ends[side][0],
@@ -50,14 +57,16 @@ def _teams(trips: list[Trip], matchup: Matchup, names: Names, latest: Tick | Non
     }
 
 
-def _both_ends(trips: list[Trip], court: str, names: Names) -> tuple[End, End]:
+def _both_ends(trips: list[Trip], court: str, names: Names, proven: Collection[str]) -> tuple[End, End]:
     """One team's possessions, as it sees them and as its opponent does."""
     plays = [Moment(trip.possession.id) for trip in trips]
     enough = len(trips) >= FEWEST_POSSESSIONS
     created, conceded = action_lines(trips, names)
+    shooting = [line for line in shooting_advice(trips) if line.name in proven]
+    doubling = [line for line in doubling_advice(trips) if line.name in proven]
     return (
-        End(plays, enough, offense_costs(trips, court, names) if enough else [], created, []),
-        End(plays, enough, defense_costs(trips, court, names) if enough else [], conceded, []),
+        End(plays, enough, offense_costs(trips, court, names) if enough else [], created, shooting),
+        End(plays, enough, defense_costs(trips, court, names) if enough else [], conceded, doubling),
     )
 
 

@@ -67,7 +67,8 @@
  *
  * @typedef {Play & TickFields} Tick
  * @typedef {Span & {type: "possession", outcome: string | null}} Possession
- * @typedef {Span & {type: "shot", player_id: string, value: number, p_make: number, made: boolean}} Shot
+ * @typedef {Span & {type: "shot", player_id: string, value: number, p_make: number, made: boolean,
+ *   decision: Decision | null}} Shot
  * @typedef {Span & {type: "opportunity", kind: "shot" | "pass", handler_id: string, player_id: string,
  *   peak_eav: number, duration: number | null, missed: boolean | null, delta: number | null}} Opportunity
  * @typedef {Span & {type: "double_team", handler_id: string, open_player_id: string | null}} DoubleTeam
@@ -111,7 +112,7 @@
  * @property {boolean} passed
  * @property {string} claim
  * @property {string} tested_on
- * @property {{label: string, value: number, low: number | null, high: number | null, unit: string}[]} rows
+ * @property {{label: string, value: number | null, low: number | null, high: number | null, unit: string}[]} rows
  */
 
 export {};

@@ -19,7 +19,13 @@ function open({ claim, tested_on: testedOn, rows }) {
       "tr",
       null,
       el("td", null, label),
-      el("td", null, el("b", null, figure(value)), " ", el("span", { class: "muted" }, unit)),
+      el(
+        "td",
+        null,
+        el("b", null, value == null ? "–" : figure(value)),
+        " ",
+        el("span", { class: "muted" }, unit),
+      ),
       el("td", { class: "muted" }, low != null && high != null && `${figure(low)} to ${figure(high)}`),
     ),
   );

@@ -1,4 +1,5 @@
 import { el, fill } from "../dom.js";
+import { describe } from "../game/incidents.js";
 import { evidenceButton } from "../parts/evidence.js";
 
 /** @import {Game} from "../game/game.js" */
@@ -9,6 +10,7 @@ const LASTS_SECONDS = 1.1; // advice comes once or twice a second, and stands un
 
 /** What the learned policies would do at the moment on screen. One that failed its test is left out. */
 export class ReplayAdvice {
+  #verdict = el("p", { class: "clip" });
   #shooting = el("p", { class: "clip" });
   #doubling = el("p", { class: "clip" });
   element = el("section", { class: "card advice" });
@@ -23,7 +25,10 @@ export class ReplayAdvice {
   arrange() {
     /** @type {[string, string, HTMLElement][]} */
     const kinds = [
-      ["shoot_or_pass", "Advice to the handler", this.#shooting],
+      // Advice at every moment includes the verdict on the shot.
+      this.game.proven("shoot_or_pass")
+        ? ["shoot_or_pass", "Advice to the handler", this.#shooting]
+        : ["shot_selection", "Shot selection", this.#verdict],
       ["double_team", "Advice to the defense", this.#doubling],
     ];
     const rows = kinds.flatMap(([name, title, line]) => {
@@ -49,6 +54,19 @@ export class ReplayAdvice {
     const decision = standing.findLast((tick) => tick.decision)?.decision;
     const double = standing.findLast((tick) => tick.double)?.double;
 
+    const shots = (this.game.possessions.get(now.possession)?.incidents ?? []).filter(
+      (play) => play.type === "shot",
+    );
+    const shot = shots.findLast((each) => each.start_time - LASTS_SECONDS < now.time) ?? shots[0];
+    if (shot?.decision) {
+      const verdict = shot.decision.advice === "shoot" ? "One to take" : "Not one it would take";
+      fill(
+        this.#verdict,
+        el("b", null, verdict),
+        el("span", { class: "muted" }, describe(shot, roster).text),
+      );
+    } else fill(this.#verdict, el("span", { class: "muted" }, shot ? "Not judged" : "No shot"));
+
     if (decision) {
       const target =
         decision.advice === "pass" && decision.target_id ? ` to #${roster.jersey(decision.target_id)}` : "";
@@ -59,7 +77,10 @@ export class ReplayAdvice {
         el("span", { class: "muted" }, worth),
       );
     } else fill(this.#shooting, "–");
-    const doubling = double?.leave_id ? `Double, leaving ${roster.label(double.leave_id)}` : "Stay home";
+    const doubling =
+      double?.advice === "double" && double.leave_id
+        ? `Double, leaving ${roster.label(double.leave_id)}`
+        : "Stay home";
     fill(this.#doubling, double ? el("b", null, doubling) : "–");
   }
 }
