@@ -5,6 +5,7 @@ import math
 from weakside.kernels.court import RIM_HEIGHT, beyond_arc
 from weakside.kernels.records import NOBODY, ON_COURT, Record
 from weakside.kernels.routine import routine
+from weakside.kernels.tracker.arcs import lob_frame
 from weakside.kernels.tracker.clocks import shot_clock_running
 from weakside.kernels.tracker.examples import add, begin, keep
 from weakside.kernels.tracker.history import (
@@ -23,13 +24,23 @@ from weakside.kernels.tracker.state import IS_SHOOTER, IS_SHOT, NEVER
 SHOT_CLOCK_FEATURES, CLOCK_FEATURES = 4, 9
 # The features that labelling reads.
 CLOCK_RUNNING, SINCE_LANDING, RISE, LATER_PEAK, NEAREST_TO_RIM, RELEASE_DISTANCE = 4, 10, 14, 18, 23, 37
-REACH_BEFORE_RELEASE = slice(12, 30, 6)
+REACH_BEFORE_RELEASE, LOB_REACH = slice(12, 30, 6), 40
 
 AROUND_PEAK = (-1.2, -0.8, -0.5, -0.25, 0.0, 0.25, 0.5)
 AROUND_LANDING = (-0.25, 0.0, 0.25, 0.5, 0.85)
 CROSSINGS = (10.5, 9.8, 9.2, 8.5)  # ft
 AROUND_RELEASE = (-1.0, -0.6, -0.36, -0.12, 0.0, 0.24)
 LONG_AGO = 5.0  # s
+EARLY_FLIGHT = 0.24  # s
+GRAVITY = 32.2  # ft/s²
+
+
+@routine
+def across_hoop(state: Record, release: Record, peak: Record, end: int) -> float:
+    """The distance by which the line of the ball's flight misses the middle of the hoop."""
+    dx, dy = peak.ball[0] - release.ball[0], peak.ball[1] - release.ball[1]
+    across = dx * release.ball[1] + dy * (end * state.court.hoop_x - release.ball[0])
+    return float(abs(across) / math.sqrt(dx * dx + dy * dy))
 
 
 @routine
@@ -106,10 +117,7 @@ def describe_arc(state: Record, out: Record, index: int, release: Record, side: 
     add(example, higher)
     from_hoop = hoop_distance(state, end, release.ball[0], release.ball[1])
     add(example, from_hoop - hoop_distance(state, end, peak.ball[0], peak.ball[1]))
-    # Whether it flew straight at the hoop: the distance by which its line misses.
-    dx, dy = peak.ball[0] - release.ball[0], peak.ball[1] - release.ball[1]
-    across = dx * release.ball[1] + dy * (end * state.court.hoop_x - release.ball[0])
-    add(example, abs(across) / math.sqrt(dx * dx + dy * dy))
+    add(example, across_hoop(state, release, peak, end))
     then = sample(state, frame_before(state, row.elapsed - 0.48))
     for team in (side, 1 - side):
         add(example, end * (row.mean_x[team] - then.mean_x[team]) / (row.elapsed - then.elapsed))
@@ -121,6 +129,20 @@ def describe_arc(state: Record, out: Record, index: int, release: Record, side: 
         add_moment(state, example, peak.elapsed + seconds, side, end)
     for seconds in AROUND_LANDING:
         add_moment(state, example, landing + seconds, side, end)
+    # Ballistics: where the flight, left alone, would have come down to the rim. It speaks for a shot
+    # that a block or the end of the tracking cut short.
+    x, y, z = ball_at(state, release.elapsed + EARLY_FLIGHT)
+    vx, vy = (x - release.ball[0]) / EARLY_FLIGHT, (y - release.ball[1]) / EARLY_FLIGHT
+    vz = (z - release.ball[2]) / EARLY_FLIGHT - GRAVITY * EARLY_FLIGHT / 2
+    flight = (vz + math.sqrt(max(0.0, vz * vz + 2 * GRAVITY * (z - RIM_HEIGHT)))) / GRAVITY
+    add(example, vz)
+    add(example, math.sqrt(vx * vx + vy * vy))
+    add(example, hoop_distance(state, end, x + vx * flight, y + vy * flight))
+    add(example, end * float(peak.ball[0]) - state.court.hoop_x)
+    add(example, 1.0 * (trough.holder != NOBODY) + 2.0 * (release.holder != NOBODY))
+    add(example, 1.0 * (row.holder != NOBODY) + (row.holder != NOBODY and row.holder == trough.holder))
+    add(example, float(index))
+    add(example, max(state.through_net - peak.elapsed, -LONG_AGO))
     keep(out)
     return example
 
@@ -152,5 +174,11 @@ def describe_thrower(
     add(example, abs(float(release.xy[side, slot, 1])) - state.court.corner_y)
     add(example, float(peak.ball[2]))
     add(example, peak.elapsed - release.elapsed)
+    # A lob is finished by whoever meets it on the way down.
+    row = sample(state, lob_frame(state, arc, side, player))
+    add(example, float(row.reach[side, max(slot_of(row, side, player), 0)]))
+    add(example, hoop_distance(state, end, row.ball[0], row.ball[1]))
+    add(example, float(row.ball[2]))
+    add(example, across_hoop(state, release, peak, end))
     keep(out)
     return example

@@ -3,9 +3,9 @@
 import math
 
 from weakside.kernels.court import RIM_HEIGHT, RIM_RADIUS
-from weakside.kernels.records import Record
+from weakside.kernels.records import NOBODY, Record
 from weakside.kernels.routine import routine
-from weakside.kernels.tracker.history import frame_before, hoop_distance, newest, sample
+from weakside.kernels.tracker.history import frame_before, hoop_distance, newest, sample, slot_of
 from weakside.kernels.tracker.state import NEVER, QUEUE
 
 TURN = 0.35  # ft that the ball must rise or fall before it counts as having turned
@@ -16,6 +16,7 @@ UNDER_NET = 7.8  # ft
 OUT_OF_REACH = 9.5  # ft
 AT_RIM = 2.5  # ft from the middle of the hoop, with the ball out of reach
 RELEASE_HEIGHT = 8.3  # ft
+HIGHEST_CATCH = 11.8  # ft
 
 
 @routine
@@ -28,6 +29,20 @@ def release_frame(state: Record, arc: Record) -> int:
             break
         frame -= 1
     return frame
+
+
+@routine
+def lob_frame(state: Record, arc: Record, side: int, player: int) -> int:
+    """The frame from the peak on in which a player is nearest to the ball while it is still high."""
+    best, nearest = int(arc.peak), math.inf
+    for frame in range(arc.peak, state.count):
+        row = sample(state, frame)
+        slot = slot_of(row, side, player)
+        if slot == NOBODY or not row.ball[2] > OUT_OF_REACH:
+            break
+        if row.reach[side, slot] < nearest and row.ball[2] < HIGHEST_CATCH:
+            best, nearest = frame, row.reach[side, slot]
+    return best
 
 
 @routine

@@ -11,8 +11,9 @@ from weakside.kernels.routine import routine
 from weakside.kernels.tracker.history import hoop_distance, newest
 
 MOST_PER_SECOND = 3.0  # ft: so that one fast break cannot outvote a set offense
-MOST_EVIDENCE = 30.0  # ft·s: a wrong belief is overturned within about fifteen seconds
-CARRIED_OVER = 8.0  # ft·s that survive a break between periods
+MOST_EVIDENCE = 150.0  # ft·s: more than a press or a zone can outweigh
+MOST_WITHOUT_PERIODS = 45.0  # so that a change of ends nobody announced is seen within a possession
+CARRIED_OVER = 25.0  # ft·s that survive a break between periods
 ENOUGH_EVIDENCE = 0.3  # ft·s
 HALF_TIME_SECONDS = 420.0  # with no period to go by, the teams may have changed ends after such a silence
 SET_DEPTH = 22.0  # ft from centre court: the players' mean position in a half-court set
@@ -49,7 +50,8 @@ def weigh_ends(state: Record, seconds: float) -> None:
         vote = end * (mean_hoop_distance(state, row, 0, end) - mean_hoop_distance(state, row, 1, end))
     if not math.isnan(vote):
         evidence = state.home_attacks + seconds * max(-MOST_PER_SECOND, min(MOST_PER_SECOND, vote))
-        state.home_attacks = max(-MOST_EVIDENCE, min(MOST_EVIDENCE, evidence))
+        most = MOST_EVIDENCE if row.period > 0 else MOST_WITHOUT_PERIODS
+        state.home_attacks = max(-most, min(most, evidence))
 
 
 @routine

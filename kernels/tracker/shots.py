@@ -18,7 +18,7 @@ from weakside.kernels.records import (
 )
 from weakside.kernels.routine import routine
 from weakside.kernels.tracker.arc_features import describe_arc, describe_thrower
-from weakside.kernels.tracker.arcs import release_frame
+from weakside.kernels.tracker.arcs import RELEASE_HEIGHT, lob_frame, release_frame
 from weakside.kernels.tracker.ends import side_attacking
 from weakside.kernels.tracker.handler import start_touch
 from weakside.kernels.tracker.history import (
@@ -36,6 +36,11 @@ from weakside.kernels.tracker.touches import drop_first_touch, hand_on, report_t
 
 SETTLE_SECONDS = 0.9  # after the ball lands: what the players do next shows whether it went in
 LONGEST_FLIGHT = 4.0  # s from the peak, rattles included
+SHOT_CHANCE = 0.36  # set on validation games so that about as many shots are missed as made up
+CUT_SHORT_CHANCE = 0.5  # for a flight that the tracking left at a whistle, where a wrong yes invents points
+BUZZER_SECONDS = 1.5
+LOOK_AHEAD = 6.0
+LOB_REACH = 5.0  # ft: a shooter further than this from the release met the ball in the air
 SAME_SHOT_SECONDS = 0.45  # two releases this close are one shot with a wobble in its track
 RETAKEN_SECONDS = 0.6  # holding the ball this long after a shot, the shooter has recovered it
 CLOCK_LOOK_BACK = 1.0  # s: the table sometimes resets the shot clock before the tracked release
@@ -153,31 +158,65 @@ def find_thrower(
 
 
 @routine
+def end_aimed_at(state: Record, arc: Record) -> int:
+    """Looking ahead along the flight, so that a heave from the backcourt finds the far hoop."""
+    release, peak = sample(state, release_frame(state, arc)), sample(state, arc.peak)
+    return 1 if peak.ball[0] + LOOK_AHEAD * (peak.ball[0] - release.ball[0]) > 0 else -1
+
+
+@routine
+def judge_arc(state: Record, out: Record, forest: Records, index: int) -> None:
+    arc = state.arcs[index]
+    release, peak, end = (
+        sample(state, release_frame(state, arc)),
+        sample(state, arc.peak),
+        end_aimed_at(state, arc),
+    )
+    side = side_attacking(state, end)
+    features = describe_arc(state, out, index, release, side, end).features
+    arc.shot_chance = 1 / (1 + math.exp(-log_odds(forest, IS_SHOT, features)))
+    arc.went_in = log_odds(forest, IS_MADE, features) > 0
+    arc.thrower, arc.value = find_thrower(state, out, forest, arc, release, side, end)
+    # Tracking ends at the buzzer, with the ball still on its way up.
+    if arc.landing == NEVER and 0 < release.game_clock < BUZZER_SECONDS and peak.ball[2] > RELEASE_HEIGHT:
+        arc.shot_chance, arc.went_in = 1.0, arc.went_in and peak.elapsed < newest(state).elapsed
+
+
+@routine
 def settle_flight(state: Record, out: Record, forest: Records) -> None:
     """Settle the arcs that share the first one's landing: a shot, its bounces and any tips."""
     landing, row = state.arcs[0].landing, newest(state)
-    settled, last_shot, made, released = 0, NOBODY, False, NEVER
+    settled, likeliest, any_shot = 0, 0, 0.0
     while settled < state.arc_count and state.arcs[settled].landing == landing:
-        arc = state.arcs[settled]
-        frame = release_frame(state, arc)
-        release, peak = sample(state, frame), sample(state, arc.peak)
-        end = 1 if 3 * peak.ball[0] - 2 * release.ball[0] > 0 else -1
-        side = side_attacking(state, end)
-        features = describe_arc(state, out, settled, release, side, end).features
-        is_shot, went_in = log_odds(forest, IS_SHOT, features) > 0, log_odds(forest, IS_MADE, features) > 0
-        slot, value = find_thrower(state, out, forest, arc, release, side, end)
+        judge_arc(state, out, forest, settled)
+        any_shot += state.arcs[settled].shot_chance
+        if state.arcs[settled].shot_chance > state.arcs[likeliest].shot_chance:
+            likeliest = settled
         settled += 1
+    last_shot, made, released = NOBODY, False, NEVER
+    for index in range(settled):
+        arc = state.arcs[index]
+        frame, end, slot = release_frame(state, arc), end_aimed_at(state, arc), int(arc.thrower)
+        release, peak, side = sample(state, frame), sample(state, arc.peak), side_attacking(state, end)
         if slot == NOBODY or release.elapsed - released < SAME_SHOT_SECONDS:
             continue
         toward_hoop = end * (peak.ball[0] - release.ball[0]) > 3 and peak.ball[2] > RIM_HEIGHT + 1
+        needed = CUT_SHORT_CHANCE if landing == NEVER else SHOT_CHANCE
+        is_shot = (any_shot if index == likeliest else arc.shot_chance) > needed
         if toward_hoop and at_the_line(state, release, side, end, slot):
             end_run(state, out, FREE_THROWS)
-            report_free_throw(state, out, frame, side, end, slot, went_in)
-            if went_in:
+            report_free_throw(state, out, frame, side, end, slot, arc.went_in != 0)
+            if arc.went_in:
                 state.scored, released = row.elapsed, math.inf
         elif is_shot and (state.scored == NEVER or side != state.offense):
-            report_shot(state, out, frame, side, release.player[side, slot], value)
-            last_shot, made, released = out.count - 2, went_in, release.elapsed
+            player = release.player[side, slot]
+            if release.reach[side, slot] > LOB_REACH:
+                met = lob_frame(state, arc, side, player)
+                there = slot_of(sample(state, met), side, player)
+                if there != NOBODY and sample(state, met).reach[side, there] < LOB_REACH:
+                    frame = met
+            report_shot(state, out, frame, side, player, arc.value)
+            last_shot, made, released = out.count - 2, arc.went_in != 0, release.elapsed
     state.arc_count -= settled
     for index in range(state.arc_count):
         state.arcs[index] = state.arcs[index + settled]

@@ -15,8 +15,8 @@ NEVER = -1e9
 
 # The classifiers, by their place in the forest.
 HAS_BALL, IS_SHOT, IS_MADE, IS_SHOOTER, IS_THREE = range(5)
-MAX_FEATURES = 96
-FEATURES_VERSION = 1  # raise it with any change to what they are told
+MAX_FEATURES = 104
+FEATURES_VERSION = 2  # raise it with any change to what they are told
 
 BOTH_SIDES = (2, ON_COURT)
 
@@ -68,6 +68,10 @@ ARC = np.dtype(
         ("trough", "i8"),  # frames
         ("peak", "i8"),
         ("landing", "f8"),  # when it was next below the net; NEVER until then
+        ("shot_chance", "f4"),  # these four are filled in as it is settled
+        ("went_in", "u1"),
+        ("thrower", "i4"),
+        ("value", "i4"),
         ("since_rim", "f4"),  # at the trough: how long ago the ball was last at a rim
     ],
     align=True,

@@ -17,7 +17,7 @@ from weakside.kernels.routine import routine
 from weakside.kernels.tracker.arcs import OUT_OF_REACH, note_peak, watch_ball
 from weakside.kernels.tracker.clocks import read_clocks, restart_clocks, shot_clock_running
 from weakside.kernels.tracker.ends import ENOUGH_EVIDENCE, carry_ends, direction_of, weigh_ends
-from weakside.kernels.tracker.handler import follow_holder
+from weakside.kernels.tracker.handler import NET_SECONDS, follow_holder
 from weakside.kernels.tracker.history import hoop_distance, newest, sample
 from weakside.kernels.tracker.intake import Codes, elapsed_at, is_cut, take_frame
 from weakside.kernels.tracker.offense import judge_offense, weigh_nearness
@@ -154,7 +154,8 @@ def read_frame(state: Record, out: Record, forest: Records, frame: Record, codes
         state.last_play, state.last_play_clock, state.last_live = row.time, row.game_clock, row.elapsed
     follow_chance(state, shot_clock_reset)
     row.holder, row.chance, row.chance_time = state.holder, state.chance, row.elapsed - state.chance_start
-    if due and state.in_play:
+    changing_hands = state.doubt >= CHANGE_OF_HANDS or row.elapsed - state.through_net < NET_SECONDS
+    if due and state.in_play and not changing_hands:
         report(state, out, TICK)
         scene = reported_scene(out)
         describe(state, scene, state.count - 1, state.offense, state.direction)

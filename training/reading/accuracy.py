@@ -13,7 +13,7 @@ from weakside.engine.events import Shot
 from weakside.engine.narration import Narrator
 from weakside.engine.tracker import Tracker
 from weakside.feeds.game import Game
-from weakside.kernels.records import NOBODY, POSSESSION_START, SHOT, TICK, Records
+from weakside.kernels.records import NOBODY, POSSESSION_END, SHOT, TICK, Records
 from weakside.training.reading.log_truth import LONGEST_LAG, logged_offense, logged_possessions, side_of
 
 # Each figure, as the counts that it is the ratio of.
@@ -30,7 +30,7 @@ FIGURES = {
 }
 WHOLE_GAME = 0.95  # of the clock: every logged shot of such a game counts, seen or not
 SHOT_WINDOW = (1, 4)  # s of clock before its entry that must be tracked for a shot to count
-POSSESSION_SECONDS = 3  # of a logged possession that must be tracked for it to count
+POSSESSION_SECONDS = 3  # of a possession that must be tracked for it to count, in a game with parts missing
 
 
 def tracked_seconds(game: Game) -> set[tuple[int, int]]:
@@ -93,7 +93,9 @@ def tally(game: Game, forest: Records) -> Counter[str]:
             for each in possessions
             if each.side == side
         )
-        found = int((scenes["offense"][kinds == POSSESSION_START] == side).sum())
+        ended = (kinds == POSSESSION_END) & (scenes["offense"] == side)
+        lasted = (scenes["game_clock"] - readings["end_clock"])[ended]
+        found = len(lasted) if whole else int((lasted >= POSSESSION_SECONDS).sum())
         counts.update(possessions=found, logged_possessions=expected, possession_error=abs(found - expected))
 
     ticks = scenes[kinds == TICK]

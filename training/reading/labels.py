@@ -96,7 +96,9 @@ def unlike_a_shot(features: Floats) -> NDArray[np.float64]:
 
 def mismatch(arc: Arc, entry: Entry) -> float:
     thrower = arc.throwers.get(entry.player_id or "")
-    reach = ARMS_REACH if thrower is None else np.nanmin([*thrower[arc_features.REACH_BEFORE_RELEASE], 99])
+    if thrower is None:
+        return arc.unlikeliness + ARMS_REACH / 2
+    reach = np.nanmin([*thrower[arc_features.REACH_BEFORE_RELEASE], thrower[arc_features.LOB_REACH] + 2, 99])
     return arc.unlikeliness + min(max(0.0, float(reach) - ARMS_REACH / 2), 6.0)
 
 
