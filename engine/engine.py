@@ -2,10 +2,12 @@
 
 import hashlib
 import math
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
 
+from weakside.engine.actions import Actions
 from weakside.engine.batch import Valuer
 from weakside.engine.eav import EavValuer
 from weakside.engine.errors import WeaksideError
@@ -18,6 +20,8 @@ from weakside.engine.space import SpaceValuer
 from weakside.engine.tracker import Tracker, load_forest
 from weakside.kernels.records import Records
 
+# In this order, since each may use what those before it found.
+VALUERS: tuple[Callable[[Matchup, ModelSet, float], Valuer], ...] = EavValuer, SpaceValuer, Actions
 SNAPSHOT_FORMAT = 1
 LARGEST_BATCH = (
     4096  # frames: enough to spread the nets' overhead, few enough to stay in the processor's cache
@@ -51,9 +55,7 @@ class Engine:
         self._last_frame: tuple[float, int | None, float | None] | None = None
         self._tracker = Tracker(matchup, load_forest(self.models.part("reading")))
         self._narrator = Narrator(matchup, self._tracker.players)
-        self._valuers: list[Valuer] = [
-            valuer(matchup, self.models, self.threshold) for valuer in (EavValuer, SpaceValuer)
-        ]
+        self._valuers: list[Valuer] = [valuer(matchup, self.models, self.threshold) for valuer in VALUERS]
 
     @property
     def last_time(self) -> float | None:

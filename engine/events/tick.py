@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from weakside.engine.events.advice import Decision, DoubleAdvice
+from weakside.engine.events.advice import Decision, DoubleAdvice, Doubling
 from weakside.engine.events.base import Play
 from weakside.engine.events.space import OpenHole
 from weakside.engine.events.value import ActionValue
@@ -35,4 +35,5 @@ class Tick(Play, kw_only=True, tag="tick"):
     space_ball: float | None = None
     holes: list[OpenHole] = []  # noqa: RUF012
     decision: Decision | None = None
+    doubling: Doubling | None = None
     double: DoubleAdvice | None = None
