@@ -1,0 +1,252 @@
+"""Feed a game to a service. The client reconnects and resends by itself."""
+
+import asyncio
+import logging
+import math
+import secrets
+import ssl
+import time
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from itertools import cycle
+from numbers import Real
+from typing import Any, NamedTuple, Self
+
+import msgspec
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+
+from weakside.engine.errors import WeaksideError
+from weakside.engine.game import Matchup
+from weakside.feeds.address import Address, bearer, game_path, refused_by
+from weakside.feeds.protocol import PASSING, Ack, Frame, GameOver, Ready, Refusal
+
+KEEP_SECONDS = 15.0  # after its ack, since a Redis that fails over can lose its last second
+SILENCE_SECONDS = 2.0  # without an answer to a frame, after which the connection counts as dead
+READY_SECONDS = 5.0  # the service may first wait for a dead owner's lease
+FIRST_CONNECTION_SECONDS = 3.0
+RETRY_SECONDS = (0.05, 0.1, 0.2, 0.4)
+MAX_UNSENT_MESSAGES = 50_000  # half an hour of single frames
+FRAMES_PER_ARRAY = 250
+MESSAGE_TOO_BIG = 1009
+
+FrameLike = Frame | Mapping[str, Any]
+
+logger = logging.getLogger("weakside")
+_decode_reply = msgspec.json.Decoder(Ready | Ack | Refusal).decode
+
+
+class Message(NamedTuple):
+    times: list[float]  # of its frames, less those refused
+    body: bytes
+
+    def stored_by(self, time: float | None) -> bool:
+        return not self.times or (time is not None and max(self.times) <= time)
+
+
+class Interrupted(Exception):
+    """The connection is of no more use, but another may be."""
+
+
+def log_refusal(refusal: Refusal) -> None:
+    logger.warning("frame at %s refused: %s", refusal.time, refusal.message)
+
+
+class Feed:
+    """An async context manager. Entering it connects; leaving it waits until all that was sent is stored.
+
+    `url` may be a list of replicas, tried in turn. What reconnecting cannot cure, such as a wrong token or
+    another feed for the game, is raised as `WeaksideError`. A refused frame goes to `on_refusal`.
+    """
+
+    def __init__(
+        self,
+        url: str | Sequence[str],
+        game_id: str,
+        matchup: Matchup | Mapping[str, Any],
+        *,
+        token: str | None = None,
+        on_refusal: Callable[[Refusal], None] = log_refusal,
+        tls: ssl.SSLContext | None = None,
+    ) -> None:
+        self.stored_until: float | None = None  # the time of the last frame that the service has stored
+        self.ended = False
+        self.connections = 0
+        self._addresses = [Address(each) for each in ([url] if isinstance(url, str) else url)]
+        # The id lets this feed take its own game back without waiting for the lease.
+        self._path = f"{game_path(game_id)}/frames?feed={secrets.token_hex(8)}"
+        self._greeting = _encode(matchup if isinstance(matchup, Matchup) else {"type": "game", **matchup})
+        self._headers, self._on_refusal, self._tls = bearer(token), on_refusal, tls
+        self._unsent: deque[Message] = deque()
+        self._unanswered: deque[Message] = deque()
+        self._kept: deque[tuple[float, Message]] = deque()  # with when each was acknowledged
+        self._ending = False
+        self._to_send, self._progress = asyncio.Event(), asyncio.Event()
+
+    async def __aenter__(self) -> Self:
+        self._task = asyncio.create_task(self._stay_connected())
+        self._task.add_done_callback(lambda _: self._progress.set())
+        await self._until(lambda: self.connections > 0)
+        return self
+
+    async def __aexit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        try:
+            if kind is None:
+                await self.flush()
+        finally:
+            self._task.cancel()
+            await asyncio.gather(self._task, return_exceptions=True)
+
+    async def send(self, frames: FrameLike | Sequence[FrameLike]) -> None:
+        """Queue a frame, or a list of them. This waits only when half an hour's worth is already queued."""
+        await self._until(lambda: len(self._unsent) < MAX_UNSENT_MESSAGES)
+        if self.ended:
+            raise WeaksideError("this game has ended; feed a new one under another id")
+        several = [frames] if isinstance(frames, Frame | Mapping) else frames
+        for start in range(0, len(several), FRAMES_PER_ARRAY):
+            part = [_tagged(frame) for frame in several[start : start + FRAMES_PER_ARRAY]]
+            times = [time for time in map(_time_of, part) if time is not None]
+            self._unsent.append(Message(times, _encode(part if len(part) > 1 else part[0])))
+        self._to_send.set()
+
+    async def flush(self, leaving: int = 0) -> None:
+        """Wait until the service has answered all messages but the last `leaving`."""
+        await self._until(lambda: len(self._unsent) + len(self._unanswered) <= leaving or self.ended)
+
+    async def end(self) -> None:
+        """End the game, and wait until that is stored."""
+        self._ending = True
+        self._to_send.set()
+        await self._until(lambda: self.ended)
+
+    async def _until(self, done: Callable[[], bool]) -> None:
+        while True:
+            if self._task.done():
+                self._task.result()
+            if done():
+                return
+            self._progress.clear()
+            await self._progress.wait()
+
+    async def _stay_connected(self) -> None:
+        give_up, failures = time.monotonic() + FIRST_CONNECTION_SECONDS, 0
+        for address in cycle(self._addresses):
+            connections = self.connections
+            try:
+                await self._connect(address)
+                return
+            except ssl.SSLCertVerificationError as error:
+                raise WeaksideError(f"{address.ws} is not trusted: {error.verify_message}") from None
+            except (OSError, WebSocketException, Interrupted) as error:
+                _raise_if_final(error, address)
+                cause = str(error) or "no answer"
+            if not self.connections and time.monotonic() > give_up:
+                raise WeaksideError(f"cannot feed {address.ws} ({cause}); is `weakside serve` running there?")
+            if self.connections > connections:
+                failures = 0
+                logger.warning("lost the connection to %s (%s); reconnecting", address.ws, cause)
+            await asyncio.sleep(RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)])
+            failures += 1
+
+    async def _connect(self, address: Address) -> None:
+        socket = await connect(
+            address.ws + self._path,
+            additional_headers=self._headers,
+            proxy=None if address.is_local else True,
+            compression=None,
+            open_timeout=SILENCE_SECONDS,
+            close_timeout=0.2,
+            ping_interval=5,
+            ping_timeout=10,
+            **({"ssl": self._tls} if self._tls else {}),  # type: ignore[arg-type]
+        )
+        try:
+            await socket.send(self._greeting, text=True)
+            ready = _decode_reply(await asyncio.wait_for(socket.recv(), READY_SECONDS))
+            if not isinstance(ready, Ready):
+                raise (Interrupted if ready.code in PASSING else WeaksideError)(ready.message)
+            self._rewind(ready)
+            await self._converse(socket)
+        finally:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(socket.close(), 0.2)
+            socket.transport.abort()
+
+    def _rewind(self, ready: Ready) -> None:
+        """Queue again whatever the service does not have."""
+        missing = [*(message for _, message in self._kept), *self._unanswered]
+        self._unsent.extendleft(each for each in reversed(missing) if not each.stored_by(ready.last_time))
+        self._kept = deque(kept for kept in self._kept if kept[1].stored_by(ready.last_time))
+        self._unanswered.clear()
+        if self.stored_until is not None and (ready.last_time is None or ready.last_time < self.stored_until):
+            logger.warning("the store lost its last frames; resending up to %.0f s of them", KEEP_SECONDS)
+        self.stored_until, self.ended = ready.last_time, ready.ended
+        self.connections += 1
+        self._progress.set()
+
+    async def _converse(self, socket: ClientConnection) -> None:
+        async with asyncio.timeout(None) as silence:
+            writer = asyncio.create_task(self._write(socket, silence))
+            try:
+                while not self.ended:
+                    self._hear(_decode_reply(await socket.recv()))
+                    silence.reschedule(None)
+                    self._settle(silence)
+            finally:
+                writer.cancel()
+
+    async def _write(self, socket: ClientConnection, silence: asyncio.Timeout) -> None:
+        with suppress(ConnectionClosed):
+            while self._unsent or not self._ending:
+                if self._unsent:
+                    self._unanswered.append(message := self._unsent.popleft())
+                    self._settle(silence)
+                    await socket.send(message.body, text=True)
+                else:
+                    self._to_send.clear()
+                    await self._to_send.wait()
+            self._settle(silence)
+            await socket.send(_encode(GameOver()), text=True)
+
+    def _hear(self, reply: Ack | Refusal) -> None:
+        if isinstance(reply, Ack):
+            self.stored_until, self.ended = reply.time, reply.ended
+            while self._kept and self._kept[0][0] < time.monotonic() - KEEP_SECONDS:
+                self._kept.popleft()
+        elif reply.code in PASSING:
+            raise Interrupted(reply.message)
+        else:
+            self._on_refusal(reply)
+            for message in reversed(self._unanswered):  # of two frames with one time, the later is refused
+                if reply.time in message.times:
+                    message.times.remove(reply.time)
+                    break
+
+    def _settle(self, silence: asyncio.Timeout) -> None:
+        """Set aside what is stored, and expect an answer to the rest."""
+        while self._unanswered and self._unanswered[0].stored_by(self.stored_until):
+            self._kept.append((time.monotonic(), self._unanswered.popleft()))
+        if (self._unanswered or self._ending) and silence.when() is None:
+            silence.reschedule(asyncio.get_running_loop().time() + SILENCE_SECONDS)
+        self._progress.set()
+
+
+def _raise_if_final(error: Exception, address: Address) -> None:
+    if isinstance(error, InvalidStatus) and 400 <= error.response.status_code < 500:
+        raise refused_by(address, error.response.status_code, bytes(error.response.body)) from None
+    if isinstance(error, ConnectionClosed) and error.rcvd and error.rcvd.code == MESSAGE_TOO_BIG:
+        raise WeaksideError(f"{address.ws} refused a message as too large") from None
+
+
+def _tagged(frame: FrameLike) -> FrameLike:
+    return frame if isinstance(frame, Frame) else {"type": "frame", **frame}
+
+
+def _time_of(frame: FrameLike) -> float | None:
+    time = frame.time if isinstance(frame, Frame) else frame.get("time")
+    return float(time) if isinstance(time, Real) and math.isfinite(time) else None
+
+
+# NumPy's arrays and numbers, as a vendor's library may give them, become lists and Python's own.
+_encode = msgspec.json.Encoder(enc_hook=lambda value: value.tolist()).encode

@@ -1,0 +1,151 @@
+"""The feed socket's messages, and their conversion to and from the engine's frames."""
+
+import struct
+from collections.abc import Sequence
+from math import isnan, nan
+from operator import attrgetter
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta, Struct
+
+from weakside.engine.frames import UNKNOWN_FRAME, Frames, Lineup
+from weakside.kernels.records import FRAME, MAX_PLAYERS
+
+MAX_ID_LENGTH = 64
+
+Feet = Annotated[float, Meta(ge=-1000, le=1000)]
+Clock = Annotated[float, Meta(ge=-60, le=36_000)]
+Points = Annotated[int, Meta(ge=0, le=1000)]
+
+
+class Position(Struct, omit_defaults=True, gc=False):
+    id: Annotated[str, Meta(min_length=1, max_length=MAX_ID_LENGTH)]
+    x: Feet | None
+    y: Feet | None
+    error: Annotated[float, Meta(ge=0, le=1000)] | None = None
+    detected: bool | None = None
+
+
+Side = Annotated[list[Position], Meta(max_length=MAX_PLAYERS)]
+
+
+class Frame(Struct, kw_only=True, omit_defaults=True, gc=False, tag_field="type", tag="frame"):
+    time: float
+    period: Annotated[int, Meta(ge=0, le=99)] | None = None
+    game_clock: Clock | None = None
+    shot_clock: Clock | None = None
+    score: tuple[Points, Points] | None = None
+    ball: Annotated[list[Feet | None], Meta(min_length=2, max_length=3)] | None = None
+    home: Side
+    away: Side
+
+
+class GameOver(Struct, tag_field="type", tag="end"):
+    pass
+
+
+class Ready(Struct, omit_defaults=True, tag_field="type", tag="ready"):
+    last_time: float | None
+    ended: bool = False
+
+
+class Ack(Struct, omit_defaults=True, gc=False, tag_field="type", tag="ack"):
+    time: float | None
+    ended: bool = False
+
+
+class Refusal(Struct, tag_field="type", tag="error"):
+    code: str
+    message: str
+    field: str | None = None
+    time: float | None = None
+
+
+# The refusals that close the socket, and that a feed gets past by connecting again.
+PASSING = frozenset({"store_unavailable", "fenced"})
+
+_OFFSET = {name: field[1] for name, field in (FRAME.fields or {}).items()}
+_CLOCKS = struct.Struct("dddiiiifff")  # FRAME's fields from `time` to `ball`
+_FLOATS = [struct.Struct(f"{count}f") for count in range(2 * MAX_PLAYERS + 1)]
+_by_id = attrgetter("id")
+
+
+def to_frames(frames: Sequence[Frame]) -> Frames:
+    """Pack messages as the engine's records. `struct` does this several times faster than NumPy."""
+    packed = bytearray(UNKNOWN_FRAME.data) * len(frames)
+    lineups: list[Lineup] = []
+    for index, frame in enumerate(frames):
+        start = index * FRAME.itemsize
+        lineup = Lineup(_pack_side(packed, start, 0, frame.home), _pack_side(packed, start, 1, frame.away))
+        if not lineups or lineups[-1] != lineup:
+            lineups.append(lineup)
+        ball = [*(frame.ball or (None, None)), None][:3]
+        _CLOCKS.pack_into(
+            packed,
+            start,
+            frame.time,
+            nan if frame.game_clock is None else frame.game_clock,
+            nan if frame.shot_clock is None else frame.shot_clock,
+            frame.period or 0,
+            len(lineups) - 1,
+            *(frame.score or (-1, -1)),
+            *[nan if value is None else value for value in ball],
+        )
+    return Frames(np.frombuffer(packed, FRAME), lineups)
+
+
+def _pack_side(packed: bytearray, start: int, side: int, players: list[Position]) -> tuple[str, ...]:
+    ids = []
+    xy: list[float] = []
+    first = side * MAX_PLAYERS
+    for slot, player in enumerate(sorted(players, key=_by_id), first):
+        ids.append(player.id)
+        xy += (nan, nan) if player.x is None or player.y is None else (player.x, player.y)
+        if player.error is not None:
+            _FLOATS[1].pack_into(packed, start + _OFFSET["error"] + 4 * slot, player.error)
+        if player.detected is False:
+            packed[start + _OFFSET["extrapolated"] + slot] = 1
+    _FLOATS[len(xy)].pack_into(packed, start + _OFFSET["xy"] + 8 * first, *xy)
+    return tuple(ids)
+
+
+def from_frames(frames: Frames) -> list[Frame]:
+    """The messages that `to_frames` turns back into exactly these frames."""
+    widest = max((len(ids) for lineup in frames.lineups for ids in lineup), default=0)
+    records = frames.records
+    columns = [
+        *(
+            records[name]
+            for name in ("time", "period", "game_clock", "shot_clock", "score", "ball", "lineup")
+        ),
+        *(records[name][:, :, :widest] for name in ("xy", "error", "extrapolated")),
+    ]
+    messages = []
+    for time, period, game_clock, shot_clock, score, ball, lineup, *players in zip(
+        *(column.tolist() for column in columns), strict=True
+    ):
+        home, away = (
+            [
+                Position(id, _known(x), _known(y), _known(error), False if extrapolated else None)
+                for id, (x, y), error, extrapolated in zip(*side, strict=False)
+            ]
+            for side in zip(frames.lineups[lineup], *players, strict=True)
+        )
+        messages.append(
+            Frame(
+                time=time,
+                period=period or None,
+                game_clock=_known(game_clock),
+                shot_clock=_known(shot_clock),
+                score=None if min(score) < 0 else (score[0], score[1]),
+                ball=None if isnan(ball[0]) else [_known(value) for value in ball],
+                home=home,
+                away=away,
+            )
+        )
+    return messages
+
+
+def _known(value: float) -> float | None:
+    return None if isnan(value) else value

@@ -1,0 +1,69 @@
+"""The FastAPI application: its routes, the tablet's files and its error replies."""
+
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from weakside.engine.errors import WeaksideError
+from weakside.service import event_socket, feed_socket, games, operations, replies, transfer
+from weakside.service.context import Service
+from weakside.service.guard import Guard
+from weakside.service.log.base import StoreError
+from weakside.service.worker import WorkerUnavailable
+
+STATIC = Path(__file__).parent / "static"
+
+
+class Application(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        description = super().openapi()
+        components = description.setdefault("components", {})
+        components.setdefault("schemas", {}).update(replies.schemas)
+        components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+        description["security"] = [{"token": []}, {}]
+        return description
+
+
+def create_app(service: Service) -> FastAPI:
+    # FastAPI's documentation pages load scripts from a CDN, so only the description itself is served.
+    app = Application(
+        title="Weakside",
+        version=version("weakside"),
+        docs_url=None,
+        redoc_url=None,
+        responses=replies.PROBLEMS,
+    )
+    app.state.service = service
+    for routes in (feed_socket, event_socket, games, transfer, operations):
+        app.include_router(routes.router)
+    app.router.default = _page_files(app.router.default)
+    app.add_exception_handler(WeaksideError, _refuse)
+    app.add_exception_handler(RequestValidationError, _refuse)
+    app.add_middleware(GZipMiddleware, minimum_size=16_384, compresslevel=1)
+    app.add_middleware(Guard, settings=service.settings)
+    return app
+
+
+def _page_files(not_found: ASGIApp) -> ASGIApp:
+    """Serve the page where no route matches. A mount at / would also swallow wrong methods and sockets."""
+    files = StaticFiles(directory=STATIC, html=True, check_dir=False)
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        is_page = scope["type"] == "http" and not scope["path"].startswith("/v1")
+        await (files if is_page else not_found)(scope, receive, send)
+
+    return serve
+
+
+async def _refuse(_: Request, error: Exception) -> JSONResponse:
+    detail = str(error)
+    if isinstance(error, RequestValidationError):
+        detail = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:5])
+    return JSONResponse({"detail": detail}, 503 if isinstance(error, StoreError | WorkerUnavailable) else 422)

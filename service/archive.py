@@ -1,0 +1,63 @@
+"""Stored games as plain calls, for code that runs off the event loop."""
+
+import asyncio
+from collections import OrderedDict
+
+import msgspec
+
+from weakside.engine.errors import WeaksideError
+from weakside.engine.events import Event, Tick
+from weakside.service.log import event_pages, open_log
+from weakside.service.log.base import DRAFT, GameRecord
+from weakside.service.settings import Settings
+
+CACHED_GAMES = 32  # the events of each, less its ticks, take about 2 MB
+
+decode_event = msgspec.json.Decoder(Event).decode
+
+
+class Archive:
+    def __init__(self, settings: Settings) -> None:
+        self._run = asyncio.new_event_loop().run_until_complete
+        self._log = self._run(open_log(settings))
+        self._plays: OrderedDict[str, list[Event]] = OrderedDict()
+
+    def games(self) -> list[GameRecord]:
+        """Every game, with its rosters."""
+        return [self._with_rosters(game) for game in self._run(self._log.games()) if game.id[0] != DRAFT]
+
+    def game(self, game_id: str) -> GameRecord:
+        if (record := self._run(self._log.game(game_id))) is None:
+            raise WeaksideError(f"no game {game_id}")
+        return self._with_rosters(record)
+
+    def _with_rosters(self, record: GameRecord) -> GameRecord:
+        record.heading.matchup = self._run(self._log.matchup(record.epoch)) or record.matchup
+        return record
+
+    def events(self, game_id: str, ticks: bool = True) -> list[Event]:
+        record = self.game(game_id)
+        return self._run(self._read(record.epoch, 0, ticks))
+
+    def plays(self, record: GameRecord) -> list[Event]:
+        """A game's events but for ticks. Only those that are new since the last call are read."""
+        plays = self._plays.pop(record.epoch, [])
+        # The last one is read again: if it has changed, the store lost its tail in between.
+        fresh = self._run(self._read(record.epoch, plays[-1].seq - 1 if plays else 0, ticks=False))
+        if fresh[:1] == plays[-1:] or not plays:
+            plays[-1:] = fresh
+        else:
+            plays = self._run(self._read(record.epoch, 0, ticks=False))
+        self._plays[record.epoch] = plays
+        if len(self._plays) > CACHED_GAMES:
+            self._plays.popitem(last=False)
+        return plays
+
+    def last_tick(self, record: GameRecord) -> Tick | None:
+        seq = record.progress.last_tick
+        entries = self._run(self._log.events(record.epoch, seq - 1, 1)) if seq else []
+        return msgspec.json.decode(entries[0].body, type=Tick) if entries else None
+
+    async def _read(self, epoch: str, after: int, ticks: bool) -> list[Event]:
+        pages = event_pages(self._log, epoch, after, ticks)
+        return [decode_event(entry.body) async for page in pages for entry in page]

@@ -1,0 +1,219 @@
+"""Fan-out. A game's channel keeps its newest events, and each viewer reads them at its own pace.
+
+No viewer has a queue: one that falls behind reads from the log instead, so it costs a page of memory.
+"""
+
+import asyncio
+import time
+from base64 import b64encode
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from weakside.engine.events import Tick
+from weakside.engine.field import field_bytes, tick_field
+from weakside.engine.models import ModelSet
+from weakside.service.log import PAGE
+from weakside.service.log.base import LEASE_SECONDS, Entry, GameLog, GameRecord, StoreError
+
+RECENT_EVENTS = 64
+STATUS_SECONDS = 1.0
+UNBORN_POLL_SECONDS = 0.2
+
+FeedState = Literal["waiting", "live", "stopped", "ended", "unknown"]
+
+_decode_tick = msgspec.json.Decoder(Tick).decode
+
+
+class Standing(Struct, kw_only=True):
+    """Where a game and its feed stand. The clocks are those of the last stored frame, `age` seconds ago."""
+
+    epoch: str | None = None
+    last_seq: int = 0
+    feed: FeedState = "waiting"
+    age: float | None = None
+    time: float | None = None
+    period: int | None = None
+    game_clock: float | None = None
+    shot_clock: float | None = None
+    score: tuple[int, int] | None = None
+
+
+def standing(record: GameRecord | None, read_ago: float = 0.0) -> Standing:
+    if record is None:
+        return Standing()
+    progress, age = record.progress, round(record.age + read_ago, 3)
+    fed: FeedState = "waiting" if not progress.frames else "live" if age < LEASE_SECONDS else "stopped"
+    return Standing(
+        epoch=record.epoch,
+        last_seq=record.last_seq,
+        feed="ended" if progress.ended else fed,
+        age=None if progress.time is None else age,
+        time=progress.time,
+        period=progress.period,
+        game_clock=progress.game_clock,
+        shot_clock=progress.shot_clock,
+        score=progress.score,
+    )
+
+
+def with_field(tick: bytes, models: ModelSet, court: str) -> bytes:
+    field = b64encode(field_bytes(tick_field(_decode_tick(tick), models, court)))
+    return b'%s,"field":"%s"}' % (tick[:-1], field)
+
+
+class Post:
+    """An event on its way to viewers. Its field is computed for the first who wants it."""
+
+    __slots__ = ("entry", "text", "text_with_field")
+
+    def __init__(self, entry: Entry) -> None:
+        self.entry = entry
+        self.text = entry.body.decode()
+        self.text_with_field = "" if entry.type == "tick" else self.text
+
+
+class Cursor:
+    """A viewer's place: the last `seq` that it was sent or did not want."""
+
+    def __init__(self) -> None:
+        self.seq: int | None = None
+        self.wake = asyncio.Event()
+
+
+class Channel:
+    def __init__(self, game_id: str, log: GameLog, owners: set[str]) -> None:
+        self.cursors: set[Cursor] = set()
+        self.record: GameRecord | None = None
+        self.epoch: str | None = None
+        self.head = self.last_tick = 0
+        self.generation = 0  # changes when events that viewers hold may no longer be the log's
+        self.pulse = 0  # changes when a status is due
+        self._game_id, self._log, self._owners = game_id, log, owners
+        self._recent: deque[Post] = deque(maxlen=RECENT_EVENTS)  # unbroken, and ending at `head`
+        self._read_at, self._reachable = 0.0, True
+        self._refreshing = asyncio.Lock()
+
+    def standing(self) -> Standing:
+        now = standing(self.record, time.monotonic() - self._read_at)
+        now.epoch, now.last_seq = self.epoch, self.head
+        if not self._reachable:
+            now.feed = "unknown"
+        return now
+
+    def recent(self, after: int) -> list[Post] | None:
+        """The events from `after` to the head, if they are all still here."""
+        count = self.head - after
+        return [self._recent[at] for at in range(-count, 0)] if count <= len(self._recent) else None
+
+    def publish(self, epoch: str, entries: Sequence[Entry]) -> None:
+        if epoch != self.epoch:
+            self._start_over(epoch)
+        for entry in entries:
+            if entry.seq > self.head:
+                self._skip_to(entry.seq - 1)
+                self._recent.append(Post(entry))
+                self.head = entry.seq
+                if entry.type == "tick":
+                    self.last_tick = entry.seq
+        self._wake_all()
+
+    def _start_over(self, epoch: str | None) -> None:
+        self.generation += self.epoch is not None
+        self.epoch, self.record, self.head, self.last_tick = epoch, None, 0, 0
+        self._recent.clear()
+
+    def _skip_to(self, seq: int) -> None:
+        if seq > self.head:
+            self.head = seq
+            self._recent.clear()
+
+    def _wake_all(self) -> None:
+        for cursor in self.cursors:
+            cursor.wake.set()
+
+    async def refresh(self) -> None:
+        """Compare the channel with the log."""
+        async with self._refreshing:
+            epoch, head = self.epoch, self.head
+            try:
+                record = await self._log.game(self._game_id)
+            except StoreError:
+                self._reachable = False
+                raise
+            self._reachable = True
+            if self.epoch != epoch and (record and record.epoch) != self.epoch:
+                return  # a feed published while we read, and knows better
+            if (record and record.epoch) != self.epoch or (record and record.last_seq < head):
+                self._start_over(record.epoch if record else None)
+            self.record, self._read_at = record, time.monotonic()
+            if record:
+                self._skip_to(record.last_seq)
+                self.last_tick = max(self.last_tick, record.progress.last_tick)
+            self._wake_all()
+
+    async def watch(self) -> None:
+        """The one reader of this game's log on this replica, however many viewers it has."""
+        while True:
+            due = time.monotonic() + STATUS_SECONDS
+            with suppress(StoreError):
+                while (left := due - time.monotonic()) > 0.01:
+                    await self._follow(left)
+            await asyncio.sleep(due - time.monotonic())
+            with suppress(StoreError):
+                await self.refresh()
+            self.pulse += 1
+            self._wake_all()
+
+    async def _follow(self, seconds: float) -> None:
+        record = self.record
+        if record is None:
+            await asyncio.sleep(min(seconds, UNBORN_POLL_SECONDS))
+            await self.refresh()
+        elif record.ended or record.owner in self._owners:  # our own scribe publishes
+            await asyncio.sleep(seconds)
+        else:
+            generation = self.generation
+            entries = await self._log.follow(record.epoch, self.head, PAGE, seconds)
+            if entries and generation == self.generation:
+                self.publish(record.epoch, entries)
+
+
+class Channels:
+    """The channels of the games that have viewers here."""
+
+    def __init__(self, log: GameLog) -> None:
+        self.owners: set[str] = set()  # the leases that this replica holds
+        self.viewers = 0
+        self._log = log
+        self._open: dict[str, tuple[Channel, asyncio.Task[None]]] = {}
+
+    def publish(self, game_id: str, epoch: str, entries: Sequence[Entry]) -> None:
+        if watched := self._open.get(game_id):
+            watched[0].publish(epoch, entries)
+
+    @contextmanager
+    def join(self, game_id: str, cursor: Cursor) -> Iterator[Channel]:
+        if game_id not in self._open:
+            channel = Channel(game_id, self._log, self.owners)
+            self._open[game_id] = channel, asyncio.create_task(channel.watch())
+        channel, watcher = self._open[game_id]
+        channel.cursors.add(cursor)
+        self.viewers += 1
+        try:
+            yield channel
+        finally:
+            self.viewers -= 1
+            channel.cursors.remove(cursor)
+            if not channel.cursors:
+                watcher.cancel()
+                del self._open[game_id]
+
+    def worst_lag(self) -> int:
+        channels = (channel for channel, _ in self._open.values())
+        lags = (each.head - at.seq for each in channels for at in each.cursors if at.seq is not None)
+        return max([0, *lags])

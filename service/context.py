@@ -1,0 +1,91 @@
+"""The parts of a running service, as its routes see them."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager, suppress
+from typing import Annotated, Any
+
+from fastapi import Depends, HTTPException, Path, Request
+
+from weakside.engine.game import Matchup, Player
+from weakside.engine.models import ModelSet
+from weakside.feeds.address import GAME_ID
+from weakside.service import metrics
+from weakside.service.channel import Channels
+from weakside.service.log.base import DRAFT, GameLog, GameRecord, NewGame, Progress, StoreError
+from weakside.service.scribe import Scribe
+from weakside.service.settings import Settings
+from weakside.service.worker import Worker
+
+SWEEP_SECONDS = 600.0
+ABANDONED_DRAFT_SECONDS = 3600.0
+
+logger = logging.getLogger("weakside")
+
+
+class Service:
+    def __init__(
+        self, settings: Settings, log: GameLog, models: ModelSet, players: dict[str, Player]
+    ) -> None:
+        self.settings, self.log, self.models = settings, log, models
+        self.threshold = models.threshold if settings.threshold is None else settings.threshold
+        self.channels = Channels(log)
+        self.scribe = Scribe(log, self.channels)
+        # Two workers, so that a timeout's summary never waits behind a season's what-if.
+        self.summaries, self.studies = Worker(settings), Worker(settings)
+        self._players = players
+        metrics.FEEDS.set_function(lambda: self.scribe.feeds)
+        metrics.VIEWERS.set_function(lambda: self.channels.viewers)
+        metrics.VIEWER_LAG.set_function(self.channels.worst_lag)
+
+    def new_game(self, matchup: Matchup) -> NewGame:
+        if self._players:
+            from weakside.feeds import with_players
+
+            matchup = with_players(matchup, self._players)
+        return NewGame.of(matchup, "feed", time.time(), Progress(self.models.name, self.threshold))
+
+    @asynccontextmanager
+    async def running(self, *others: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
+        chores = (self.scribe.run(), self.scribe.hurry_lingerers(), self.log.maintain(), self._sweep())
+        tasks = [asyncio.create_task(chore) for chore in (*chores, *others)]
+        try:
+            yield
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+            self.summaries.stop()
+            self.studies.stop()
+
+    async def _sweep(self) -> None:
+        """Delete games past the retention, if one is set, and loads that a crash left unfinished."""
+        days = self.settings.retention_days
+        retention = float("inf") if days is None else days * 86_400
+        while True:
+            with suppress(StoreError):
+                for game in await self.log.games():
+                    kept = ABANDONED_DRAFT_SECONDS if game.id.startswith(DRAFT) else retention
+                    if game.age > kept and await self.log.delete(game.id):
+                        logger.info("game expired", extra={"game": game.id})
+            await asyncio.sleep(SWEEP_SECONDS)
+
+
+async def _service(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+Served = Annotated[Service, Depends(_service)]
+GameId = Annotated[str, Path(pattern=GAME_ID)]
+
+
+async def _stored(service: Served, game_id: GameId) -> GameRecord:
+    if (record := await service.log.game(game_id)) is None:
+        raise HTTPException(404, f"no game {game_id}")
+    return record
+
+
+Stored = Annotated[GameRecord, Depends(_stored)]

@@ -1,0 +1,183 @@
+"""The event socket: a game's events from any point on, each once and in order."""
+
+import asyncio
+import re
+from contextlib import suppress
+from typing import Annotated, Literal, get_args
+
+import msgspec
+from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+from msgspec import Meta, Struct
+
+from weakside.engine.events import Event
+from weakside.feeds.address import GAME_ID, GAME_ID_RULE
+from weakside.feeds.protocol import Refusal
+from weakside.service.channel import STATUS_SECONDS, Channel, Cursor, Post, Standing, with_field
+from weakside.service.context import Service
+from weakside.service.log import PAGE
+from weakside.service.log.base import StoreError
+from weakside.service.sockets import (
+    POLICY_VIOLATION,
+    TRY_AGAIN_LATER,
+    receive,
+    refuse,
+    send,
+    until_first_ends,
+)
+
+EVENT_TYPES = frozenset(str(kind.__struct_config__.tag) for kind in get_args(Event))
+POSTS_PER_TURN = 5  # of a backlog, between turns of the live games
+
+router = APIRouter()
+
+
+class Wishes(Struct):
+    """The socket's query."""
+
+    after: Annotated[int, Meta(ge=0, le=2**53)] | None = None
+    epoch: str = ""
+    types: str = ""
+    field: bool = False
+    ticks: Literal["all", "latest"] = "all"
+
+    def __post_init__(self) -> None:
+        if unknown := self.wanted() - EVENT_TYPES:
+            raise ValueError(
+                f"types: no event is called {min(unknown)!r}; use {', '.join(sorted(EVENT_TYPES))}"
+            )
+
+    def wanted(self) -> frozenset[str]:
+        return frozenset(filter(None, map(str.strip, self.types.split(",")))) or EVENT_TYPES
+
+
+class Status(Standing, kw_only=True, tag_field="type", tag="status"):
+    caught_up: bool
+
+
+class Reset(Struct, tag_field="type", tag="reset"):
+    reason: str
+
+
+class Misfit(Exception):
+    """What the viewer holds is not the start of this log."""
+
+
+@router.websocket("/v1/games/{game_id}/events")
+async def events(socket: WebSocket, game_id: str) -> None:
+    service: Service = socket.app.state.service
+    await socket.accept()
+    with suppress(WebSocketDisconnect):
+        try:
+            if not re.fullmatch(GAME_ID, game_id):
+                raise ValueError(GAME_ID_RULE)
+            wishes = msgspec.convert(dict(socket.query_params), Wishes, strict=False)
+        except ValueError as error:
+            await refuse(socket, Refusal("invalid_query", str(error)))
+            return await socket.close(POLICY_VIOLATION)
+        if service.channels.viewers >= (most := service.settings.max_viewers):
+            await refuse(
+                socket, Refusal("too_many_viewers", f"this service takes {most} viewers (--max-viewers)")
+            )
+            return await socket.close(TRY_AGAIN_LATER)
+        cursor = Cursor()
+        try:
+            with service.channels.join(game_id, cursor) as channel:
+                await until_first_ends(Viewer(socket, service, channel, cursor, wishes).run(), listen(socket))
+        except Misfit as misfit:
+            await send(socket, Reset(str(misfit)))
+            await socket.close()
+
+
+async def listen(socket: WebSocket) -> None:
+    """Notice when the viewer leaves. It has nothing to say, so whatever it sends is read slowly."""
+    while True:
+        await receive(socket)
+        await asyncio.sleep(0.05)
+
+
+class Viewer:
+    def __init__(
+        self, socket: WebSocket, service: Service, channel: Channel, cursor: Cursor, wishes: Wishes
+    ) -> None:
+        self._socket, self._service, self._channel, self._cursor = socket, service, channel, cursor
+        self._wishes, self._types = wishes, wishes.wanted()
+        self._caught_up = False
+
+    async def run(self) -> None:
+        channel, cursor = self._channel, self._cursor
+        cursor.seq = await self._join()
+        self._generation, pulse = channel.generation, channel.pulse
+        self._caught_up = cursor.seq == channel.head
+        await self._send_status()
+        if self._wishes.epoch and self._wishes.epoch != channel.epoch:
+            raise Misfit("this game was deleted or replaced")
+        if cursor.seq > channel.head:
+            raise Misfit(f"this game's log ends at {channel.head}")
+        while True:
+            cursor.wake.clear()
+            self._check_generation()
+            if pulse != channel.pulse or (cursor.seq >= channel.head and not self._caught_up):
+                pulse, self._caught_up = channel.pulse, self._caught_up or cursor.seq >= channel.head
+                await self._send_status()
+            elif cursor.seq < channel.head:
+                try:
+                    cursor.seq = await self._advance(cursor.seq)
+                except StoreError:
+                    await asyncio.sleep(STATUS_SECONDS / 4)
+            else:
+                await cursor.wake.wait()
+
+    async def _join(self) -> int:
+        while True:
+            try:
+                await self._channel.refresh()
+            except StoreError:
+                await self._send_status()
+                await asyncio.sleep(STATUS_SECONDS)
+            else:
+                return self._channel.head if self._wishes.after is None else self._wishes.after
+
+    def _check_generation(self) -> None:
+        if self._generation != self._channel.generation:
+            raise Misfit("this game was deleted or replaced, or the store lost its last events")
+
+    async def _send_status(self) -> None:
+        standing = msgspec.structs.asdict(self._channel.standing())
+        await send(self._socket, Status(**standing, caught_up=self._caught_up))
+
+    async def _advance(self, after: int) -> int:
+        """Send some of what follows `after`, and return the new place."""
+        channel = self._channel
+        posts, place = channel.recent(after), channel.head
+        behind = posts is None or not self._caught_up
+        stale = channel.last_tick - 1 if behind and self._wishes.ticks == "latest" else 0
+        if posts is None:
+            posts, place = await self._read_log(after, stale if "tick" in self._types else place)
+        sent = 0
+        for post in posts:
+            seq, kind, _, body = post.entry
+            if kind not in self._types or (kind == "tick" and seq <= stale):
+                continue
+            if self._wishes.field and not post.text_with_field:
+                post.text_with_field = with_field(body, self._service.models, await self._court()).decode()
+            await self._socket.send_text(post.text_with_field if self._wishes.field else post.text)
+            if (sent := sent + 1) % POSTS_PER_TURN == 0:
+                await asyncio.sleep(0)
+        return place
+
+    async def _court(self) -> str:
+        while (record := self._channel.record) is None:  # its first events came before its record
+            self._check_generation()
+            await self._join()
+        return record.matchup.court
+
+    async def _read_log(self, after: int, no_ticks_until: int) -> tuple[list[Post], int]:
+        ticks = after >= no_ticks_until
+        entries = await self._service.log.events(self._channel.epoch or "0", after, PAGE, ticks)
+        self._check_generation()
+        if not ticks:
+            entries = [entry for entry in entries if entry.seq <= no_ticks_until]
+            return list(map(Post, entries)), entries[-1].seq if len(entries) == PAGE else no_ticks_until
+        if not entries or entries[-1].seq != after + len(entries):
+            raise Misfit("the store has lost some of this game's events")
+        return list(map(Post, entries)), entries[-1].seq

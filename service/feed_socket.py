@@ -1,0 +1,218 @@
+"""The feed socket: frames in, acks out."""
+
+import asyncio
+import logging
+import re
+import secrets
+import time
+from contextlib import suppress
+
+from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+from msgspec import Raw
+
+from weakside.engine.game import Matchup
+from weakside.feeds.address import GAME_ID, GAME_ID_RULE
+from weakside.feeds.protocol import PASSING, Frame, GameOver, Ready, Refusal
+from weakside.service import intake
+from weakside.service.context import Service
+from weakside.service.live import LiveGame
+from weakside.service.log.base import LEASE_SECONDS, GameRecord, StoreError
+from weakside.service.sockets import (
+    POLICY_VIOLATION,
+    TRY_AGAIN_LATER,
+    receive,
+    refuse,
+    send,
+    until_first_ends,
+)
+
+SLICE_FRAMES = 10  # of an array, between turns of the other games
+SLICE_SECONDS = 0.0005  # likewise for a feed whose messages never stop coming
+MAX_UNSTORED_FRAMES = 250
+CLAIM_POLL_SECONDS = 0.05
+GREETING_SECONDS = 30.0
+AFTER_END_SECONDS = 2.0  # the socket stays open this long, to answer stragglers
+
+router = APIRouter()
+logger = logging.getLogger("weakside")
+
+
+class Refused(Exception):
+    """Ends the connection with a refusal."""
+
+    def __init__(self, code: str, message: str, field: str | None = None) -> None:
+        self.refusal = Refusal(code, message, field)
+
+
+@router.websocket("/v1/games/{game_id}/frames")
+async def frames(socket: WebSocket, game_id: str) -> None:
+    service: Service = socket.app.state.service
+    await socket.accept()
+    with suppress(WebSocketDisconnect):
+        try:
+            await FeedSession(socket, service, game_id).run()
+        except (Refused, StoreError) as error:
+            refusal = (
+                error.refusal if isinstance(error, Refused) else Refusal("store_unavailable", str(error))
+            )
+            logger.warning("feed refused", extra={"game": game_id[:64], "code": refusal.code})
+            await refuse(socket, refusal)
+            await socket.close(TRY_AGAIN_LATER if refusal.code in PASSING else POLICY_VIOLATION, refusal.code)
+        else:
+            await socket.close()
+
+
+def same_game(one: Matchup, other: Matchup) -> bool:
+    return (one.home.id, one.away.id, one.court) == (other.home.id, other.away.id, other.court)
+
+
+class FeedSession:
+    """One connection, from its `game` message until its last frame is stored."""
+
+    _game: LiveGame
+    _gate: intake.Gate
+
+    def __init__(self, socket: WebSocket, service: Service, game_id: str) -> None:
+        self._socket, self._service, self._game_id = socket, service, game_id
+        self._owner = secrets.token_hex(8)
+        self._acked = asyncio.Event()
+
+    async def run(self) -> None:
+        service, most = self._service, self._service.settings.max_games
+        if not re.fullmatch(GAME_ID, self._game_id):
+            raise Refused("invalid_game_id", GAME_ID_RULE)
+        if service.scribe.feeds >= most:
+            raise Refused("too_many_games", f"this service takes {most} feeds at once (--max-games)")
+        service.scribe.feeds += 1
+        try:
+            await self._hold(await self._claim(await self._greeting()))
+        finally:
+            service.scribe.feeds -= 1
+
+    async def _greeting(self) -> Matchup:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(GREETING_SECONDS):
+                while not isinstance(message := intake.parse(await receive(self._socket)), Matchup):
+                    early = Refusal("no_game", "the first message must have type game", "type")
+                    await refuse(self._socket, message if isinstance(message, Refusal) else early)
+                    await asyncio.sleep(0)
+                return message
+        raise Refused("no_game", f"no game message came within {GREETING_SECONDS:.0f} s")
+
+    async def _claim(self, matchup: Matchup) -> GameRecord:
+        """Take the game, waiting just long enough for a dead owner's lease to run out."""
+        log, new = self._service.log, self._service.new_game(matchup)
+        feed = self._socket.query_params.get("feed", "")[:64] or self._owner
+        deadline = time.monotonic() + LEASE_SECONDS + 4 * CLAIM_POLL_SECONDS
+        while True:
+            known = await log.game(self._game_id)
+            if known and not same_game(known.matchup, matchup):
+                raise Refused("wrong_game", f"game {known.id} is stored with other teams or another court")
+            if (
+                record := known
+                if known and known.ended
+                else await log.claim(self._game_id, feed, self._owner, new)
+            ):
+                return record
+            if time.monotonic() > deadline:
+                raise Refused("game_busy", f"another feed is sending game {self._game_id}")
+            await asyncio.sleep(CLAIM_POLL_SECONDS)
+
+    async def _hold(self, record: GameRecord) -> None:
+        service, progress = self._service, record.progress
+        logger.info("feed connected", extra={"game": record.id, "frames": progress.frames})
+        service.channels.owners.add(self._owner)
+        try:
+            matchup = await service.log.matchup(record.epoch) or record.matchup
+            self._game = LiveGame(record, matchup, service.models, service.threshold)
+            self._gate = intake.Gate(progress.time, progress.frames, progress.ended)
+            await self._game.resume(service.log)
+            await send(self._socket, Ready(progress.time, progress.ended))
+            try:
+                await until_first_ends(self._read(), self._acknowledge())
+            finally:
+                await self._flush()
+        finally:
+            service.channels.owners.discard(self._owner)
+            logger.info("feed left", extra={"game": record.id})
+            with suppress(StoreError):
+                await service.log.release(record.id, self._owner)
+
+    async def _flush(self) -> None:
+        game = self._game
+        self._service.scribe.submit(game, urgent=True)
+        while not (game.all_stored or game.failure):
+            game.changed.clear()
+            await game.changed.wait()
+
+    async def _acknowledge(self) -> None:
+        game, sent = self._game, self._game.ack
+        while True:
+            await game.changed.wait()
+            game.changed.clear()
+            self._acked.set()
+            if game.ack is not sent:
+                await send(self._socket, sent := game.ack)
+            if game.failure:
+                raise Refused(game.failure.code, game.failure.message)
+            if sent.ended:
+                logger.info("game ended", extra={"game": game.id})
+                await asyncio.sleep(AFTER_END_SECONDS)
+                return
+
+    async def _read(self) -> None:
+        busy = 0.0
+        while True:
+            data = await receive(self._socket)
+            arrived = time.perf_counter()
+            message = intake.parse(data)
+            if isinstance(message, Frame):
+                await self._take([message], arrived)
+            elif isinstance(message, list):
+                await self._take_array(message)
+            elif isinstance(message, GameOver):
+                await self._end()
+            else:
+                again = Refusal("repeated_game", "the game message comes once on a connection", "type")
+                await refuse(self._socket, message if isinstance(message, Refusal) else again)
+            # Receiving a message that is already queued gives no other task a turn.
+            if (busy := busy + time.perf_counter() - arrived) > SLICE_SECONDS:
+                busy = 0.0
+                await asyncio.sleep(0)
+
+    async def _take_array(self, pieces: list[Raw]) -> None:
+        for start in range(0, len(pieces), SLICE_FRAMES):
+            if start:
+                await asyncio.sleep(0)
+            arrived = time.perf_counter()
+            frames = [intake.parse_frame(piece) for piece in pieces[start : start + SLICE_FRAMES]]
+            await self._take(frames, arrived, last=start + SLICE_FRAMES >= len(pieces))
+
+    async def _take(self, messages: list[Frame | Refusal], arrived: float, last: bool = True) -> None:
+        game, accepted = self._game, []
+        for message in messages:
+            if isinstance(message, Refusal):
+                await refuse(self._socket, message)
+            elif not self._gate.is_resent(message):
+                if refusal := self._gate.refuse(message):
+                    await refuse(self._socket, refusal)
+                else:
+                    accepted.append(message)
+        if accepted and (refusal := game.feed(accepted, arrived)):
+            await refuse(self._socket, refusal)
+        if last and game.frames:
+            self._service.scribe.submit(game)
+        elif len(game.frames) >= MAX_UNSTORED_FRAMES // 5:  # a long array is stored in fewer, larger steps
+            self._service.scribe.submit(game, urgent=True)
+        while len(game.frames) >= MAX_UNSTORED_FRAMES:
+            self._service.scribe.submit(game, urgent=True)
+            self._acked.clear()
+            await self._acked.wait()
+
+    async def _end(self) -> None:
+        if not self._gate.ended:
+            self._gate.ended = True
+            self._game.finish()
+            self._service.scribe.submit(self._game)
+        elif self._game.ack.ended:
+            await send(self._socket, self._game.ack)

@@ -1,0 +1,156 @@
+"""REST: games, their summaries and their possessions."""
+
+import asyncio
+import logging
+from typing import Annotated, Any, Literal
+
+import msgspec
+from fastapi import APIRouter, HTTPException, Path, Response
+from msgspec import Raw, Struct
+from msgspec.structs import asdict
+
+from weakside.engine.events import Event, Tick
+from weakside.engine.events.value import ActionValue
+from weakside.engine.game import CourtName, Matchup, Team
+from weakside.service import digests
+from weakside.service.archive import decode_event
+from weakside.service.channel import Standing, standing, with_field
+from weakside.service.context import Served, Service, Stored
+from weakside.service.digests import PossessionList, PossessionRow
+from weakside.service.log.base import DRAFT, Entry, GameRecord
+from weakside.service.replies import gives, reply
+
+FIELDS_PER_TURN = 5  # between turns of the live games
+
+router = APIRouter(prefix="/v1/games")
+logger = logging.getLogger("weakside")
+
+
+class GameView(Standing, kw_only=True):
+    """`caveat` is what a reader should know before trusting the models on this game's court."""
+
+    id: str
+    court: CourtName
+    synthetic: bool
+    home: Team
+    away: Team
+    models: str
+    threshold: float
+    caveat: str | None
+    source: Literal["feed", "analysis"]
+    created: float
+    frames: int
+    possessions: int
+
+
+class GameList(Struct):
+    games: list[GameView]
+
+
+class Replay(PossessionRow):
+    events: list[Event]
+    ticks: list[Tick]
+
+
+class CurvePoint(Struct, gc=False):
+    time: float
+    game_clock: float | None
+    eav: list[ActionValue] = []
+
+
+class Curves(Struct):
+    possession: int
+    threshold: float
+    ticks: list[CurvePoint]
+
+
+_decode_point = msgspec.json.Decoder(CurvePoint).decode
+PossessionNumber = Annotated[int, Path(ge=0, lt=2**31)]
+
+
+def game_view(service: Service, record: GameRecord, matchup: Matchup) -> GameView:
+    heading, progress = record.heading, record.progress
+    return GameView(
+        **asdict(standing(record)),
+        **asdict(matchup),
+        id=record.id,
+        models=progress.models,
+        threshold=progress.threshold,
+        caveat=service.models.caveat(matchup.court),
+        source=heading.source,
+        created=heading.created,
+        frames=progress.frames,
+        possessions=progress.possessions,
+    )
+
+
+@router.get("", responses=gives(GameList))
+async def list_games(service: Served) -> Response:
+    """Every stored game, the last fed first, without rosters."""
+    records = sorted(await service.log.games(), key=lambda record: record.age)
+    return reply(
+        GameList([game_view(service, each, each.matchup) for each in records if each.id[0] != DRAFT])
+    )
+
+
+@router.get("/{game_id}", responses=gives(GameView))
+async def get_game(service: Served, game: Stored) -> Response:
+    return reply(game_view(service, game, await service.log.matchup(game.epoch) or game.matchup))
+
+
+@router.delete("/{game_id}", status_code=204)
+async def delete_game(service: Served, game: Stored) -> None:
+    """Delete a game with its frames and events, unless it is being fed."""
+    if not await service.log.delete(game.id):
+        raise HTTPException(409, f"game {game.id} is being fed; stop its feed first")
+    logger.info("game deleted", extra={"game": game.id})
+
+
+@router.get("/{game_id}/summary", responses=gives(dict[str, Any]))
+async def get_summary(service: Served, game: Stored) -> Response:
+    """What a coach needs in a timeout, for both teams."""
+    return reply(await service.summaries.run(digests.summary, game.id, (game.epoch, game.last_seq)))
+
+
+@router.get("/{game_id}/possessions", responses=gives(PossessionList))
+async def list_possessions(
+    service: Served,
+    game: Stored,
+    team_id: str | None = None,
+    player_id: str | None = None,
+    period: int | None = None,
+    missed: bool = False,
+) -> Response:
+    filters = team_id, player_id, period, missed
+    return reply(await service.summaries.run(digests.list_possessions, game.id, *filters))
+
+
+async def _possession(service: Service, game: GameRecord, number: int) -> list[Entry]:
+    if not (number and (entries := await service.log.possession(game.epoch, number))):
+        raise HTTPException(404, f"game {game.id} has no possession {number}")
+    return entries
+
+
+@router.get("/{game_id}/possessions/{number}", responses=gives(Replay))
+async def get_possession(
+    service: Served, game: Stored, number: PossessionNumber, field: bool = False
+) -> Response:
+    """A possession's events and ticks, for replay."""
+    entries = await _possession(service, game, number)
+    events = [decode_event(entry.body) for entry in entries if entry.type != "tick"]
+    ticks = [entry.body for entry in entries if entry.type == "tick"]
+    for index, tick in enumerate(ticks if field else ()):
+        ticks[index] = with_field(tick, service.models, game.matchup.court)
+        if index % FIELDS_PER_TURN == 0:
+            await asyncio.sleep(0)
+    if (row := digests.possession_row(events)) is None:
+        raise HTTPException(404, f"game {game.id} has no possession {number}")
+    return reply({**asdict(row), "events": events, "ticks": list(map(Raw, ticks))})
+
+
+@router.get("/{game_id}/possessions/{number}/eav", responses=gives(Curves))
+async def get_curves(service: Served, game: Stored, number: PossessionNumber) -> Response:
+    """Each attacker's EAV through a possession."""
+    entries = await _possession(service, game, number)
+    points = [_decode_point(entry.body) for entry in entries if entry.type == "tick"]
+    return reply(Curves(number, game.progress.threshold, points))

@@ -1,0 +1,179 @@
+"""The game log: what each of its two stores must do.
+
+A game's data is filed under its epoch, a random name given when the game is created, so a reader can never
+mix a deleted game with one that took its id.
+"""
+
+import secrets
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, Protocol
+
+import msgspec
+from msgspec import Struct
+
+from weakside.engine.errors import WeaksideError
+from weakside.engine.events import Event
+from weakside.engine.game import Matchup
+
+FORMAT = 1
+EPOCH_BITS = 36
+LEASE_SECONDS = 2.0  # after this long without a frame, another feed may take the game
+DRAFT = "~"  # starts the id of a game that is still being loaded; no public id can
+
+
+class StoreError(WeaksideError):
+    """The store cannot be reached or written. An append that raised this may or may not have happened."""
+
+
+class Entry(NamedTuple):
+    """An event as it is stored: `body` is its JSON, and `possession` is 0 outside any."""
+
+    seq: int
+    type: str
+    possession: int
+    body: bytes
+
+    @classmethod
+    def of(cls, event: Event) -> "Entry":
+        tag = str(event.__struct_config__.tag)
+        return cls(event.seq, tag, event.possession or 0, msgspec.json.encode(event))
+
+
+class Heading(Struct):
+    """What never changes about a game. Its `matchup` has no rosters, which keeps a listing small."""
+
+    matchup: Matchup
+    source: Literal["feed", "analysis"]
+    created: float
+
+
+class Progress(Struct, gc=False):
+    """How far a game has come, and under which models. The clocks are those of its last frame."""
+
+    models: str
+    threshold: float
+    frames: int = 0
+    possessions: int = 0
+    last_tick: int = 0  # its seq
+    ended: bool = False
+    time: float | None = None
+    period: int | None = None
+    game_clock: float | None = None
+    shot_clock: float | None = None
+    score: tuple[int, int] | None = None
+
+
+class GameRecord(Struct):
+    id: str
+    epoch: str
+    owner: str  # the token of the lease, or ""
+    revision: int  # the number of appends so far
+    last_seq: int
+    age: float  # seconds since the last append, or since the game was created
+    heading: Heading
+    progress: Progress
+
+    @property
+    def matchup(self) -> Matchup:
+        return self.heading.matchup
+
+    @property
+    def ended(self) -> bool:
+        return self.progress.ended
+
+
+class NewGame(NamedTuple):
+    """What a claim stores if the game does not exist yet, encoded."""
+
+    epoch: str
+    heading: bytes
+    matchup: bytes
+    progress: bytes
+
+    @classmethod
+    def of(
+        cls, matchup: Matchup, source: Literal["feed", "analysis"], created: float, progress: Progress
+    ) -> "NewGame":
+        replace = msgspec.structs.replace
+        teams = replace(
+            matchup, home=replace(matchup.home, players=()), away=replace(matchup.away, players=())
+        )
+        parts = (Heading(teams, source, created), matchup, progress)
+        return cls(secrets.token_hex(5)[: EPOCH_BITS // 4], *map(msgspec.json.encode, parts))
+
+
+class Append(NamedTuple):
+    """Frames and the events they caused. It is stored only if `owner` and `revision` are still the game's."""
+
+    game_id: str
+    epoch: str
+    owner: str
+    revision: int
+    frames: bytes
+    entries: Sequence[Entry]
+    progress: Progress
+    snapshot: bytes = b""  # the engine's state after these frames, now and then
+
+
+class GameLog(Protocol):
+    """Every method raises `StoreError` when the store fails."""
+
+    async def claim(self, game_id: str, feed: str, owner: str, new: NewGame) -> GameRecord | None:
+        """Make `owner` the game's only writer, unless a feed other than `feed` holds a fresh lease."""
+
+    async def release(self, game_id: str, owner: str) -> None: ...
+
+    async def append(self, appends: Sequence[Append]) -> list[bool]:
+        """Store each atomically and renew its lease. False means that the writer is fenced."""
+
+    async def game(self, game_id: str) -> GameRecord | None: ...
+
+    async def games(self) -> list[GameRecord]:
+        """Every game, drafts included."""
+
+    async def matchup(self, epoch: str) -> Matchup | None: ...
+
+    async def snapshot(self, epoch: str) -> tuple[int, bytes]:
+        """The newest snapshot and the revision that it was taken at, or (0, b"")."""
+
+    async def frames(self, epoch: str, after: int, limit: int) -> list[bytes]:
+        """The frames of each of the next appends after a revision."""
+
+    async def events(self, epoch: str, after: int, limit: int, ticks: bool = True) -> list[Entry]: ...
+
+    async def possession(self, epoch: str, number: int) -> list[Entry]: ...
+
+    async def follow(self, epoch: str, after: int, limit: int, seconds: float) -> list[Entry]:
+        """As `events`, but waits up to `seconds` for there to be any."""
+
+    async def rename(self, game_id: str, new_id: str) -> bool:
+        """Give a game another id and drop its lease. False if that id is taken."""
+
+    async def delete(self, game_id: str) -> bool:
+        """False if a fresh lease is held on the game, which is then left alone."""
+
+    async def check(self) -> None:
+        """Prove that the store takes writes."""
+
+    async def maintain(self) -> None:
+        """Do the store's housekeeping until cancelled."""
+
+    async def close(self) -> None: ...
+
+
+def check_format(found: int, place: str) -> None:
+    if found > FORMAT:
+        raise WeaksideError(
+            f"{place} holds games in format {found}, and this version reads up to {FORMAT}: upgrade Weakside"
+        )
+
+
+_decode_heading = msgspec.json.Decoder(Heading).decode
+_decode_progress = msgspec.json.Decoder(Progress).decode
+
+
+def game_record(
+    game_id: str, epoch: str, owner: str, revision: int, seq: int, age: float, heading: bytes, progress: bytes
+) -> GameRecord:
+    parts = _decode_heading(heading), _decode_progress(progress)
+    return GameRecord(game_id, epoch, owner, revision, seq, max(age, 0.0), *parts)

@@ -1,0 +1,155 @@
+"""The game log in Redis Streams, shared by any number of replicas."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+from redis.asyncio import Redis
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+from redis.exceptions import RedisError
+
+from weakside.engine.errors import WeaksideError
+from weakside.engine.game import Matchup
+from weakside.service.log import redis_scripts as scripts
+from weakside.service.log.base import (
+    FORMAT,
+    Append,
+    Entry,
+    GameRecord,
+    NewGame,
+    StoreError,
+    check_format,
+    game_record,
+)
+
+TIMEOUT_SECONDS = 3.0  # longer than any `follow`
+MAX_CONNECTIONS = 10_000  # each game watched here and fed elsewhere keeps one waiting
+
+logger = logging.getLogger("weakside")
+
+
+class RedisLog:
+    def __init__(self, url: str) -> None:
+        try:
+            # No retries: after a failure it is the feed's reconnect that finds out what was stored.
+            self._redis = Redis.from_url(
+                url,
+                protocol=2,
+                retry=Retry(NoBackoff(), 0),
+                socket_timeout=TIMEOUT_SECONDS,
+                socket_connect_timeout=TIMEOUT_SECONDS,
+                max_connections=MAX_CONNECTIONS,
+            )
+        except ValueError:
+            raise WeaksideError("--redis-url must look like redis://HOST:PORT") from None
+        self._redis.response_callbacks.clear()
+
+    @classmethod
+    async def open(cls, url: str) -> "RedisLog":
+        log = cls(url)
+        try:
+            if not (found := await log._call("GET", "weakside:format")):
+                await log._call("SET", "weakside:format", FORMAT, "NX")
+            check_format(int(found or FORMAT), "Redis")
+        except WeaksideError:
+            await log.close()
+            raise
+        return log
+
+    async def _call(self, *command: object) -> Any:
+        try:
+            return await self._redis.execute_command(*command)  # type: ignore[no-untyped-call]
+        except (RedisError, OSError) as error:
+            raise StoreError(f"Redis: {error}") from error
+
+    async def _run(self, script: str, *arguments: object) -> Any:
+        # Sending the script costs a few microseconds, and needs no care when Redis restarts.
+        return await self._call("EVAL", script, 0, *arguments)
+
+    async def claim(self, game_id: str, feed: str, owner: str, new: NewGame) -> GameRecord | None:
+        row = await self._run(scripts.CLAIM, game_id, feed, owner, *new)
+        return _record(row) if row else None
+
+    async def release(self, game_id: str, owner: str) -> None:
+        await self._run(scripts.RELEASE, game_id, owner)
+
+    async def append(self, appends: Sequence[Append]) -> list[bool]:
+        arguments = []
+        encode = msgspec.json.encode
+        for *lease, frames, entries, progress, snapshot in appends:
+            outline = encode([*lease, [entry[:3] for entry in entries]])
+            arguments += [outline, encode(progress), frames, snapshot, *[entry.body for entry in entries]]
+        return list(map(bool, await self._run(scripts.APPEND, *arguments)))
+
+    async def game(self, game_id: str) -> GameRecord | None:
+        row = await self._run(scripts.GAME, game_id)
+        return _record(row) if row else None
+
+    async def games(self) -> list[GameRecord]:
+        return list(map(_record, await self._run(scripts.GAMES)))
+
+    async def matchup(self, epoch: str) -> Matchup | None:
+        body = await self._call("HGET", f"weakside:{epoch}:parts", "matchup")
+        return msgspec.json.decode(body, type=Matchup) if body else None
+
+    async def snapshot(self, epoch: str) -> tuple[int, bytes]:
+        revision, snapshot = await self._call("HMGET", f"weakside:{epoch}:parts", "revision", "snapshot")
+        return int(revision or 0), snapshot or b""
+
+    async def frames(self, epoch: str, after: int, limit: int) -> list[bytes]:
+        rows = await self._call("XRANGE", f"weakside:{epoch}:frames", after + 1, after + limit)
+        return [fields[1] for _, fields in rows]
+
+    async def events(self, epoch: str, after: int, limit: int, ticks: bool = True) -> list[Entry]:
+        stream = f"weakside:{epoch}:{'events' if ticks else 'plays'}"
+        return _entries(await self._call("XRANGE", stream, after + 1, "+", "COUNT", limit))
+
+    async def possession(self, epoch: str, number: int) -> list[Entry]:
+        first, last = await self._call(
+            "HMGET", f"weakside:{epoch}:parts", f"first:{number}", f"last:{number}"
+        )
+        rows = await self._call("XRANGE", f"weakside:{epoch}:events", first, last) if first else []
+        return [entry for entry in _entries(rows) if entry.possession == number]
+
+    async def follow(self, epoch: str, after: int, limit: int, seconds: float) -> list[Entry]:
+        block = max(1, round(seconds * 1000))
+        streams = await self._call(
+            "XREAD", "COUNT", limit, "BLOCK", block, "STREAMS", f"weakside:{epoch}:events", after
+        )
+        return _entries(streams[0][1]) if streams else []
+
+    async def rename(self, game_id: str, new_id: str) -> bool:
+        return bool(await self._run(scripts.RENAME, game_id, new_id))
+
+    async def delete(self, game_id: str) -> bool:
+        return bool(await self._run(scripts.DELETE, game_id))
+
+    async def check(self) -> None:
+        # Also puts the format back in a Redis that came up empty.
+        await self._call("SET", "weakside:format", FORMAT, "NX")
+
+    async def maintain(self) -> None:
+        with suppress(StoreError):  # some hosted services do not offer INFO
+            info = await self._call("INFO")
+            if b"aof_enabled:0" in info:
+                logger.warning("Redis runs without appendonly, so its restart loses acknowledged frames")
+            if b"maxmemory_policy:allkeys" in info:
+                logger.warning("Redis may evict stored games; set its maxmemory-policy to noeviction")
+        await asyncio.Event().wait()
+
+    async def close(self) -> None:
+        await self._redis.aclose()
+
+
+def _record(row: list[Any]) -> GameRecord:
+    game_id, epoch, owner, revision, seq, age, *parts = row
+    return game_record(game_id.decode(), epoch.decode(), owner.decode(), revision, seq, float(age), *parts)
+
+
+def _entries(rows: list[Any]) -> list[Entry]:
+    # An id is SEQ-0, and names alternate with values.
+    return [Entry(int(id[:-2]), fields[1].decode(), int(fields[3]), fields[5]) for id, fields in rows]

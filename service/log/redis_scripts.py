@@ -1,0 +1,118 @@
+"""The Lua that makes each step of the Redis log atomic. Leases are timed by Redis's clock alone.
+
+weakside:games           the set of game ids
+weakside:game:ID         a hash: the game's record and its lease
+weakside:EPOCH:parts     a hash: matchup, snapshot, and the first and last seq of each possession
+weakside:EPOCH:frames    a stream, by revision
+weakside:EPOCH:events    a stream, by seq
+weakside:EPOCH:plays     the same without ticks, which are nine tenths of its bytes
+"""
+
+from weakside.service.log.base import LEASE_SECONDS
+
+_SHARED = f"""
+local clock = redis.call('TIME')
+local now = clock[1] + clock[2] / 1e6
+local function game_key(id) return 'weakside:game:' .. id end
+local function record(id)
+  local r = redis.call('HMGET', game_key(id), 'epoch', 'owner', 'revision', 'seq', 'written',
+    'heading', 'progress')
+  if not r[1] then return false end
+  return {{id, r[1], r[2], tonumber(r[3]), tonumber(r[4]), tostring(now - r[5]), r[6], r[7]}}
+end
+local function holder(id)
+  local r = redis.call('HMGET', game_key(id), 'owner', 'leased', 'feed')
+  return r[1] and r[1] ~= '' and math.abs(now - r[2]) <= {LEASE_SECONDS} and r[3]
+end
+"""
+
+GAME = _SHARED + "return record(ARGV[1])"
+
+GAMES = (
+    _SHARED
+    + """
+local records = {}
+for _, id in ipairs(redis.call('SMEMBERS', 'weakside:games')) do records[#records + 1] = record(id) or nil end
+return records
+"""
+)
+
+CLAIM = (
+    _SHARED
+    + """
+local id, feed, owner, epoch, heading, matchup, progress = unpack(ARGV)
+if (holder(id) or feed) ~= feed then return false end
+if redis.call('EXISTS', game_key(id)) == 0 then
+  redis.call('HSET', game_key(id), 'epoch', epoch, 'revision', 0, 'seq', 0, 'written', now,
+    'heading', heading, 'progress', progress)
+  redis.call('HSET', 'weakside:' .. epoch .. ':parts', 'matchup', matchup)
+  redis.call('SADD', 'weakside:games', id)
+end
+redis.call('HSET', game_key(id), 'feed', feed, 'owner', owner, 'leased', now)
+return record(id)
+"""
+)
+
+RELEASE = """
+local game = 'weakside:game:' .. ARGV[1]
+if redis.call('HGET', game, 'owner') == ARGV[2] then redis.call('HSET', game, 'owner', '') end
+"""
+
+# For each append: a JSON list that describes it, its progress, frames and snapshot, then each event.
+APPEND = """
+local clock = redis.call('TIME')
+local now = string.format('%s.%06d', clock[1], clock[2])
+local stored, at = {}, 1
+while at <= #ARGV do
+  local id, epoch, owner, revision, entries = unpack(cjson.decode(ARGV[at]))
+  local game, prefix = 'weakside:game:' .. id, 'weakside:' .. epoch
+  local held = redis.call('HMGET', game, 'owner', 'revision', 'seq')
+  local allowed, seq = held[1] == owner and tonumber(held[2]) == revision, held[3]
+  if allowed then
+    redis.call('XADD', prefix .. ':frames', revision + 1, 'body', ARGV[at + 2])
+    if ARGV[at + 3] ~= '' then
+      redis.call('HSET', prefix .. ':parts', 'revision', revision + 1, 'snapshot', ARGV[at + 3])
+    end
+    for index, entry in ipairs(entries) do
+      local kind, possession, body = entry[2], entry[3], ARGV[at + 3 + index]
+      seq = entry[1]
+      redis.call('XADD', prefix .. ':events', seq, 'type', kind, 'possession', possession, 'body', body)
+      if kind ~= 'tick' then
+        redis.call('XADD', prefix .. ':plays', seq, 'type', kind, 'possession', possession, 'body', body)
+      end
+      redis.call('HSETNX', prefix .. ':parts', 'first:' .. possession, seq)
+      redis.call('HSET', prefix .. ':parts', 'last:' .. possession, seq)
+    end
+    redis.call('HSET', game, 'revision', revision + 1, 'seq', seq, 'written', now, 'leased', now,
+      'progress', ARGV[at + 1])
+  end
+  stored[#stored + 1] = allowed and 1 or 0
+  at = at + 4 + #entries
+end
+return stored
+"""
+
+RENAME = """
+local id, new_id = unpack(ARGV)
+local game, new_game = 'weakside:game:' .. id, 'weakside:game:' .. new_id
+if redis.call('EXISTS', game) == 0 or redis.call('RENAMENX', game, new_game) == 0 then return 0 end
+redis.call('HSET', new_game, 'owner', '')
+redis.call('SREM', 'weakside:games', id)
+return redis.call('SADD', 'weakside:games', new_id)
+"""
+
+DELETE = (
+    _SHARED
+    + """
+local id = ARGV[1]
+if holder(id) then return 0 end
+local epoch = redis.call('HGET', game_key(id), 'epoch')
+if epoch then
+  local prefix = 'weakside:' .. epoch
+  redis.call('UNLINK', game_key(id), prefix .. ':parts', prefix .. ':frames',
+    prefix .. ':events', prefix .. ':plays')
+  redis.call('SREM', 'weakside:games', id)
+end
+return 1
+"""
+)

@@ -1,0 +1,257 @@
+"""The game log in one SQLite file.
+
+Statements run on the event loop, since a commit to the write-ahead log takes less time than a hand-over to
+a thread. Whatever waits for the disk runs in a thread: checkpoints, and with `fsync` every commit.
+"""
+
+import asyncio
+import sqlite3
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from weakside.engine.game import Matchup
+from weakside.service.log.base import (
+    EPOCH_BITS,
+    FORMAT,
+    LEASE_SECONDS,
+    Append,
+    Entry,
+    GameRecord,
+    NewGame,
+    StoreError,
+    check_format,
+    game_record,
+)
+
+Result = TypeVar("Result")
+
+# A row's key is its game's epoch followed by its number, so a game's rows lie together with no index.
+NUMBER_BITS = 63 - EPOCH_BITS
+LAST = (1 << NUMBER_BITS) - 1
+POLL_SECONDS = 0.05  # for a game that another process writes
+CHECKPOINT_SECONDS = 1.0
+LONG_WAL_PAGES = 32_000  # 128 MB
+PURGE_ROWS = 200
+
+SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS games (
+    id TEXT PRIMARY KEY, epoch TEXT UNIQUE, feed TEXT, owner TEXT, leased REAL,
+    revision INTEGER, seq INTEGER, written REAL, heading BLOB, progress BLOB);
+CREATE TABLE IF NOT EXISTS matchups (key INTEGER PRIMARY KEY, body BLOB);
+CREATE TABLE IF NOT EXISTS snapshots (key INTEGER PRIMARY KEY, revision INTEGER, body BLOB);
+CREATE TABLE IF NOT EXISTS frames (key INTEGER PRIMARY KEY, body BLOB);
+CREATE TABLE IF NOT EXISTS events (key INTEGER PRIMARY KEY, type TEXT, possession INTEGER, body BLOB);
+CREATE INDEX IF NOT EXISTS by_possession ON events (key >> {NUMBER_BITS}, possession);
+CREATE INDEX IF NOT EXISTS plays ON events (key) WHERE type != 'tick';
+CREATE TABLE IF NOT EXISTS deleted (epoch TEXT PRIMARY KEY);
+CREATE TABLE IF NOT EXISTS probe (key INTEGER PRIMARY KEY, body BLOB);
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+GAMES = "SELECT id, epoch, owner, revision, seq, ? - written, heading, progress FROM games"
+EVENTS = f"SELECT key & {LAST}, type, possession, body FROM events"
+PROBE = "REPLACE INTO probe VALUES (0, randomblob(32768))"
+
+
+def key(epoch: str, number: int = 0) -> int:
+    return int(epoch, 16) << NUMBER_BITS | min(number, LAST)
+
+
+class SqliteLog:
+    def __init__(self, folder: Path, fsync: bool = False) -> None:
+        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        self._path = folder / "games.sqlite"
+        self._fsync = fsync
+        self._writing = asyncio.Lock()
+        try:
+            self._writer, self._reader, self._janitor = (self._connect() for _ in range(3))
+            (found,) = self._reader.execute("PRAGMA user_version").fetchone()
+            check_format(found, str(self._path))
+            if not found:
+                self._writer.executescript("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;")
+                self._writer.executescript(SCHEMA)
+        except sqlite3.Error as error:
+            raise StoreError(f"cannot use {self._path}: {error}") from error
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(self._path, timeout=2, isolation_level=None, check_same_thread=False)
+        connection.executescript(
+            f"PRAGMA synchronous = {'FULL' if self._fsync else 'NORMAL'}; PRAGMA wal_autocheckpoint = 0;"
+        )
+        return connection
+
+    async def _read(self, query: str, *values: object) -> list[Any]:
+        await asyncio.sleep(0)  # so that a reader paging through a game lets live games run
+        try:
+            return self._reader.execute(query, values).fetchall()
+        except sqlite3.Error as error:
+            raise StoreError(f"SQLite: {error}") from error
+
+    def _transact(self, work: Callable[[sqlite3.Connection], Result]) -> Result:
+        try:
+            with self._writer:
+                self._writer.execute("BEGIN IMMEDIATE")
+                return work(self._writer)
+        except sqlite3.Error as error:
+            raise StoreError(f"SQLite: {error}") from error
+
+    async def _write(self, work: Callable[[sqlite3.Connection], Result]) -> Result:
+        if self._fsync:
+            return await self._alone_in_thread(lambda: self._transact(work))
+        async with self._writing:
+            return self._transact(work)
+
+    async def _alone_in_thread(self, work: Callable[[], Result]) -> Result:
+        await self._writing.acquire()
+        # A cancelled caller cannot stop the thread, so the lock goes back only when the thread is done.
+        done = asyncio.get_running_loop().run_in_executor(None, work)
+        done.add_done_callback(lambda _: self._writing.release())
+        return await asyncio.shield(done)
+
+    async def claim(self, game_id: str, feed: str, owner: str, new: NewGame) -> GameRecord | None:
+        def claim(db: sqlite3.Connection) -> GameRecord | None:
+            now = time.time()
+            row = (game_id, new.epoch, now, new.heading, new.progress)
+            create = "INSERT INTO games VALUES (?, ?, '', '', 0, 0, 0, ?, ?, ?) ON CONFLICT (id) DO NOTHING"
+            if db.execute(create, row).rowcount:
+                db.execute("INSERT INTO matchups VALUES (?, ?)", (key(new.epoch), new.matchup))
+            taken = db.execute(
+                "UPDATE games SET feed = ?1, owner = ?2, leased = ?3"
+                " WHERE id = ?4 AND (owner = '' OR feed = ?1 OR abs(?3 - leased) > ?5)",
+                (feed, owner, now, game_id, LEASE_SECONDS),
+            ).rowcount
+            return (
+                game_record(*db.execute(f"{GAMES} WHERE id = ?", (now, game_id)).fetchone())
+                if taken
+                else None
+            )
+
+        return await self._write(claim)
+
+    async def release(self, game_id: str, owner: str) -> None:
+        release = "UPDATE games SET owner = '' WHERE id = ? AND owner = ?"
+        await self._write(lambda db: db.execute(release, (game_id, owner)))
+
+    async def append(self, appends: Sequence[Append]) -> list[bool]:
+        return await self._write(lambda db: [_append(db, append) for append in appends])
+
+    async def game(self, game_id: str) -> GameRecord | None:
+        rows = await self._read(f"{GAMES} WHERE id = ?", time.time(), game_id)
+        return game_record(*rows[0]) if rows else None
+
+    async def games(self) -> list[GameRecord]:
+        return [game_record(*row) for row in await self._read(GAMES, time.time())]
+
+    async def matchup(self, epoch: str) -> Matchup | None:
+        rows = await self._read("SELECT body FROM matchups WHERE key = ?", key(epoch))
+        return msgspec.json.decode(rows[0][0], type=Matchup) if rows else None
+
+    async def snapshot(self, epoch: str) -> tuple[int, bytes]:
+        rows = await self._read("SELECT revision, body FROM snapshots WHERE key = ?", key(epoch))
+        return rows[0] if rows else (0, b"")
+
+    async def frames(self, epoch: str, after: int, limit: int) -> list[bytes]:
+        query = "SELECT body FROM frames WHERE key > ? AND key <= ? ORDER BY key"
+        return [body for (body,) in await self._read(query, key(epoch, after), key(epoch, after + limit))]
+
+    async def events(self, epoch: str, after: int, limit: int, ticks: bool = True) -> list[Entry]:
+        which = "WHERE" if ticks else "INDEXED BY plays WHERE type != 'tick' AND"
+        query = f"{EVENTS} {which} key > ? AND key <= ? ORDER BY key LIMIT ?"
+        return list(map(Entry._make, await self._read(query, key(epoch, after), key(epoch, LAST), limit)))
+
+    async def possession(self, epoch: str, number: int) -> list[Entry]:
+        query = f"{EVENTS} WHERE key >> {NUMBER_BITS} = ? AND possession = ? ORDER BY key"
+        return list(map(Entry._make, await self._read(query, int(epoch, 16), number)))
+
+    async def follow(self, epoch: str, after: int, limit: int, seconds: float) -> list[Entry]:
+        deadline = time.monotonic() + seconds
+        while not (entries := await self.events(epoch, after, limit)) and time.monotonic() < deadline:
+            await asyncio.sleep(POLL_SECONDS)
+        return entries
+
+    async def rename(self, game_id: str, new_id: str) -> bool:
+        rename = "UPDATE OR IGNORE games SET id = ?, owner = '' WHERE id = ?"
+        return await self._write(lambda db: db.execute(rename, (new_id, game_id)).rowcount > 0)
+
+    async def delete(self, game_id: str) -> bool:
+        def unlist(db: sqlite3.Connection) -> bool:
+            held = "SELECT 1 FROM games WHERE id = ? AND owner != '' AND abs(? - leased) <= ?"
+            if db.execute(held, (game_id, time.time(), LEASE_SECONDS)).fetchall():
+                return False
+            db.execute("INSERT INTO deleted SELECT epoch FROM games WHERE id = ?", (game_id,))
+            db.execute("DELETE FROM games WHERE id = ?", (game_id,))
+            return True
+
+        return await self._write(unlist)
+
+    async def check(self) -> None:
+        await self._write(lambda db: db.execute(PROBE))
+
+    async def maintain(self) -> None:
+        while True:
+            await asyncio.sleep(CHECKPOINT_SECONDS)
+            # A full disk is reported by `check`; housekeeping just tries again.
+            with suppress(sqlite3.Error, StoreError):
+                await self._checkpoint()
+                deadline = time.monotonic() + CHECKPOINT_SECONDS
+                for (epoch,) in await self._read("SELECT epoch FROM deleted LIMIT 1"):
+                    while time.monotonic() < deadline and await self._write(
+                        partial(_purge_some, epoch=epoch)
+                    ):
+                        await asyncio.sleep(0.001)
+
+    async def _checkpoint(self) -> None:
+        def copy() -> int:
+            return int(self._janitor.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()[1])
+
+        def restart() -> None:
+            copy()
+            self._janitor.execute(PROBE)  # the write that restarts the log waits for the disk
+
+        # The write-ahead log starts over only when a checkpoint catches up with it, which under steady
+        # writes needs a pause. Each copy beforehand leaves less for that pause.
+        if await asyncio.to_thread(copy) > LONG_WAL_PAGES:
+            for _ in range(3):
+                await asyncio.to_thread(copy)
+            await self._alone_in_thread(restart)
+
+    async def close(self) -> None:
+        async with self._writing:
+            for connection in (self._reader, self._janitor, self._writer):
+                connection.close()
+
+
+def _append(db: sqlite3.Connection, append: Append) -> bool:
+    game_id, epoch, owner, revision, frames, entries, progress, snapshot = append
+    seq = entries[-1].seq if entries else 0
+    if not db.execute(
+        "UPDATE games SET revision = ?1 + 1, seq = max(seq, ?2), written = ?3, leased = ?3, progress = ?4"
+        " WHERE id = ?5 AND owner = ?6 AND revision = ?1",
+        (revision, seq, time.time(), msgspec.json.encode(progress), game_id, owner),
+    ).rowcount:
+        return False
+    first = key(epoch)
+    db.execute("INSERT INTO frames VALUES (?, ?)", (first + revision + 1, frames))
+    if entries:
+        db.executemany("INSERT INTO events VALUES (? + ?, ?, ?, ?)", [(first, *entry) for entry in entries])
+    if snapshot:
+        db.execute("REPLACE INTO snapshots VALUES (?, ?, ?)", (first, revision + 1, snapshot))
+    return True
+
+
+def _purge_some(db: sqlite3.Connection, epoch: str) -> bool:
+    """Remove a few rows of a deleted game and give their space back. False when none were left."""
+    for table in ("events", "frames", "snapshots", "matchups"):
+        some = f"SELECT key FROM {table} WHERE key BETWEEN ? AND ? LIMIT {PURGE_ROWS}"
+        if db.execute(f"DELETE FROM {table} WHERE key IN ({some})", (key(epoch), key(epoch, LAST))).rowcount:
+            db.execute(f"PRAGMA incremental_vacuum({4 * PURGE_ROWS})").fetchall()
+            return True
+    db.execute("DELETE FROM deleted WHERE epoch = ?", (epoch,))
+    return False

@@ -1,0 +1,42 @@
+"""REST: signing in, health and metrics."""
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from weakside.service.context import Served
+from weakside.service.guard import view_cookie
+from weakside.service.replies import gives, reply
+
+SESSION_SECONDS = 30 * 86_400
+
+router = APIRouter()
+
+
+@router.post("/v1/session", status_code=204)
+async def sign_in(request: Request, response: Response, service: Served) -> None:
+    """Trade a bearer token for a cookie that can only view."""
+    if token := service.settings.view_token:
+        # Behind a proxy that ends TLS, only the browser knows that the page is on https.
+        secure = request.headers.get("origin", request.scope["scheme"]).startswith("https")
+        response.set_cookie(
+            *view_cookie(token), SESSION_SECONDS, secure=secure, httponly=True, samesite="strict"
+        )
+
+
+@router.get("/healthz", responses=gives(dict[str, str]))
+async def alive() -> Response:
+    return reply({"status": "ok"})
+
+
+@router.get("/readyz", responses=gives(dict[str, str]))
+async def ready(service: Served) -> Response:
+    """503 while the store does not take writes."""
+    if failure := service.scribe.recent_failure:
+        raise HTTPException(503, failure)
+    await service.log.check()
+    return reply({"status": "ready"})
+
+
+@router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
+async def prometheus_metrics() -> Response:
+    return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)

@@ -1,0 +1,117 @@
+"""Start the service and keep it running until it is told to stop."""
+
+import asyncio
+import dataclasses
+import gc
+import signal
+import socket
+import sys
+import threading
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import uvicorn
+
+from weakside import feeds
+from weakside.engine import warm_up
+from weakside.engine.models import ModelSet, load_models
+from weakside.service import access
+from weakside.service.app import create_app
+from weakside.service.context import Service
+from weakside.service.log import open_log
+from weakside.service.logs import start_logging
+from weakside.service.settings import MAX_MESSAGE_BYTES, Settings
+
+DRAIN_SECONDS = 5
+SLOW_START_SECONDS = 2.0
+
+Companion = Callable[[Service, int], Coroutine[Any, Any, None]]
+
+
+def serve(given: Settings, companion: Companion | None = None) -> None:
+    """`companion` runs beside the service, and is given it and its port."""
+    settings = access.with_tokens(given)
+    start_logging()
+    _allow_many_sockets()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # uvicorn drains, then passes the signal on
+    loop_factory = uvicorn.Config("", log_config=None).get_loop_factory()
+    with (
+        access.listen(settings) as listener,
+        suppress(KeyboardInterrupt),
+        asyncio.Runner(loop_factory=loop_factory) as runner,
+    ):
+        runner.run(_serve(given, settings, listener, companion))
+
+
+def demo(settings: Settings) -> None:
+    """Serve a synthetic game. Unless a data folder is named, it stays out of the user's own games."""
+    from weakside.service.demo import feed_synthetic_games
+
+    with TemporaryDirectory(prefix="weakside-demo-") as scratch:
+        folder = Path(scratch) if settings.data_dir == Settings().data_dir else settings.data_dir
+        serve(dataclasses.replace(settings, data_dir=folder), feed_synthetic_games)
+
+
+async def _serve(
+    given: Settings, settings: Settings, listener: socket.socket, companion: Companion | None
+) -> None:
+    models = load_models(settings.models)
+    players = feeds.read_players(settings.players) if settings.players else {}
+    log = await open_log(settings)
+    try:
+        _warm_up(models)
+        service = Service(settings, log, models, players)
+        config = uvicorn.Config(
+            create_app(service),
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            ws_max_size=MAX_MESSAGE_BYTES,
+            ws_per_message_deflate=False,  # it would compress each tick again for every viewer
+            timeout_graceful_shutdown=DRAIN_SECONDS,
+            ssl_certfile=settings.tls_cert,
+            ssl_keyfile=settings.tls_key,
+        )
+        config.load()
+        gc.freeze()  # a full collection of all that was imported would stall every game for 100 ms
+        port = listener.getsockname()[1]
+        access.announce(given, settings, port, sys.stdout.isatty())
+        server = uvicorn.Server(config)
+        async with service.running(*([companion(service, port)] if companion else [])):
+            await server.serve([listener])
+    finally:
+        await log.close()
+
+
+def _warm_up(models: ModelSet) -> None:
+    """Loading compiled kernels takes a moment and passes in silence; compiling them says how far it is."""
+    stages: list[str] = []
+    slow = threading.Event()
+
+    def tell(stage: str | None = None) -> None:
+        if stage:
+            stages.append(stage)
+        else:
+            slow.set()
+        if slow.is_set() and stages:
+            print(f"Preparing kernels (a first start compiles them): {stages[-1]}…", flush=True)
+
+    timer = threading.Timer(SLOW_START_SECONDS, tell)
+    timer.start()
+    try:
+        warm_up(models, tell)
+    finally:
+        timer.cancel()
+
+
+def _allow_many_sockets() -> None:
+    with suppress(ImportError, ValueError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 65_536 if hard == resource.RLIM_INFINITY else min(hard, 65_536)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

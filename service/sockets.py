@@ -1,0 +1,41 @@
+"""What the two websockets share."""
+
+import asyncio
+from collections.abc import Coroutine
+from typing import Any
+
+import msgspec
+from fastapi import WebSocket, WebSocketDisconnect
+
+from weakside.feeds.protocol import Refusal
+from weakside.service import metrics
+
+POLICY_VIOLATION, TRY_AGAIN_LATER = 1008, 1013
+
+
+async def receive(socket: WebSocket) -> str | bytes:
+    message = await socket.receive()
+    if message["type"] == "websocket.disconnect":
+        raise WebSocketDisconnect(message["code"])
+    return message.get("text") or message.get("bytes") or ""
+
+
+async def send(socket: WebSocket, message: object) -> None:
+    await socket.send_text(msgspec.json.encode(message).decode())
+
+
+async def refuse(socket: WebSocket, refusal: Refusal) -> None:
+    metrics.REFUSALS.labels(refusal.code).inc()
+    await send(socket, refusal)
+
+
+async def until_first_ends(*work: Coroutine[Any, Any, None]) -> None:
+    """Run coroutines together until one returns or raises, and then do as it did."""
+    tasks = [asyncio.create_task(each) for each in work]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+    next(task for task in tasks if task in done).result()
