@@ -57,7 +57,7 @@ def read_game(path: StrPath, *, mapping: StrPath | None = None, game_id: str | N
     if mapping := mapping or mapping_beside(path):
         from weakside.feeds.long_table import read_long_table
         from weakside.feeds.mapping import read_mapping
-        from weakside.feeds.sheets import read_sheet
+        from weakside.feeds.sheet_files import read_sheet
 
         layout = read_mapping(Path(mapping))
         sheet = read_sheet(content, path, layout.columns.names(), f"the table that {mapping} describes")

@@ -11,7 +11,8 @@ from weakside.engine.errors import WeaksideError
 from weakside.engine.game import Matchup, Player, Team
 from weakside.feeds.archives import read_bytes
 from weakside.feeds.files import StrPath
-from weakside.feeds.sheets import Sheet, read_sheet
+from weakside.feeds.sheet_files import read_sheet
+from weakside.feeds.sheets import Sheet
 
 MAX_BYTES = 32 << 20
 COUNTED = [name.removesuffix("_made") for name in Player.__struct_fields__ if name.endswith("_made")]

@@ -1,20 +1,15 @@
-"""Tables as people and spreadsheets save them: found by their header, and read column by column."""
+"""A table's cells as people and spreadsheets write them, read column by column."""
 
-import csv
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from operator import itemgetter
 from pathlib import Path
 
 import polars as pl
 
 from weakside.engine.errors import WeaksideError
 
-SEPARATORS = ",;\t|"
-HEADER_WITHIN = 30  # lines
-LONGEST_HEADER = 20_000  # characters
 UNKNOWN = [
     "",
     "na",
@@ -34,8 +29,6 @@ UNKNOWN = [
     ".",
 ]
 LINE = "line number"  # no column can have this name, since `column_name` leaves no spaces
-PARQUET = b"PAR1"
-TOTAL = re.compile(r"\s*(grand )?(totals?|sum|average|mean):?\s*", re.IGNORECASE)  # labels a footer
 SCIENTIFIC = r"(\d)[.,](\d+)[eE]\+?(\d\d?)"
 
 
@@ -122,13 +115,11 @@ class Sheet:
         plain = cells.cast(pl.Float64, strict=False)
         if plain.null_count() == cells.null_count():
             return plain.fill_nan(None)
-        texts = tidy(cells).str.replace("−", "-").str.replace_all(r"['’\s]", "")
-        if self.decimal_comma or texts.str.contains(r"^-?(\d*,(\d{1,2}|\d{4,})|(0|\d{4,}),\d+)$").any():
-            texts = texts.str.replace_all(r"\.(\d{3})\b", "$1").str.replace(",", ".", literal=True)
-        else:
-            texts = texts.str.replace_all(r",(\d{3})\b", "$1")
-        values = texts.cast(pl.Float64, strict=False)
-        self.refuse(name, values.is_null() & texts.is_not_null(), "not a number")
+        odd = (plain.is_null() & cells.is_not_null()).arg_true()
+        values = plain.scatter(odd, local_numbers(tidy(cells[odd]), self.decimal_comma))
+        unread = pl.repeat(False, len(self), eager=True)
+        unread.scatter(odd, values[odd].is_null() & tidy(cells[odd]).is_not_null())
+        self.refuse(name, unread, "not a number")
         return values.fill_nan(None)
 
     def periods(self, name: str) -> pl.Series:
@@ -165,6 +156,17 @@ class Sheet:
             raise WeaksideError(f"{self.path}, line {self.cells[LINE][row]}: {name} is {cell}, {why}.")
 
 
+def local_numbers(texts: pl.Series, decimal_comma: bool) -> pl.Series:
+    """Numbers with a decimal comma or grouped digits. One `1,5` shows what a column's `1,234` means."""
+    texts = texts.str.replace("−", "-").str.replace_all(r"['’ ](\d{3})", "$1")
+    if decimal_comma or texts.str.contains(r"^-?([\d.]*,(\d{1,2}|\d{4,})|(0|\d{4,}),\d+)$").any():
+        grouped = texts.str.contains(r"\..*[.,]").fill_null(False)
+        texts = texts.str.replace_all(r"\.(\d{3})\b", "$1").zip_with(grouped, texts).str.replace(",", ".")
+    else:
+        texts = texts.str.replace_all(r",(\d{3})\b", "$1")
+    return texts.cast(pl.Float64, strict=False)
+
+
 def restore_id(text: str) -> str:
     text = text.replace("−", "-")
     if re.fullmatch(r"-?[1-9]\d{0,2}([,.'’\s]\d{3})+([.,]00?)?", text):  # 1,610,612,737
@@ -194,75 +196,3 @@ def factorize(rows: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
     return firsts, keys.replace_strict(
         keys[firsts], pl.int_range(len(firsts), eager=True), return_dtype=pl.Int32
     )
-
-
-def read_sheet(content: bytearray, path: Path, known: Collection[str], what: str) -> Sheet:
-    """A CSV or Parquet table. Its header is the early line with the most `known` column names.
-
-    It may empty `content`, to free the memory.
-    """
-    try:
-        if content.startswith(PARQUET):
-            cells = pl.read_parquet(bytes(content))
-            return Sheet(path, named(cells, cells.columns, known, path).with_row_index(LINE, 1))
-        return read_text(content, path, known, what)
-    except (pl.exceptions.PolarsError, csv.Error) as error:
-        raise WeaksideError(f"{path} is not a readable table: {str(error).splitlines()[0][:120]}") from error
-
-
-def read_text(content: bytearray, path: Path, known: Collection[str], what: str) -> Sheet:
-    from charset_normalizer import from_bytes
-
-    decoded = from_bytes(content, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    text = decoded.output() if decoded else b""
-    del decoded
-    content.clear()
-    wanted = set(map(column_name, known))
-    lines = text[: HEADER_WITHIN * LONGEST_HEADER].splitlines(keepends=True)[:HEADER_WITHIN]
-    candidates = [
-        (len(wanted.intersection(map(column_name, names))), above, separator, names)
-        for above, line in enumerate(lines)
-        for separator in SEPARATORS
-        for names in csv.reader([line[:LONGEST_HEADER].decode(errors="replace")], delimiter=separator)
-    ]
-    matches, above, separator, names = max(candidates, key=itemgetter(0), default=(0, 0, "", []))
-    if not matches:
-        raise WeaksideError(f"{path} is not {what}: no header names a column such as {next(iter(known))}.")
-    # One column more than the header's catches a row that a stray separator has shifted.
-    cells = pl.read_csv(
-        text,
-        has_header=False,
-        skip_lines=above + 1,
-        separator=separator,
-        eol_char="\r" if lines[above].endswith(b"\r") else "\n",
-        schema={f"column_{index + 1}": pl.String for index in range(len(names) + 1)},
-        missing_columns="insert",
-        extra_columns="ignore",
-        truncate_ragged_lines=True,
-        raise_if_empty=False,
-    )
-    numbers = pl.int_range(above + 2, above + 2 + len(cells), dtype=pl.UInt32, eager=True).alias(LINE)
-    extra = cells[:, -1]
-    if len(overflowing := numbers.filter(extra.is_not_null()).filter(tidy(extra.drop_nulls()).is_not_null())):
-        line = overflowing[0]
-        raise WeaksideError(
-            f"{path}, line {line}: more cells than the header has. Is a {separator!r} unquoted?"
-        )
-    totals = [
-        row for row in range(len(cells))[-3:] if any(TOTAL.fullmatch(cell or "") for cell in cells.row(row))
-    ]
-    cells = named(cells[:, :-1], names, known, path)
-    blank = pl.all_horizontal(pl.all().is_null() | pl.all().is_in(["", " "]))
-    heading = next(name for name in names if column_name(name) == cells.columns[0])
-    keep = cells.select(~blank & pl.first().ne_missing(heading)).to_series().scatter(totals, False)
-    return Sheet(path, cells.with_columns(numbers), decimal_comma=separator == ";").where(keep)
-
-
-def named(cells: pl.DataFrame, names: list[str], known: Collection[str], path: Path) -> pl.DataFrame:
-    """The `known` columns, under their plain names."""
-    wanted, columns = set(map(column_name, known)), dict[str, pl.Series]()
-    for name, column in zip(names, cells, strict=True):
-        plain = column_name(name)
-        if plain in wanted and not columns.setdefault(plain, column).equals(column):
-            raise WeaksideError(f"{path} has two different columns named {name}.")
-    return pl.DataFrame(columns)

@@ -19,7 +19,7 @@ from weakside.feeds.archives import bare_name, read_bytes
 from weakside.feeds.assembly import AWAY, HOME, Instants, Sightings, assemble, refuse_a_crowd, refuse_too_many
 from weakside.feeds.coordinates import Coordinates
 from weakside.feeds.game import Game
-from weakside.feeds.sheets import read_sheet
+from weakside.feeds.sheet_files import read_sheet
 from weakside.feeds.skillcorner_events import DynamicEvents, Id, actions_of, log_of
 from weakside.kernels.sightings import BALL
 

@@ -9,7 +9,8 @@ from weakside.engine.errors import WeaksideError
 from weakside.feeds.game import Game
 from weakside.feeds.long_table import frame_columns, game_of, one_game, read_long_table
 from weakside.feeds.mapping import Columns, Mapping
-from weakside.feeds.sheets import Sheet, factorize, read_sheet
+from weakside.feeds.sheet_files import read_sheet
+from weakside.feeds.sheets import Sheet, factorize
 from weakside.feeds.sportvu import COORDINATES
 
 BALL_ID = "-1"

@@ -45,6 +45,12 @@ SAVED_AS = {
     "title rows": lambda t: "Team, quarter and x\n\n" + t.write_csv(),
     "index column": lambda t: t.with_row_index("").write_csv(),
     "NA": lambda t: t.with_columns(radius=pl.col("radius").replace(0, None)).write_csv(null_value="NA"),
+    "semicolons, points and NA": lambda t: t.with_columns(
+        pl.col("radius").round(3).replace(0, None)
+    ).write_csv(separator=";", null_value="NA"),
+    "quoted decimal commas": lambda t: t.with_columns(
+        pl.col(pl.Float64).cast(pl.String).str.replace(r"\.", ",")
+    ),
     "float ids": lambda t: t.cast({"team_id": pl.Float64, "player_id": pl.Float64, "quarter": pl.Float64}),
     "no leading zeros": lambda t: t.cast({"game_id": pl.Int64}),
     "two exports joined": lambda t: t[:550].write_csv() + "\n" + t[550:].write_csv(),
@@ -152,6 +158,7 @@ REFUSED = {
     "two different columns named X LOC": lambda t: t.with_columns(pl.col("y_loc").alias("X LOC")),
     "^No tracking in": lambda t: t.clear(),
     "is not SportVU tracking": lambda t: "Dear coach,\nhere is the game.\n",
+    "more than 150,000,000 cells": lambda t: t.write_csv() + "\n" * 13_000_000,
     "not a readable table": lambda t: b"PAR1 and nothing more",
 }
 

@@ -1,0 +1,124 @@
+"""CSV and Parquet files: finding the table in one, and the columns that are wanted."""
+
+import csv
+import re
+from collections.abc import Collection
+from operator import itemgetter
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from weakside.engine.errors import WeaksideError
+from weakside.feeds.sheets import LINE, Sheet, column_name, tidy
+
+PARQUET = b"PAR1"
+SEPARATORS = ",;\t|"
+HEADER_WITHIN = 30  # lines
+LONGEST_HEADER = 20_000  # bytes
+MAX_CELLS = 150_000_000  # in the columns read: six times a whole game's
+TOTAL = re.compile(r"\s*(grand )?(totals?|sum|average|mean):?\s*", re.IGNORECASE)  # labels a footer
+
+
+class Header(NamedTuple):
+    matches: int
+    lines_above: int
+    names: list[str]
+    separator: str
+    line_end: str
+
+
+def read_sheet(content: bytearray, path: Path, known: Collection[str], what: str) -> Sheet:
+    """The `known` columns of a table, which is said to be `what`. May empty `content`, to free its memory."""
+    wanted = set(map(column_name, known))
+    try:
+        if content.startswith(PARQUET):
+            return read_parquet(content, path, wanted)
+        text = as_utf8(content)
+        content.clear()
+        header = find_header(text, wanted)
+        if header is None:
+            example = next(iter(known))
+            raise WeaksideError(f"{path} is not {what}: no header names a column such as {example}.")
+        return read_csv(text, header, path, wanted)
+    except (pl.exceptions.PolarsError, csv.Error) as error:
+        raise WeaksideError(f"{path} is not a readable table: {str(error).splitlines()[0][:120]}") from error
+
+
+def read_parquet(content: bytearray, path: Path, wanted: set[str]) -> Sheet:
+    table = pl.scan_parquet(bytes(content))
+    schema = table.collect_schema()
+    names = [name for name, kind in schema.items() if column_name(name) in wanted and not kind.is_nested()]
+    refuse_too_large(table.select(pl.len()).collect().item() * len(names), path)
+    cells = table.select(pl.col(names)).cast({pl.Binary: pl.String}).collect()
+    return Sheet(path, named(cells, names, path).with_row_index(LINE, 1))
+
+
+def as_utf8(content: bytearray) -> bytes:
+    from charset_normalizer import from_bytes
+
+    decoded = from_bytes(content, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    return decoded.output() if decoded else b""
+
+
+def find_header(text: bytes, wanted: set[str]) -> Header | None:
+    """The early line, and the separator, that give the most of the wanted names."""
+    lines = text[: HEADER_WITHIN * LONGEST_HEADER].splitlines(keepends=True)[:HEADER_WITHIN]
+    candidates = (
+        Header(matches, above, names, separator, "\r" if line.endswith(b"\r") else "\n")
+        for above, line in enumerate(lines)
+        for separator in SEPARATORS
+        for names in csv.reader([line[:LONGEST_HEADER].decode(errors="replace")], delimiter=separator)
+        if (matches := len(wanted.intersection(map(column_name, names))))
+    )
+    return max(candidates, key=itemgetter(0), default=None)
+
+
+def read_csv(text: bytes, header: Header, path: Path, wanted: set[str]) -> Sheet:
+    places = [place for place, name in enumerate(header.names) if column_name(name) in wanted]
+    names = [header.names[place] for place in places]
+    refuse_too_large(text.count(header.line_end.encode()) * (len(places) + 2), path)
+    # The first column may label a footer. One more than the header has catches a stray separator.
+    columns = [f"column_{place + 1}" for place in range(len(header.names) + 1)]
+    first, extra, read = columns[0], columns[-1], [columns[place] for place in places]
+    cells = (
+        pl.scan_csv(
+            text,
+            has_header=False,
+            skip_lines=header.lines_above + 1,
+            separator=header.separator,
+            eol_char=header.line_end,
+            schema=dict.fromkeys(columns, pl.String),
+            missing_columns="insert",
+            extra_columns="ignore",
+            truncate_ragged_lines=True,
+            raise_if_empty=False,
+        )
+        .select(list(dict.fromkeys([first, *read, extra])))
+        .collect()
+        .with_row_index(LINE, header.lines_above + 2)
+    )
+    overflowing = cells.drop_nulls(extra)
+    if len(lines := overflowing[LINE].filter(tidy(overflowing[extra]).is_not_null())):
+        raise WeaksideError(
+            f"{path}, line {lines[0]}: more cells than the header has. Is a {header.separator!r} unquoted?"
+        )
+    last_rows = cells.tail(3).iter_rows()
+    totals = [line for line, *row in last_rows if any(TOTAL.fullmatch(cell or "") for cell in row)]
+    blank = pl.all_horizontal(pl.col(read).is_null() | pl.col(read).is_in(["", " "]))
+    keep = cells.select(~blank & pl.col(read[0]).ne_missing(names[0]) & ~pl.col(LINE).is_in(totals))
+    table = named(cells.select(read), names, path).with_columns(cells[LINE])
+    return Sheet(path, table, decimal_comma=header.separator == ";").where(keep.to_series())
+
+
+def refuse_too_large(cells: int, path: Path) -> None:
+    if cells > MAX_CELLS:
+        raise WeaksideError(f"{path} has more than {MAX_CELLS:,} cells: give one game at a time.")
+
+
+def named(cells: pl.DataFrame, names: list[str], path: Path) -> pl.DataFrame:
+    columns: dict[str, pl.Series] = {}
+    for name, column in zip(names, cells, strict=True):
+        if not columns.setdefault(column_name(name), column).equals(column):
+            raise WeaksideError(f"{path} has two different columns named {name}.")
+    return pl.DataFrame(columns)
