@@ -1,5 +1,7 @@
 import { COLUMNS } from "./field.js";
 
+const SPECK = 8; // points round three cells: the grid leaves such specks along the arc
+
 /**
  * The outline of where a field exceeds a level, in the attack frame, by marching squares.
  *
@@ -53,7 +55,7 @@ export function contour(field, level) {
       joins.delete(edge);
       loop.push(crossing(edge));
     }
-    roundLoop(outline, loop);
+    if (loop.length > SPECK) roundLoop(outline, loop);
   }
   return outline;
 }

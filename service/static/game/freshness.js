@@ -11,7 +11,7 @@ const TICK_SILENCE_SECONDS = 1.5;
  * @param {Game} game
  * @returns {{state: "connecting" | "offline" | "ended" | "stopped" | "dead-ball" | "live", text: string}}
  */
-export function freshness({ status, statusAt, tickAt, stream }) {
+export function freshness({ status, statusAt, tickAt, caughtUpAt, stream }) {
   const since = (/** @type {number} */ moment) => (Date.now() - moment) / 1000;
   if (!status && since(stream.heardAt) < CONNECTING_SECONDS)
     return { state: "connecting", text: "Connecting" };
@@ -26,6 +26,7 @@ export function freshness({ status, statusAt, tickAt, stream }) {
     return { state: "stopped", text: `Feed stopped · ${age(status.age + since(statusAt))}` };
   }
   // Ticks have ceased. Only a frame that came well after the last of them shows that the feed has not.
-  const framesGoOn = (statusAt - tickAt) / 1000 - status.age > FRAME_SILENCE_SECONDS / 2;
+  const framesGoOn =
+    (statusAt - Math.max(tickAt, caughtUpAt)) / 1000 - status.age > FRAME_SILENCE_SECONDS / 2;
   return framesGoOn ? { state: "dead-ball", text: "Dead ball" } : { state: "connecting", text: "Waiting" };
 }

@@ -28,8 +28,10 @@ export class Game extends EventTarget {
   summary = null;
   statusAt = 0;
   tickAt = 0;
+  caughtUpAt = 0;
   #summaryStale = true;
   #summaryDue = 0;
+  #evidenceAsked = false;
   #closed = false;
 
   /** @param {GameInfo} info */
@@ -79,6 +81,7 @@ export class Game extends EventTarget {
   #receive(message) {
     if (message.type === "status") {
       this.#summaryStale ||= message.feed !== this.status?.feed;
+      if (!this.status?.caught_up) this.caughtUpAt = Date.now();
       this.status = message;
       this.statusAt = Date.now();
       if (message.caught_up) this.#refreshSummary();
@@ -121,14 +124,11 @@ export class Game extends EventTarget {
     this.#summaryStale = false;
     this.#summaryDue = Infinity;
     try {
-      const known = this.evidence.length > 0 && this.status && this.evidence;
-      const answers = await Promise.all([
-        getJson(`${gamePath(this.id)}/summary`),
-        known || getJson("/v1/advice"),
-      ]);
+      const summary = await getJson(`${gamePath(this.id)}/summary`);
+      if (!this.#evidenceAsked) this.evidence = await getJson("/v1/advice").catch(() => this.evidence);
       if (this.#closed) return;
-      [this.summary, this.evidence] = answers;
-      remember("game", { info: this.info, summary: this.summary, evidence: this.evidence });
+      [this.summary, this.#evidenceAsked] = [summary, true];
+      remember("game", { info: this.info, summary, evidence: this.evidence });
       this.#summaryDue = Date.now() + SUMMARY_PAUSE_MS;
       this.#fire("summary");
     } catch {

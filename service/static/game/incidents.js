@@ -34,7 +34,9 @@ export const leadIn = (possession, time) => ({
  * @param {number} threshold
  */
 export function matters(incident, threshold) {
-  if (incident.type !== "shot") return incident.type === "double_team" || incident.missed !== null;
+  if (incident.type === "double_team") return true;
+  // A look that was taken is told by its shot.
+  if (incident.type === "opportunity") return incident.kind === "pass" || isMissedChance(incident);
   const worth = incident.p_make * incident.value;
   return worth >= threshold || worth < POOR_SHOT_POINTS;
 }

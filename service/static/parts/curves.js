@@ -1,7 +1,7 @@
 import { GAP_SECONDS, indexAt } from "../court/scene.js";
 import { el, fill, svg } from "../dom.js";
 import { gameClock } from "../words.js";
-import { attackersOf, TOP_EAV } from "./options.js";
+import { attackersOf, topEav } from "./options.js";
 
 /** @import {Game} from "../game/game.js" */
 /** @import {Tick} from "../types.js" */
@@ -36,10 +36,12 @@ export class Curves {
     const step = (right - MARGIN.left) / Math.max(room - 1, 1);
     const x = (/** @type {number} */ index) => MARGIN.left + index * step;
     const y = (/** @type {number} */ eav) =>
-      floor - (Math.min(eav, TOP_EAV) / TOP_EAV) * (floor - MARGIN.top);
+      floor - Math.min(eav / topEav(this.game), 1) * (floor - MARGIN.top);
     const { threshold } = this.game.info;
 
-    const levels = [0, 0.5, 1, 1.5].filter((level) => Math.abs(y(level) - y(threshold)) > LABEL_HEIGHT - 2);
+    const levels = [0, 0.5, 1, 1.5, 2].filter(
+      (level) => Math.abs(y(level) - y(threshold)) > LABEL_HEIGHT - 2,
+    );
     const rules = [...levels, threshold].map((level) =>
       svg(
         "g",

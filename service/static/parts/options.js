@@ -5,8 +5,13 @@ import { percent } from "../words.js";
 /** @import {Game} from "../game/game.js" */
 /** @import {Tick} from "../types.js" */
 
-export const TOP_EAV = 1.8; // the end of every bar and curve; an open dunk is worth about this
 const FLIGHT_SECONDS = 1.5;
+
+/**
+ * The end of every bar and curve: a sure two, unless the threshold is set near that.
+ * @param {Game} game
+ */
+export const topEav = (game) => Math.max(2, 1.15 * game.info.threshold);
 
 /** @param {Tick} tick */
 export const attackersOf = (tick) => tick.players.filter((p) => p.team_id === tick.team_id).map((p) => p.id);
@@ -23,7 +28,7 @@ export class Options {
   /** @param {Game} game */
   constructor(game) {
     this.game = game;
-    this.element.style.setProperty("--threshold", String(game.info.threshold / TOP_EAV));
+    this.element.style.setProperty("--threshold", String(game.info.threshold / topEav(this.game)));
     setText(this.#title, "Expected points");
   }
 
@@ -43,7 +48,7 @@ export class Options {
     this.element.classList.toggle("no-handler", held !== tick);
     setText(
       this.#title,
-      `${roster.teamName(tick.team_id)} · ${held === tick ? "expected points" : "ball in the air"}`,
+      `${roster.teamName(tick.team_id)} · ${held === tick ? "expected points" : "no one has the ball"}`,
     );
 
     const best = bestOption(tick);
@@ -52,7 +57,7 @@ export class Options {
       const reach = id === held?.handler_id ? "has the ball" : `pass ${percent(option?.p_pass ?? 0)}`;
       setText(odds, option ? `${reach} · ${option.value}pt ${percent(option.p_make)}` : "");
       setText(value, option ? option.eav.toFixed(2) : "–");
-      row.style.setProperty("--share", String(Math.min((option?.eav ?? 0) / TOP_EAV, 1)));
+      row.style.setProperty("--share", String(Math.min((option?.eav ?? 0) / topEav(this.game), 1)));
       row.ariaCurrent = String(id === best?.player_id);
     }
     const { player_id: cutter, points } = tick.holes[0] ?? {};

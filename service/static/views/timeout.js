@@ -81,7 +81,8 @@ export function timeoutView(game, signal) {
         advice(end.advice, game, opens),
       );
     });
-    return refill(ends, columns, lineup(ours.lineup, roster, ourTeam, opens));
+    const caveat = game.info.caveat && el("p", { class: "caveat muted" }, game.info.caveat);
+    return refill(ends, columns, lineup(ours.lineup, roster, ourTeam, opens), caveat);
   }
 
   game.addEventListener("summary", show, { signal });
