@@ -1,11 +1,13 @@
 """`space` for each tick, and holes followed from tick to tick as objects."""
 
 import math
+from operator import attrgetter
 from typing import Any
 
 import msgspec
 import numpy as np
 
+from weakside.engine.appraisal import Describer
 from weakside.engine.batch import Batch
 from weakside.engine.events import Hole
 from weakside.engine.events.space import OpenHole
@@ -13,6 +15,10 @@ from weakside.engine.game import Matchup
 from weakside.engine.models import ModelSet
 from weakside.engine.survey import Surveyor
 from weakside.kernels.records import NOBODY, STOPPAGE, TICK, TICK_SECONDS
+from weakside.kernels.regions import Region
+
+# A pass into a hole: the hole, its worth, the index of the scene, the cutter's slot and the spot.
+Lead = tuple[OpenHole, float, int, int, tuple[float, float]]
 
 
 class Followed(msgspec.Struct, gc=False):
@@ -33,44 +39,74 @@ class SpaceValuer:
 
     def __init__(self, matchup: Matchup, models: ModelSet, threshold: float | None = None) -> None:
         self._surveyor = Surveyor(matchup.court, models.value_map(matchup.court))
+        self._describe = Describer(matchup.court, models.manifest.frozen)
+        self._pass_net = models.pass_net
         self._open: list[Followed] = []  # in the order of the surveyor's regions
         self._last_id = 0
 
     def value(self, batch: Batch) -> None:
+        leads: list[Lead] = []
         for index, kind in enumerate(batch.kinds):
             if kind == TICK:
-                self._survey(batch, index)
+                self._survey(batch, index, leads)
             elif kind == STOPPAGE:
                 batch.events[index] += [_closed(hole, batch.stamps[index]) for hole in self._open]
                 self._open, self._surveyor.count = [], 0
+        if leads:
+            self._throw(batch, leads)
+        for tick in batch.ticks.values():
+            if tick.handler_id is not None:
+                tick.holes.sort(key=attrgetter("points"), reverse=True)
 
-    def _survey(self, batch: Batch, index: int) -> None:
-        tick, stamp, surveyor = batch.ticks[index], batch.stamps[index], self._surveyor
-        in_holes, in_reach = surveyor.survey(batch.scenes, index)
+    def _survey(self, batch: Batch, index: int, leads: list[Lead]) -> None:
+        tick, surveyor = batch.ticks[index], self._surveyor
+        in_holes, in_reach, for_ball = surveyor.survey(batch.scenes, index)
         if not math.isnan(in_holes):
             tick.space_holes, tick.space_open = round(in_holes, 2), round(in_reach, 2)
             tick.space = round(tick.space_holes + tick.space_open, 2)
+            tick.space_ball = None if math.isnan(for_ball) else round(for_ball, 3)
 
-        turn, now = -tick.attack_direction, batch.scenes["elapsed"].item(index)
+        regions = list(map(Region._make, surveyor.regions[: surveyor.count].tolist()))
+        if regions or self._open:
+            self._follow(batch, index, regions)
+        turn = -tick.attack_direction
+        for region, followed in sorted(
+            zip(regions, self._open, strict=True), key=lambda pair: -pair[0].worth
+        ):
+            cutter = tick.players[region.cutter].id
+            hole = OpenHole(followed.id, turn * region.aim_x, turn * region.aim_y, region.mass, cutter)
+            tick.holes.append(hole)
+            if cutter == tick.handler_id:
+                hole.p_pass, hole.points = 1.0, round(region.worth, 3)
+            elif tick.handler_id is not None:
+                leads.append((hole, region.worth, index, region.cutter, (region.aim_x, region.aim_y)))
+
+    def _follow(self, batch: Batch, index: int, regions: list[Region]) -> None:
+        stamp, now = batch.stamps[index], batch.scenes["elapsed"].item(index)
+        turn = -stamp["attack_direction"]
         gone: list[Followed | None] = list(self._open)
         opened, self._open = [], []
-        for mass, x, y, _, cutter, parent, entered in surveyor.regions[: surveyor.count].tolist():
-            x, y, mass = turn * x, turn * y, round(mass, 2)
-            hole = None if parent == NOBODY else gone[parent]
+        for region in regions:
+            hole = None if region.parent == NOBODY else gone[region.parent]
             if hole is None:
                 self._last_id += 1
-                hole = Followed(self._last_id, stamp, x, y, mass, now, now)
+                hole = Followed(self._last_id, stamp, turn * region.x, turn * region.y, region.mass, now, now)
                 opened.append(_opened(hole))
             else:
-                gone[parent] = None
-                if mass > hole.peak_mass:
-                    hole.x, hole.y, hole.peak_mass = x, y, mass
+                gone[region.parent] = None
+                if region.mass > hole.peak_mass:
+                    hole.x, hole.y, hole.peak_mass = turn * region.x, turn * region.y, region.mass
             hole.seen = now
-            hole.used |= entered
+            hole.used |= region.entered
             self._open.append(hole)
-            tick.holes.append(OpenHole(hole.id, x, y, mass, tick.players[cutter].id))
-        tick.holes.sort(key=lambda hole: -hole.mass)
         batch.events[index] += [_closed(hole, stamp) for hole in gone if hole] + opened
+
+    def _throw(self, batch: Batch, leads: list[Lead]) -> None:
+        """Ask the pass net about all of a batch's passes at once."""
+        holes, worths, indexes, cutters, spots = zip(*leads, strict=True)
+        chances = self._pass_net(self._describe(batch.scenes, indexes, batch.players, cutters, spots))
+        for hole, worth, chance in zip(holes, worths, chances[:, 0].tolist(), strict=True):
+            hole.p_pass, hole.points = round(chance, 3), round(chance * worth, 3)
 
     def number_from(self, last_id: int) -> None:
         self._last_id = last_id

@@ -32,10 +32,10 @@ class Surveyor:
         self._before = self.labels.copy()
         self._work = np.zeros((3, 2, len(self.value)), np.float32)
 
-    def survey(self, scenes: Records, index: int) -> tuple[float, float]:
-        """The space in holes and that around open players; NaN with a defender missing."""
+    def survey(self, scenes: Records, index: int) -> tuple[float, float, float]:
+        """The space in holes, that around open players, and the ball-aware measure; NaN where unknown."""
         self.labels, self._before = self._before, self.labels
-        in_holes, in_reach, self.count = survey(
+        in_holes, in_reach, for_ball, self.count = survey(
             scenes,
             index,
             self.movement,
@@ -49,4 +49,4 @@ class Surveyor:
             self.count,
             self.regions,
         )
-        return in_holes, in_reach
+        return in_holes, in_reach, for_ball

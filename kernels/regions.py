@@ -1,6 +1,7 @@
 """From the field to `space` and to holes: connected cells that the offense would win and nobody stands in."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 from weakside.kernels.compile import part
 from weakside.kernels.grid import COLUMNS, FIRST_Y
 from weakside.kernels.records import NOBODY, ON_COURT, Floats, Records
+from weakside.kernels.routine import routine
 
 Labels = NDArray[np.int16]  # for each cell, the number of its hole from 1, or NO_HOLE
 
@@ -15,18 +17,22 @@ REACH = 5.0  # ft: space this near an attacker belongs to an open player, not to
 SMALLEST_HOLE = 6  # cells
 NO_HOLE, UNSORTED = 0, -1
 
-REGION = np.dtype(
-    [
-        ("mass", "f8"),  # its part of `space`
-        ("x", "f8"),  # of its most valuable cell
-        ("y", "f8"),
-        ("worth", "f8"),  # H there
-        ("cutter", "i8"),  # the slot of the attacker who gets there first
-        ("parent", "i8"),  # the index of the hole that it was a tick ago, or NOBODY
-        ("entered", "?"),  # the ball is in it
-    ],
-    align=True,
-)
+
+class Region(NamedTuple):
+    """A hole at one tick, in the attack frame."""
+
+    mass: float  # its part of `space`
+    x: float  # of its most valuable cell
+    y: float
+    aim_x: float  # of its best cell in the ball-aware field
+    aim_y: float
+    worth: float  # that field's value there
+    cutter: int  # the slot of the attacker who gets there first
+    parent: int  # the index of the hole that it was a tick ago, or NOBODY
+    entered: bool  # the ball is in it
+
+
+REGION = np.dtype(list(Region.__annotations__.items()), align=True)
 
 
 @part(fastmath={"contract", "nsz", "reassoc"})
@@ -57,7 +63,7 @@ def split_space(
     return float(in_holes), float(in_reach)
 
 
-@part()
+@routine
 def _flood(labels: Labels, seed: int, label: int, members: Labels) -> int:
     """Label the 4-connected UNSORTED cells around `seed`; lists them in `members` and returns how many."""
     labels[seed], members[0] = label, seed
@@ -75,7 +81,9 @@ def _flood(labels: Labels, seed: int, label: int, members: Labels) -> int:
 
 
 @part()
-def find_regions(field: Floats, worthwhile: float, cells: Floats, labels: Labels, regions: Records) -> int:
+def find_regions(
+    field: Floats, usable: Floats, worthwhile: float, cells: Floats, labels: Labels, regions: Records
+) -> int:
     """Number the holes among the UNSORTED cells and describe each in `regions`. Returns how many."""
     members = np.empty(len(labels), np.int16)
     count = 0
@@ -83,17 +91,24 @@ def find_regions(field: Floats, worthwhile: float, cells: Floats, labels: Labels
         if labels[seed] != UNSORTED:
             continue
         size = _flood(labels, seed, count + 1, members)
-        mass, best = 0.0, seed
+        mass, best, aim = 0.0, seed, seed
         for member in range(size):
             cell = members[member]
             mass += field[cell] - worthwhile
             if field[cell] > field[best]:
                 best = cell
+            if usable[cell] > usable[aim]:
+                aim = cell
             if size < SMALLEST_HOLE:
                 labels[cell] = NO_HOLE
         if size >= SMALLEST_HOLE:
             region = regions[count]
-            region.mass, region.worth, region.x, region.y = mass, field[best], cells[0, best], cells[1, best]
+            region.mass, region.x, region.y = (
+                math.floor(100 * mass + 0.5) / 100,
+                cells[0, best],
+                cells[1, best],
+            )
+            region.worth, region.aim_x, region.aim_y = usable[aim], cells[0, aim], cells[1, aim]
             region.parent, region.entered = NOBODY, False
             count += 1
     return count
@@ -119,7 +134,7 @@ def link_regions(labels: Labels, before: Labels, count: int, count_before: int, 
             overlap[hole, parent] = 0
 
 
-@part()
+@routine
 def label_at(labels: Labels, cells: Floats, x: float, y: float) -> int:
     row, column = np.floor(x - cells[0, 0] + 0.5), np.floor(y - FIRST_Y + 0.5)
     inside = 0 <= row < len(labels) // COLUMNS and 0 <= column < COLUMNS

@@ -6,15 +6,53 @@ import numpy as np
 
 from weakside.kernels.compile import kernel, part
 from weakside.kernels.court import RIM_HEIGHT
-from weakside.kernels.field import EXTRAPOLATION, MEAN, Movement, arrive, control, course
+from weakside.kernels.features_pass import BALL_SPEED
+from weakside.kernels.field import (
+    EXTRAPOLATION,
+    MEAN,
+    VARIANCE,
+    VECTOR_MATH,
+    Movement,
+    arrive,
+    chance_first,
+    control,
+    course,
+    f32,
+)
 from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, Floats, Record, Records
 from weakside.kernels.regions import NO_HOLE, Labels, find_regions, label_at, link_regions, split_space
+from weakside.kernels.routine import routine
 
 # Tracking is too poor for holes with this many players extrapolated, or a mean error over this many feet.
 BLIND_PLAYERS, BLIND_ERROR = 8, 4.0
+RELEASE = 0.3  # s to get a pass away
+HALF_WORTH = 25.0  # ft: a pass this long takes about the half-life of an advantage
+
+
+@part(fastmath=VECTOR_MATH)
+def _weigh_by_ball(x: float, y: float, cells: Floats, value: Floats, work: Floats, usable: Floats) -> None:
+    """The ball-aware field: V × P(an attacker and the ball both beat the defense there) / (1 + (d / 25)²)."""
+    for cell in range(len(usable)):
+        dx, dy = cells[0, cell] - f32(x), cells[1, cell] - f32(y)
+        squared = dx * dx + dy * dy
+        ready = max(work[OFFENSE, MEAN, cell], f32(RELEASE) + np.sqrt(squared) * f32(1 / BALL_SPEED))
+        variance = work[OFFENSE, VARIANCE, cell] + work[DEFENSE, VARIANCE, cell]
+        first = chance_first(work[DEFENSE, MEAN, cell] - ready, variance)
+        usable[cell] = value[cell] * first / (f32(1) + squared * f32(1 / HALF_WORTH**2))
 
 
 @part()
+def _greatest(values: Floats) -> float:
+    """Floats that are not negative sort as their bits do, and a loop over integers vectorises."""
+    bits, most = values.view(np.int32), np.zeros(1, np.int32)
+    greatest = np.int32(0)
+    for index in range(len(bits)):
+        greatest = max(greatest, bits[index])
+    most[0] = greatest
+    return float(most.view(np.float32)[0])
+
+
+@routine
 def _is_blind(scene: Record) -> bool:
     extrapolated, stated, error = 0, 0, 0.0
     for side in range(2):
@@ -31,7 +69,7 @@ def _choose_cutters(scene: Record, movement: Movement, count: int, regions: Reco
     spots, times = np.empty((2, count), np.float32), np.empty((2, count), np.float32)
     soonest = np.empty(count, np.float32)
     for hole in range(count):
-        spots[0, hole], spots[1, hole], soonest[hole] = regions[hole].x, regions[hole].y, np.inf
+        spots[0, hole], spots[1, hole], soonest[hole] = regions[hole].aim_x, regions[hole].aim_y, np.inf
     for slot in range(ON_COURT):
         if scene.player[OFFENSE, slot] != NOBODY:
             arrive(
@@ -60,8 +98,8 @@ def survey(
     before: Labels,
     count_before: int,
     regions: Records,
-) -> tuple[float, float, int]:
-    """The space in holes, the space around open players, and the number of holes, for `scenes[index]`.
+) -> tuple[float, float, float, int]:
+    """For `scenes[index]`: the space in holes, around open players and for the ball, and how many holes.
 
     Fills `field` with H, `labels` and `regions`, whose parents are among the holes labelled in `before`.
     With a defender missing, space is unknown: NaN, and no holes.
@@ -70,7 +108,7 @@ def survey(
     error = np.empty((2, ON_COURT), np.float32)
     for slot in range(ON_COURT):
         if scene.player[DEFENSE, slot] == NOBODY:
-            return np.nan, np.nan, 0
+            return np.nan, np.nan, np.nan, 0
         for side in range(2):
             error[side, slot] = scene.error[side, slot] * (
                 EXTRAPOLATION if scene.extrapolated[side, slot] else 1.0
@@ -79,14 +117,19 @@ def survey(
     for cell in range(len(field)):
         field[cell] *= value[cell]
     in_holes, in_reach = split_space(field, worthwhile, cells, scene.xy[OFFENSE], labels)
+    usable, for_ball = field, np.nan
+    if not math.isnan(scene.ball[0] + scene.ball[1]):
+        usable = np.empty(len(field), np.float32)
+        _weigh_by_ball(scene.ball[0], scene.ball[1], cells, value, work, usable)
+        for_ball = _greatest(usable)
     if not scene.half_court or _is_blind(scene):
-        return in_holes, in_reach, 0
+        return in_holes, in_reach, for_ball, 0
 
-    count = find_regions(field, worthwhile, cells, labels, regions)
+    count = find_regions(field, usable, worthwhile, cells, labels, regions)
     if count_before:
         link_regions(labels, before, count, count_before, regions)
     _choose_cutters(scene, movement, count, regions)
     under_ball = label_at(labels, cells, scene.ball[0], scene.ball[1])
     if under_ball != NO_HOLE and not scene.ball[2] > RIM_HEIGHT:  # a shot flying over a hole does not use it
         regions[under_ball - 1].entered = True
-    return in_holes, in_reach, count
+    return in_holes, in_reach, for_ball, count

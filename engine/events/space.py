@@ -19,7 +19,8 @@ class OpenHole(Struct, gc=False):
     """A hole as it stands at one tick, where the best comes first. `x`, `y` is the spot to attack.
 
     `player_id` is the attacker who gets there first, `p_pass` the chance that the ball reaches him there
-    (1 if he has it already), and `points` what that is worth. With no handler, the last two are None.
+    (1 if he has it already), and `points` that chance times the spot's value in the ball-aware field. With
+    no handler, the last two are None.
     """
 
     id: int
