@@ -162,16 +162,19 @@ class Feed:
             **({"ssl": self._tls} if self._tls else {}),  # type: ignore[arg-type]
         )
         try:
-            await socket.send(self._greeting, text=True)
-            ready = _decode_reply(await asyncio.wait_for(socket.recv(), READY_SECONDS))
+            async with asyncio.timeout(READY_SECONDS):
+                with suppress(ConnectionClosed):  # a refusal that came at once is still there to read
+                    await socket.send(self._greeting, text=True)
+                ready = _decode_reply(await socket.recv())
             if not isinstance(ready, Ready):
                 raise (Interrupted if ready.code in PASSING else WeaksideError)(ready.message)
             self._rewind(ready)
             await self._converse(socket)
         finally:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(socket.close(), 0.2)
-            socket.transport.abort()
+            try:
+                await socket.close()
+            finally:
+                socket.transport.abort()
 
     def _rewind(self, ready: Ready) -> None:
         """Queue again whatever the service does not have."""

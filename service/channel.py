@@ -19,10 +19,11 @@ from weakside.engine.field import field_bytes, tick_field
 from weakside.engine.models import ModelSet
 from weakside.service.log import PAGE
 from weakside.service.log.base import LEASE_SECONDS, Entry, GameLog, GameRecord, StoreError
+from weakside.service.sockets import until_first_ends
 
 RECENT_EVENTS = 64
 STATUS_SECONDS = 1.0
-UNBORN_POLL_SECONDS = 0.2
+POLL_SECONDS = 0.2  # for a game that does not exist yet, or a store that is down
 
 FeedState = Literal["waiting", "live", "stopped", "ended", "unknown"]
 
@@ -95,13 +96,14 @@ class Channel:
         self.pulse = 0  # changes when a status is due
         self._game_id, self._log, self._owners = game_id, log, owners
         self._recent: deque[Post] = deque(maxlen=RECENT_EVENTS)  # unbroken, and ending at `head`
-        self._read_at, self._reachable = 0.0, True
-        self._refreshing = asyncio.Lock()
+        self._read_at, self._reachable = time.monotonic(), True
+        self._refreshing, self._refreshed = asyncio.Lock(), asyncio.Event()
 
     def standing(self) -> Standing:
-        now = standing(self.record, time.monotonic() - self._read_at)
+        read_ago = time.monotonic() - self._read_at
+        now = standing(self.record, read_ago)
         now.epoch, now.last_seq = self.epoch, self.head
-        if not self._reachable:
+        if not self._reachable or read_ago > LEASE_SECONDS:
             now.feed = "unknown"
         return now
 
@@ -158,27 +160,42 @@ class Channel:
 
     async def watch(self) -> None:
         """The one reader of this game's log on this replica, however many viewers it has."""
+        await until_first_ends(self._keep_following(), self._keep_refreshing(), self._beat())
+
+    async def _beat(self) -> None:
+        """Have a status sent after each refresh, and about as often while the store does not answer."""
         while True:
-            due = time.monotonic() + STATUS_SECONDS
-            with suppress(StoreError):
-                while (left := due - time.monotonic()) > 0.01:
-                    await self._follow(left)
-            await asyncio.sleep(due - time.monotonic())
-            with suppress(StoreError):
-                await self.refresh()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(1.2 * STATUS_SECONDS):
+                    await self._refreshed.wait()
+            self._refreshed.clear()
             self.pulse += 1
             self._wake_all()
 
-    async def _follow(self, seconds: float) -> None:
+    async def _keep_refreshing(self) -> None:
+        while True:
+            await asyncio.sleep(STATUS_SECONDS)
+            with suppress(StoreError):
+                await self.refresh()
+            self._refreshed.set()
+
+    async def _keep_following(self) -> None:
+        while True:
+            try:
+                await self._follow()
+            except StoreError:
+                await asyncio.sleep(POLL_SECONDS)
+
+    async def _follow(self) -> None:
         record = self.record
         if record is None:
-            await asyncio.sleep(min(seconds, UNBORN_POLL_SECONDS))
+            await asyncio.sleep(POLL_SECONDS)
             await self.refresh()
         elif record.ended or record.owner in self._owners:  # our own scribe publishes
-            await asyncio.sleep(seconds)
+            await asyncio.sleep(STATUS_SECONDS / 2)
         else:
             generation = self.generation
-            entries = await self._log.follow(record.epoch, self.head, PAGE, seconds)
+            entries = await self._log.follow(record.epoch, self.head, PAGE, STATUS_SECONDS)
             if entries and generation == self.generation:
                 self.publish(record.epoch, entries)
 

@@ -22,6 +22,7 @@ from weakside.service.sockets import (
     receive,
     refuse,
     send,
+    send_text,
     until_first_ends,
 )
 
@@ -160,7 +161,7 @@ class Viewer:
                 continue
             if self._wishes.field and not post.text_with_field:
                 post.text_with_field = with_field(body, self._service.models, await self._court()).decode()
-            await self._socket.send_text(post.text_with_field if self._wishes.field else post.text)
+            await send_text(self._socket, post.text_with_field if self._wishes.field else post.text)
             if (sent := sent + 1) % POSTS_PER_TURN == 0:
                 await asyncio.sleep(0)
         return place

@@ -117,19 +117,24 @@ class Gate:
             return "game_ended", "this game has ended; feed a new one under another id", "time"
         if abs(time) >= MAX_TIME:
             return "time_jump", "time is too large to be in seconds", "time"
+        if not self._count or 0 < time - last <= NEXT_FRAME_SECONDS:
+            return None
         if time <= last:
+            # A first frame has nothing to be judged against, so it is those after it that show it up.
+            if self._count == 1 and self._believed(time):
+                self._second_ends = -MAX_TIME
+                return None
             return "time_order", f"time must increase, and the last frame's was {last}", "time"
-        if not self._count or time - last <= NEXT_FRAME_SECONDS:
-            return None
         in_milliseconds = last < time / 1000 <= last + NEXT_FRAME_SECONDS
-        if time - last <= MAX_JUMP_SECONDS and not in_milliseconds:
-            return None
-        # After a real break, such as a power cut, the frames that follow agree with the jump.
+        if (time - last > MAX_JUMP_SECONDS or in_milliseconds) and not self._believed(time):
+            return "time_jump", f"time jumps from {last}; it must be in seconds", "time"
+        return None
+
+    def _believed(self, time: float) -> bool:
+        """After a real break, such as a power cut, the frames that follow agree with the jump."""
         agrees = 0 < time - self._jumped_to <= NEXT_FRAME_SECONDS
         self._jumped_to, self._since_jump = time, self._since_jump + 1 if agrees else 0
-        if self._since_jump >= FRAMES_TO_BELIEVE_A_JUMP:
-            return None
-        return "time_jump", f"time jumps from {last}; it must be in seconds", "time"
+        return self._since_jump >= FRAMES_TO_BELIEVE_A_JUMP
 
     def _over_limit(self, time: float) -> tuple[str, str, str] | None:
         if time < self._second_ends and self._in_second >= MAX_FRAMES_PER_SECOND:

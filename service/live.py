@@ -66,12 +66,14 @@ class LiveGame:
     def _cut(self) -> None:
         self._engine = self._new_engine()
         self._snapshot_due = 0
-        if (last_time := self._progress.time) is not None:
-            self._engine.resume_after_cut(
-                seq=self._seq, possession=self._progress.possessions, last_time=last_time
-            )
+        self._engine.resume_after_cut(
+            seq=self._seq, possession=self._progress.possessions, last_time=self._progress.time
+        )
 
     def feed(self, frames: list[Frame], arrived: float) -> Refusal | None:
+        if self._progress.time is not None and frames[0].time < self._progress.time:
+            self._progress.time = None  # the first frame's time turned out to be wrong
+            self._cut()
         try:
             events = self._engine.feed(to_frames(frames))
         except Exception:

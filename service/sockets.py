@@ -20,8 +20,15 @@ async def receive(socket: WebSocket) -> str | bytes:
     return message.get("text") or message.get("bytes") or ""
 
 
+async def send_text(socket: WebSocket, text: str) -> None:
+    try:
+        await socket.send_text(text)
+    except RuntimeError:  # uvicorn has closed the socket, as after a missed ping, and not yet told us
+        raise WebSocketDisconnect from None
+
+
 async def send(socket: WebSocket, message: object) -> None:
-    await socket.send_text(msgspec.json.encode(message).decode())
+    await send_text(socket, msgspec.json.encode(message).decode())
 
 
 async def refuse(socket: WebSocket, refusal: Refusal) -> None:

@@ -124,7 +124,7 @@ class GameLog(Protocol):
     async def release(self, game_id: str, owner: str) -> None: ...
 
     async def append(self, appends: Sequence[Append]) -> list[bool]:
-        """Store each atomically and renew its lease. False means that the writer is fenced."""
+        """Store each atomically and renew its lease, or end it with the game. False means fenced."""
 
     async def game(self, game_id: str) -> GameRecord | None: ...
 

@@ -81,7 +81,7 @@ class RedisLog:
         arguments = []
         encode = msgspec.json.encode
         for *lease, frames, entries, progress, snapshot in appends:
-            outline = encode([*lease, [entry[:3] for entry in entries]])
+            outline = encode([*lease, progress.ended, [entry[:3] for entry in entries]])
             arguments += [outline, encode(progress), frames, snapshot, *[entry.body for entry in entries]]
         return list(map(bool, await self._run(scripts.APPEND, *arguments)))
 

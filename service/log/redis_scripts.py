@@ -64,7 +64,7 @@ local clock = redis.call('TIME')
 local now = string.format('%s.%06d', clock[1], clock[2])
 local stored, at = {}, 1
 while at <= #ARGV do
-  local id, epoch, owner, revision, entries = unpack(cjson.decode(ARGV[at]))
+  local id, epoch, owner, revision, ended, entries = unpack(cjson.decode(ARGV[at]))
   local game, prefix = 'weakside:game:' .. id, 'weakside:' .. epoch
   local held = redis.call('HMGET', game, 'owner', 'revision', 'seq')
   local allowed, seq = held[1] == owner and tonumber(held[2]) == revision, held[3]
@@ -84,7 +84,7 @@ while at <= #ARGV do
       redis.call('HSET', prefix .. ':parts', 'last:' .. possession, seq)
     end
     redis.call('HSET', game, 'revision', revision + 1, 'seq', seq, 'written', now, 'leased', now,
-      'progress', ARGV[at + 1])
+      'progress', ARGV[at + 1], 'owner', ended and '' or owner)
   end
   stored[#stored + 1] = allowed and 1 or 0
   at = at + 4 + #entries

@@ -232,9 +232,9 @@ def _append(db: sqlite3.Connection, append: Append) -> bool:
     game_id, epoch, owner, revision, frames, entries, progress, snapshot = append
     seq = entries[-1].seq if entries else 0
     if not db.execute(
-        "UPDATE games SET revision = ?1 + 1, seq = max(seq, ?2), written = ?3, leased = ?3, progress = ?4"
-        " WHERE id = ?5 AND owner = ?6 AND revision = ?1",
-        (revision, seq, time.time(), msgspec.json.encode(progress), game_id, owner),
+        "UPDATE games SET revision = ?1 + 1, seq = max(seq, ?2), written = ?3, leased = ?3, progress = ?4,"
+        " owner = iif(?7, '', owner) WHERE id = ?5 AND owner = ?6 AND revision = ?1",
+        (revision, seq, time.time(), msgspec.json.encode(progress), game_id, owner, progress.ended),
     ).rowcount:
         return False
     first = key(epoch)
@@ -251,7 +251,7 @@ def _purge_some(db: sqlite3.Connection, epoch: str) -> bool:
     for table in ("events", "frames", "snapshots", "matchups"):
         some = f"SELECT key FROM {table} WHERE key BETWEEN ? AND ? LIMIT {PURGE_ROWS}"
         if db.execute(f"DELETE FROM {table} WHERE key IN ({some})", (key(epoch), key(epoch, LAST))).rowcount:
-            db.execute(f"PRAGMA incremental_vacuum({4 * PURGE_ROWS})").fetchall()
+            db.executescript(f"PRAGMA incremental_vacuum({4 * PURGE_ROWS})")  # `execute` frees one page
             return True
     db.execute("DELETE FROM deleted WHERE epoch = ?", (epoch,))
     return False
