@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
@@ -33,6 +34,7 @@ class Settings:
     players: Mapping[str, Player] = field(default_factory=dict)
     pbp: Path | None = None
 
+    @cached_property  # and so it travels to the workers
     def recipe(self) -> str:
         models = load_models(self.models)
         threshold = models.threshold if self.threshold is None else self.threshold
@@ -52,9 +54,10 @@ class Settings:
         self, paths: Sequence[Path], stored: Sequence[StoredGame]
     ) -> dict[str, tuple[Path, StoredGame]]:
         """By game id, the stored games that these settings would make again from one of `paths`."""
-        recipe = self.recipe()
         current = {
-            (game.provenance.source, game.source_digest): game for game in stored if game.recipe == recipe
+            (game.provenance.source, game.source_digest): game
+            for game in stored
+            if game.recipe == self.recipe
         }
         names = {name for name, _ in current}
         done = {}
@@ -99,11 +102,11 @@ def analyze_game(
         game_id=game.id,
         matchup=matchup,
         provenance=provenance,
-        recipe=settings.recipe(),
+        recipe=settings.recipe,
         source_digest=digest_of(*feeds.files_of(path)),
         extras_digest=settings.extras_digest(given_log),
     )
-    tables = game_tables(game.id, matchup, events, provenance)
+    tables = game_tables(game.id, matchup, events, provenance, game.actions)
     if corrections:
         corrections.mark(tables)
     return stored, tables, events

@@ -9,6 +9,7 @@ from weakside.analysis.folder import Analysis
 
 POSSESSION = ["game_id", "possession"]
 KINDS = ("shot", "pass")
+LASTING_SECONDS = 1.0  # most holes close before anyone could use them
 
 
 def ratio(part: pl.Expr | str, whole: pl.Expr | str) -> pl.Expr:
@@ -55,7 +56,7 @@ def ledger(analysis: Analysis) -> pl.DataFrame:
         scored_shots(analysis)
         .group_by(POSSESSION)
         .agg(pl.sum("made", "expected"), shots=pl.len(), field_points=pl.sum("points")),
-        analysis.table("holes").group_by(POSSESSION).agg(holes=pl.len()),
+        analysis.table("holes").group_by(POSSESSION).agg(holes=(pl.col("lifetime") >= LASTING_SECONDS).sum()),
     ]
     rows = analysis.with_defense(analysis.table("possessions").select(*POSSESSION, "team_id", "points"))
     for part in parts:

@@ -52,11 +52,15 @@ class Output:
                 if time.time() - old.stat().st_mtime > ABANDONED_SECONDS:
                     shutil.rmtree(old)
         folder = self.private / f"scratch-{uuid4().hex}"
+        made = [parent for parent in folder.parents if not parent.exists()]
         folder.mkdir(parents=True)
         try:
             yield folder
         finally:
             shutil.rmtree(folder, ignore_errors=True)
+            with suppress(OSError):  # a run that made nothing leaves nothing
+                for parent in made:
+                    parent.rmdir()
 
     @contextmanager
     def publishing(self) -> Iterator[Path]:

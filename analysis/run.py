@@ -36,7 +36,7 @@ def run(
     progress: Progress,
     early: Future[feeds.Game] | None,
 ) -> Outcome:
-    store, recipe = Store(out), settings.recipe()
+    store, recipe = Store(out), settings.recipe
     store.check(recipe, {path.name for path in all_shards})
     chosen = settings.already_done(paths, store.games())
     outcome = Outcome(resumed=len(chosen))

@@ -37,9 +37,7 @@ class StoredGame(msgspec.Struct, kw_only=True):
 def code_digest() -> str:
     """Changes with any code that could change a table, so a stale game is never taken as done."""
     root = Path(__file__).parent
-    sources = [
-        root / f"{name}.py" for name in ("columns", "corrections", "game", "pairing", "scorer", "tables")
-    ]
+    sources = sorted(root.glob("*.py"))
     for package in ("engine", "feeds", "kernels"):
         sources += sorted((root.parent / package).rglob("*.py"))
     return digest_of(*sources)

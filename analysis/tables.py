@@ -12,6 +12,7 @@ import polars.selectors as cs
 from msgspec import Struct
 
 from weakside.analysis.columns import struct_lists, to_frame
+from weakside.analysis.labelled_actions import labelled_actions
 from weakside.analysis.scorer import Counts
 from weakside.engine.events import Event, Possession, Tick
 from weakside.engine.events.base import Span
@@ -53,13 +54,28 @@ def _table_name(span: Any) -> str:
 
 SPAN_TABLES: dict[type, str] = {kind: _table_name(kind) for kind in get_args(Event) if issubclass(kind, Span)}
 _LIST_TABLES = [TICK_LISTS.get(field, (field,))[0] for field in struct_lists(Tick)]
-TABLE_NAMES = ("games", "players", *SPAN_TABLES.values(), "ticks", *_LIST_TABLES, "decisions")
+TABLE_NAMES = (
+    "games",
+    "players",
+    *SPAN_TABLES.values(),
+    "ticks",
+    *_LIST_TABLES,
+    "decisions",
+    "labelled_actions",
+)
 
 
 def game_tables(
-    game_id: str, matchup: Matchup, events: Iterable[Event], provenance: Provenance | None = None
+    game_id: str,
+    matchup: Matchup,
+    events: Iterable[Event],
+    provenance: Provenance | None = None,
+    labels: pl.DataFrame | None = None,
 ) -> Tables:
-    """Every table, even with no rows. Events may stop mid-game: an open span has null for its outcome."""
+    """Every table, even with no rows. Events may stop mid-game: an open span has null for its outcome.
+
+    `labels` are the actions that the game's provider has marked, if any.
+    """
     by_type: dict[type, list[Any]] = defaultdict(list)
     for event in events:
         by_type[type(event)].append(event)
@@ -74,6 +90,7 @@ def game_tables(
     for name in ("shots", "free_throws"):
         tables[name] = _with_tracked_outcome(tables[name])
     tables["decisions"] = _decisions(tables)
+    tables["labelled_actions"] = labelled_actions(labels, tables["actions"], tables["ticks"])
     tables["ticks"] = tables["ticks"].drop(cs.starts_with("decision_"))
     tables = {
         "games": _game(matchup, provenance or Provenance()),

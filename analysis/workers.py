@@ -43,6 +43,7 @@ def analyze_all(
 
             show(0)
             yield path, drafts[path], _attempt(path, settings, drafts[path], show, early)
+            show(1)
         return
 
     import loky

@@ -24,6 +24,9 @@ INK, MUTED, FAINT, GRID = "#1b2430", "#5d6876", "#aab2bd", "#e8ebef"
 BLUE, ORANGE, GREEN, PURPLE, GOLD = SERIES = ("#2563a8", "#d9611e", "#1d8a70", "#8558a8", "#b8900f")
 COLD_TO_HOT = LinearSegmentedColormap.from_list("cold_to_hot", [BLUE, "#d9d5cc", ORANGE])
 PIXELS: dict[Width, int] = {"full": 1080, "half": 516, "third": 328, "sixth": 164}
+LETTER_WIDTH = 6.2  # pixels, at a label's size
+# Where a label may stand, best first: its offset, its alignment, and the share of it left of that anchor.
+LABEL_PLACES = ((7, 0, "left", 0), (-7, 0, "right", 1), (0, 12, "center", 0.5), (0, -12, "center", 0.5))
 
 STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
@@ -110,19 +113,15 @@ def label_points(axes: Axes, x: Sequence[float], y: Sequence[float], labels: Seq
     axes.figure.draw_without_rendering()  # type: ignore[union-attr]
     pixels = axes.transData.transform(np.column_stack([x, y]))
     taken = [Bbox.from_bounds(px - 4, py - 4, 8, 8) for px, py in pixels]
+    taken += [text.get_window_extent() for text in axes.texts]
     for point, (px, py), label in zip(zip(x, y, strict=True), pixels, labels, strict=False):
-        width, height = 6.2 * len(label), 12
-        places = ((7, -height / 2), (-7 - width, -height / 2), (-width / 2, 6), (-width / 2, -6 - height))
-        for (dx, dy), align in zip(places, ("left", "right", "center", "center"), strict=True):
-            box = Bbox.from_bounds(px + dx, py + dy, width, height)
-            if (
-                axes.bbox.contains(*box.min)
-                and axes.bbox.contains(*box.max)
-                and not box.count_overlaps(taken)
-            ):
+        width = LETTER_WIDTH * len(label)
+        for dx, dy, align, share_left in LABEL_PLACES:
+            box = Bbox.from_bounds(px + dx - share_left * width, py + dy - 6, width, 12)
+            if all(axes.bbox.contains(*corner) for corner in box.corners()) and not box.count_overlaps(taken):
                 taken.append(box)
-                offset = (dx + {"left": 0, "right": width, "center": width / 2}[align], dy + height / 2)
-                axes.annotate(
-                    label, point, offset, textcoords="offset points", ha=align, va="center", size=11
+                text = axes.annotate(
+                    label, point, (dx, dy), textcoords="offset points", ha=align, va="center"
                 )
+                text.set(size=11, zorder=0.95, bbox={"color": "white", "pad": 0, "linewidth": 0})
                 break

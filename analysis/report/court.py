@@ -22,6 +22,7 @@ def draw_court(axes: Axes, name: str, depth: float = DEPTH) -> None:
     arc, degrees = 2 * court.arc_radius, math.degrees(angle)
     for patch in (
         Rectangle((-side, baseline), 2 * side, court.half_length),
+        Rectangle((-side, 0), 2 * side, court.half_length),
         Rectangle((-lane, baseline), 2 * lane, court.half_length - court.free_throw_x),
         Arc((0, -court.free_throw_x), 2 * CIRCLE_RADIUS, 2 * CIRCLE_RADIUS, theta1=0, theta2=180),
         Arc((0, hoop), arc, arc, theta1=degrees, theta2=180 - degrees),

@@ -23,7 +23,7 @@ def section(analysis: Analysis) -> Section | None:
         Column("pass_opportunities_per_100", "Of those, pass", ".1f"),
         Column("mor", "Opponents' MOR", ".0%"),
         Column("left_per_100", "Unpunished per 100", ".1f", "Points that opponents left on the table"),
-        Column("holes_per_100", "Holes per 100", ".0f"),
+        Column("holes_per_100", "Holes per 100", ",.0f", "Those that lasted a second or more"),
         EXPECTED,
         SCORED,
     ]

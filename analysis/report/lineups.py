@@ -47,11 +47,12 @@ def lineup_rates(analysis: Analysis) -> pl.DataFrame:
     )
     offense = offense.filter(pl.col("lineup").list.len() == ON_COURT)
     # "Kyle Lowry" is shown as "K. Lowry"; "No. 7" and "Player 201" stay as they are.
-    short = pl.element().replace(analysis.player_names).str.replace(r"^(\pL)[^\s.]* (\pL)", "$1. $2")
+    short = pl.element().replace(analysis.player_names).str.replace(r"^(\pL)[^\s.]* (\pL)", "$1.\xa0$2")
     return (
         offense.join(defense, on=["team_id", "lineup"], how="left", suffix="_conceded", maintain_order="left")
         .with_columns(
-            team=analysis.team_name(short=True), players=pl.col("lineup").list.eval(short).list.join(", ")
+            team=analysis.team_name(short=True),
+            players=pl.col("lineup").list.eval(short.sort_by(short.str.extract(r"\xa0(.*)"))).list.join(", "),
         )
         .sort("possessions", descending=True, maintain_order=True)
     )

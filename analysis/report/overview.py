@@ -37,14 +37,14 @@ def _figures(totals: dict[str, float], team_games: int, title: str) -> Stats:
 
     shot_mor, pass_mor = (number(totals[name], ".0%") for name in ("shot_mor", "pass_mor"))
     stats = [
-        Stat(each("possessions"), "possessions", f"{number(totals['points_per_100'], '.0f')} points per 100"),
-        Stat(each("field_points"), "points from the field", f"{each('expected', '.1f')} expected"),
+        Stat(each("points"), "points", f"in {each('possessions')} possessions"),
+        Stat(each("field_points"), "from tracked shots", f"{each('expected', '.1f')} expected"),
         Stat(
             each("opportunities"),
             "opportunities",
             f"{each('shot_opportunities')} to shoot, {each('pass_opportunities')} to pass",
         ),
-        Stat(number(totals["mor"], ".0%"), "of them missed", f"{shot_mor} to shoot, {pass_mor} to pass"),
+        Stat(number(totals["mor"], ".0%"), "of them missed", f"shot {shot_mor}, pass {pass_mor}"),
         Stat(
             each("left", ".1f"),
             "points left on the table",

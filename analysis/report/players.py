@@ -1,6 +1,7 @@
 """Who sees the chances that he has: the player table, the player cloud, and whether MOR is a skill."""
 
 import polars as pl
+from matplotlib.artist import setp
 from matplotlib.ticker import PercentFormatter
 
 from weakside.analysis.folder import Analysis
@@ -82,7 +83,7 @@ def _cloud(players: pl.DataFrame, fewest: int) -> list[Chart]:
     largest = shown["pass_opportunities"][0]
     for name, colour in COLOURS.items():
         if len(rows := shown.filter(group=name)):
-            sizes = 20 + 110 * rows["pass_opportunities"] / largest
+            sizes = 30 + 120 * rows["pass_opportunities"] / largest
             points = axes.scatter(rows[x], rows[y], sizes, colour, alpha=0.8, linewidths=0, label=name)
             facts = rows.select("player", "team", "pass_missed", "pass_opportunities").iter_rows()
             charts.add_tooltips(points, ["{}, {}: missed {} of {}".format(*each) for each in facts])
@@ -95,7 +96,8 @@ def _cloud(players: pl.DataFrame, fewest: int) -> list[Chart]:
     quadrants(axes, shown[x], shown[y], corners)
     axes.set(xlabel="Pass opportunities per minute on offense", ylabel="Pass MOR, adjusted for shooting")
     axes.set_yticks([0, 0.25, 0.5, 0.75, 1])
-    drawn.legend(loc="outside upper right", ncols=len(COLOURS), handletextpad=0.1)
+    key = drawn.legend(loc="outside upper left", ncols=len(COLOURS), handletextpad=0.1)
+    setp(key.legend_handles, sizes=[60])
     names = shown["player"].to_list()[:LABELS]
     charts.label_points(axes, shown[x].to_list(), shown[y].to_list(), names)
     caution = " Samples this small describe these games, not the players." * (fewest < ENOUGH)

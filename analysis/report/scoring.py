@@ -12,7 +12,9 @@ from weakside.analysis.report.blocks import Chart, number
 def expected_against_actual(analysis: Analysis) -> list[Chart]:
     if len(analysis.games) == 1:
         shots = scored_shots(analysis).with_columns(team=analysis.team_name()).sort("team", "time")
-        return [_running(rows) for rows in shots.partition_by("team_id")]
+        teams = shots.partition_by("team_id")
+        top = max((max(rows["points"].sum(), rows["expected"].sum()) for rows in teams), default=0)
+        return [_running(rows, 1.05 * float(top)) for rows in teams]
     games = rates(ledger(analysis), "game_id", "team_id").filter(pl.col("shots") > 0)
     games = with_adjusted_points(games).with_columns(team=analysis.team_name())
     per_shot = correlation(games["expected_per_shot"].to_numpy(), games["points_per_shot"].to_numpy())
@@ -47,13 +49,15 @@ def _scatter(games: pl.DataFrame, column: str, title: str, caption: str) -> Char
     return charts.chart(drawn, title, caption, f"r = {r}; on average {scored} scored and {expected} expected")
 
 
-def _running(shots: pl.DataFrame) -> Chart:
+def _running(shots: pl.DataFrame, top: float) -> Chart:
     drawn = charts.figure("half", 260)
     axes = drawn.subplots()
     for column, label, colour in (("expected", "Expected", charts.FAINT), ("points", "Scored", charts.BLUE)):
         totals = [0, *shots[column].cum_sum()]
         axes.step(range(len(totals)), totals, where="post", color=colour, linewidth=2, label=label)
-    axes.set(xlabel="Shots, in order", ylabel="Points from the field", xlim=(0, len(shots)), ylim=(0, None))
+    axes.set(
+        xlabel="Shots, in order", ylabel="Points from the field", xlim=(0, len(shots) + 1), ylim=(0, top)
+    )
     axes.locator_params(integer=True)
     axes.legend(loc="upper left", reverse=True)
     totals_text = f"{shots['points'].sum()} scored, {shots['expected'].sum():.1f} expected"

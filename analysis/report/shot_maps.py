@@ -96,7 +96,7 @@ def _each_shot(analysis: Analysis, shots: pl.DataFrame) -> Chart:
     for made, marker in ((False, "X"), (True, "o")):
         rows = shots.filter(made=made).with_columns(player=analysis.player_name())
         colours = charts.COLD_TO_HOT(WORTH(rows["expected"].to_numpy()))
-        points = axes.scatter(rows["y"], rows["x"], 80, colours, marker=marker, edgecolors="white", lw=0.7)
+        points = axes.scatter(rows["y"], rows["x"], 110, colours, marker=marker, edgecolors="white", lw=0.7)
         tips = [f"{player}: {worth:.2f} expected" for player, worth in rows["player", "expected"].iter_rows()]
         charts.add_tooltips(points, tips)
     _colour_key(drawn, axes)

@@ -63,7 +63,7 @@ def section(analysis: Analysis) -> Section | None:
 def _table(teams: pl.DataFrame) -> Table:
     columns = [
         Column("team", "Team"),
-        Column("games", "Games", "d"),
+        *[Column("games", "Games", "d")] * (len(teams) > 2),
         Column("possessions", "Possessions", ",d"),
         Column("points_per_100", "Points per 100", ".1f"),
         Column("shot_opportunities_per_100", "Shot opps. per 100", ".1f", bar=True),
@@ -111,7 +111,9 @@ def _left_by_team(teams: pl.DataFrame) -> Chart:
         "A possession ends only once, so the first figure counts its best missed chance alone. "
         "The second is the paper's plain sum."
     )
-    return charts.chart(drawn, "Points left on the table, per game", caption)
+    return charts.chart(
+        drawn, "Points left on the table" + ", per game" * (teams["games"] > 1).any(), caption
+    )
 
 
 def _potential(team_games: pl.DataFrame) -> Chart:

@@ -60,11 +60,14 @@ def analyze(
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[str, float, int], None]]:
-    """A bar on a terminal; elsewhere, such as in a pod's log, a line for each step."""
+    """A bar on a terminal; elsewhere, such as in a pod's log, a line for each game of a season."""
     if not sys.stderr.isatty():
+        logged = 0
 
         def log(text: str, done: float, total: int) -> None:
-            if done == int(done):
+            nonlocal logged
+            if total > 1 and done >= logged + 1:
+                logged += 1
                 typer.echo(f"[{done:.0f}/{total}] {text}", err=True)
 
         yield log
