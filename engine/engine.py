@@ -78,10 +78,10 @@ class Engine:
         return [*events, End(seq=self.seq, time=time, period=period, game_clock=game_clock, possession=None)]
 
     def _last(self) -> tuple[float, int | None, float | None] | None:
-        row = self._tracker.last_sample()
-        if row is None:
+        if (last := self._tracker.last_frame()) is None:
             return self._last_frame
-        return float(row["time"]), int(row["period"]) or None, known(float(row["game_clock"]))
+        time, period, game_clock = last
+        return time, period or None, known(game_clock)
 
     def _value(self, readings: Records, scenes: Records) -> list[Event]:
         batch = self._narrator.narrate(readings, scenes)

@@ -15,7 +15,7 @@ from weakside.engine.game import Matchup, Player
 from weakside.kernels.compile import source_digest
 from weakside.kernels.court import COURTS
 from weakside.kernels.forest import NODE
-from weakside.kernels.records import MAX_PLAYERS, NOBODY, READING, SCENE, Record, Records
+from weakside.kernels.records import MAX_PLAYERS, NOBODY, READING, SCENE, Records
 from weakside.kernels.tracker import step
 from weakside.kernels.tracker.intake import SLOWEST_STEP, Codes
 from weakside.kernels.tracker.state import FEATURES_VERSION, HISTORY, OUTPUT, STATE
@@ -104,9 +104,12 @@ class Tracker:
         """Differs between trackers that cannot share a snapshot."""
         return source_digest(Path(step.__file__))
 
-    def last_sample(self) -> Record | None:
-        count = self._state["count"].item()
-        return self._state["history"][0, (count - 1) % HISTORY] if count else None
+    def last_frame(self) -> tuple[float, int, float] | None:
+        """Its time, period and game clock."""
+        if not (count := self._state["count"].item()):
+            return None
+        row = self._state["history"][0, (count - 1) % HISTORY]
+        return self._state["last_time"].item(), int(row["period"]), float(row["game_clock"])
 
     def snapshot(self) -> Any:
         return bytes(self._memory), list(self._codes)

@@ -24,6 +24,7 @@ LOOK_BACK = (0.0, 0.24, 0.6, 1.2, 2.4)
 NEARER_SPANS = (0.5, 1.5, 5.0)
 NEARER_LIMIT = 3.0  # ft
 LONG_AGO = 12.0  # s
+STUCK_SECONDS, STUCK_FEET = 6.0, 25.0
 
 
 @routine
@@ -48,7 +49,11 @@ def judge_offense(state: Record, out: Record, forest: Records) -> float:
     sign = 1.0 if side == 0 else -1.0
     example = begin(out, HAS_BALL, row, side, NOBODY)
 
-    known = math.nan if math.isnan(row.shot_clock) else 1.0
+    # Now and then the table forgets to start the shot clock, and then it says nothing.
+    waited = now - max(state.shot_clock_moved, state.shot_clock_reset, state.clock_started)
+    overdue = waited > STUCK_SECONDS or abs(row.ball[0] - state.reset_x) > STUCK_FEET
+    stuck = overdue and not shot_clock_running(state)
+    known = math.nan if stuck or math.isnan(row.shot_clock) else 1.0
     add(example, known * shot_clock_running(state))
     add(example, known * (now - state.shot_clock_reset))
     add(example, known * (now - state.shot_clock_started))

@@ -80,7 +80,8 @@ ARC = np.dtype(
 STATE = np.dtype(
     [
         ("court", [(name, "f8") for name in Court._fields]),
-        ("origin", "f8"),
+        ("origin", "f8"),  # these two in the feed's time
+        ("last_time", "f8"),
         ("count", "i8"),  # frames so far; frame n is history[n % HISTORY]
         ("first", "i8"),  # the first frame since the last cut
         ("frame_step", "f8"),
@@ -154,7 +155,7 @@ EXAMPLE = np.dtype(
 )
 
 OUTPUT_SIZE = 128
-MOST_PER_FRAME = 64  # readings or examples: both queues emptied at once
+MOST_PER_FRAME = 80  # readings or examples: both queues emptied at once
 
 OUTPUT = np.dtype(
     [

@@ -31,6 +31,7 @@ SURE = 1.0  # log odds at which a tick's verdict on the offense is evidence
 CHANGE_OF_HANDS = 3.0  # summed log odds against the offense
 SKIPPED_SECONDS = 4.0  # of game clock lost in a cut, in which the ball could have changed hands twice
 INBOUND_DISTANCE = 14.0  # ft from the basket just scored on
+SHORTEST_STEP = 0.0115  # s: a faster feed is thinned, so that the history spans a whole shot
 LONGEST_INBOUND = 9.0  # s
 
 
@@ -182,7 +183,9 @@ def read_frames(
         if max(out.count, out.example_count) > OUTPUT_SIZE - MOST_PER_FRAME:
             return index, out.count
         frame = frames[index]
-        # Frames that share a millisecond would divide by zero.
-        if state.count == 0 or elapsed_at(state, frame.time) > newest(state).elapsed:
+        if not math.isfinite(frame.time) or (state.count and frame.time <= state.last_time):
+            continue
+        state.last_time = frame.time
+        if state.count == 0 or elapsed_at(state, frame.time) - newest(state).elapsed > SHORTEST_STEP:
             read_frame(state, out, forest, frame, lineups[frame.lineup])
     return len(frames), out.count
