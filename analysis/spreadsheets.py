@@ -30,6 +30,6 @@ def with_names(analysis: Analysis, table: pl.DataFrame) -> pl.DataFrame:
 
 def write_csv(table: pl.DataFrame, path: Path) -> None:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    table.with_columns(cs.list().cast(pl.List(pl.String)).list.join(" "), cs.float().round(4)).with_columns(
+    table.with_columns(cs.list().cast(pl.List(pl.String)).list.join("; "), cs.float().round(4)).with_columns(
         cs.string().str.replace(FORMULA, "'$1")
     ).write_csv(path, include_bom=True, quote_style="non_numeric")  # Excel needs the BOM to read UTF-8

@@ -1,9 +1,9 @@
 """Games spread over the machine's cores. Only a game's small record comes back from a worker."""
 
+import gc
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, as_completed
-from functools import partial
 from pathlib import Path
 
 from weakside import feeds
@@ -53,7 +53,8 @@ def analyze_all(
         min(total, jobs or loky.cpu_count()),
         timeout=IDLE_SECONDS,
         env=ONE_THREAD,
-        initializer=partial(signal.signal, signal.SIGINT, signal.SIG_IGN),  # Ctrl-C is the parent's
+        initializer=_start_worker,
+        initargs=(gc.get_threshold(),),
     )
     try:
         futures = {pool.submit(_attempt, path, settings, drafts[path]): path for path in paths}
@@ -67,6 +68,11 @@ def analyze_all(
         ) from None
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def _start_worker(collection: tuple[int, ...]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's
+    gc.set_threshold(*collection)  # as the parent has it
 
 
 def _attempt(

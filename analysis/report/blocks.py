@@ -72,6 +72,7 @@ class Table:
     caption: str = ""
     width: Width = "full"
     faint: str | None = None  # a boolean column that marks rows with too small a sample
+    opens: str | None = None  # a column of lists of lines, shown when a row's first cell is opened
 
 
 Block = Note | Stats | Chart | Table

@@ -28,7 +28,7 @@ def build_sections(analysis: Analysis, makers: Iterable[SectionMaker] = SECTIONS
         return [section for make in makers if (section := make(analysis))]
 
 
-def render(analysis: Analysis, sections: Sequence[Section]) -> str:
+def render(analysis: Analysis, sections: Sequence[Section], kicker: str = "Weakside decision report") -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
@@ -43,5 +43,9 @@ def render(analysis: Analysis, sections: Sequence[Section]) -> str:
     if games == 1:
         title = " at ".join(analysis.sides["team"].reverse())
     return environment.get_template("report.html").render(
-        title=title, synthetic=analysis.games["synthetic"].sum(), games=games, sections=sections
+        title=title,
+        kicker=kicker,
+        synthetic=analysis.games["synthetic"].sum(),
+        games=games,
+        sections=sections,
     )

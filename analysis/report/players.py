@@ -1,7 +1,6 @@
 """Who sees the chances that he has: the player table, the player cloud, and whether MOR is a skill."""
 
 import polars as pl
-from matplotlib.artist import setp
 from matplotlib.ticker import PercentFormatter
 
 from weakside.analysis.folder import Analysis
@@ -97,7 +96,8 @@ def _cloud(players: pl.DataFrame, fewest: int) -> list[Chart]:
     axes.set(xlabel="Pass opportunities per minute on offense", ylabel="Pass MOR, adjusted for shooting")
     axes.set_yticks([0, 0.25, 0.5, 0.75, 1])
     key = drawn.legend(loc="outside upper left", ncols=len(COLOURS), handletextpad=0.1)
-    setp(key.legend_handles, sizes=[60])
+    for handle in filter(None, key.legend_handles):
+        handle.set(sizes=[60])
     names = shown["player"].to_list()[:LABELS]
     charts.label_points(axes, shown[x].to_list(), shown[y].to_list(), names)
     caution = " Samples this small describe these games, not the players." * (fewest < ENOUGH)

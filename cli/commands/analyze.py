@@ -1,3 +1,4 @@
+import gc
 import re
 import signal
 import sys
@@ -35,6 +36,8 @@ def analyze(
     if not share or int(share[1]) >= int(share[2]):
         sys.exit(f"weakside: --shard must be INDEX/COUNT, from 0/4 to 3/4 for four shards, not {shard}")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop the workers too
+    # Imports and events make many objects and few cycles: collecting as usual takes a tenth of the time.
+    gc.set_threshold(500_000)
 
     from weakside.analysis.season import analyze_into
 
@@ -56,6 +59,7 @@ def analyze(
     typer.echo(f"{outcome.analysed} analysed{resumed}{skipped}. The tables in {out} hold {held}.")
     for problem in outcome.problems():
         typer.echo(problem, err=True)
+    gc.freeze()  # nor is there any point in collecting at exit
 
 
 @contextmanager

@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -18,6 +19,7 @@ def report(
     ] = None,
 ) -> None:
     """Write DIR/report.html, the tables as CSV, and opportunities as Sportscode XML."""
+    gc.set_threshold(500_000)  # charts are many small objects, and the process is short
     from weakside.analysis.report.files import CSV, PAGE, VIDEO, write_report
 
     too_long = write_report(folder, offset or ())
