@@ -34,9 +34,6 @@ Companion = Callable[[Service, int], Coroutine[Any, Any, None]]
 def serve(given: Settings, companion: Companion | None = None) -> None:
     """`companion` runs beside the service, and is given it and its port."""
     settings = access.with_tokens(given)
-    start_logging()
-    _allow_many_sockets()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # uvicorn drains, then passes the signal on
     loop_factory = uvicorn.Config("", log_config=None).get_loop_factory()
     with (
         access.listen(settings) as listener,
@@ -62,6 +59,9 @@ async def _serve(
     players = feeds.read_players(settings.players) if settings.players else {}
     log = await open_log(settings)
     try:
+        start_logging()
+        _allow_many_sockets()
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # uvicorn drains, then passes the signal on
         _warm_up(models)
         service = Service(settings, log, models, players)
         config = uvicorn.Config(

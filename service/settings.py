@@ -5,6 +5,8 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from weakside.engine.errors import WeaksideError
+
 MAX_MESSAGE_BYTES = 8 << 20  # about 10,000 frames
 MAX_GAME_MESSAGE_BYTES = 256 << 10
 MAX_FRAMES_PER_MESSAGE = 20_000
@@ -32,3 +34,7 @@ class Settings:
     tls_key: Path | None = None
     max_games: int = 500
     max_viewers: int = 5000
+
+    def __post_init__(self) -> None:
+        if self.retention_days is not None and not self.retention_days > 0:
+            raise WeaksideError("a retention must be more than 0 days; leave it out to keep games for good")

@@ -28,7 +28,7 @@ def serve(
     redis_url: Annotated[str | None, _option("Keep games in Redis, which replicas share.", "URL")] = None,
     fsync: Annotated[bool, _option("With SQLite, wait for the disk before each ack.")] = False,
     retention_days: Annotated[
-        float | None, _option("Delete games this long after their last frame.", min=0, show_default="never")
+        float | None, _option("Delete games this long after their last frame.", "DAYS", show_default="never")
     ] = None,
     models: Models = "default",
     threshold: Threshold = None,

@@ -1,0 +1,12 @@
+# Create the Secret `weakside` first; docs/operations.md gives the command.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - deployment.yaml
+  - network.yaml
+  - scaling.yaml
+  - redis.yaml
+images:
+  - name: weakside
+    newName: registry.example.com/weakside
+    newTag: 0.1.0

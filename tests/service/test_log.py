@@ -1,0 +1,150 @@
+"""The contract that both stores keep."""
+
+import asyncio
+import sqlite3
+import time
+from contextlib import closing
+
+import pytest
+
+from weakside.engine.errors import WeaksideError
+from weakside.engine.game import Matchup, Player, Team
+from weakside.service.log import open_log
+from weakside.service.log.base import FORMAT, Append, Entry, NewGame, Progress
+from weakside.service.settings import Settings
+
+MATCHUP = Matchup(Team("1", "Hawks", players=(Player("7", "Ø. Guard"),)), Team("2"))
+ENTRIES = [
+    Entry(1, "possession", 1, b"a"),
+    Entry(2, "tick", 1, b"b"),
+    Entry(3, "possession", 2, b"c"),
+    Entry(4, "shot", 1, b"d"),
+    Entry(5, "tick", 2, b"e"),
+    Entry(6, "end", 0, b"f"),
+]
+
+
+class Blocking:
+    """A log whose methods return when they are done."""
+
+    def __init__(self, runner, log):
+        self.run, self.log = runner.run, log
+
+    def __getattr__(self, name):
+        return lambda *arguments: self.run(getattr(self.log, name)(*arguments))
+
+    def take(self, game_id="g", feed="feed", owner="owner"):
+        return self.claim(
+            game_id, feed, owner, NewGame.of(MATCHUP, "feed", time.time(), Progress("default", 1.2))
+        )
+
+
+def step(record, revision=0, entries=(), snapshot=b""):
+    progress = Progress("default", 1.2, frames=revision + 1, time=1e9 + 0.04 * revision)
+    return Append(
+        record.id, record.epoch, record.owner, revision, b"\xff%d" % revision, entries, progress, snapshot
+    )
+
+
+@pytest.fixture(params=["sqlite", "sqlite with fsync", "redis"])
+def settings(request, tmp_path):
+    url = request.getfixturevalue("redis_server").url if request.param == "redis" else None
+    return Settings(data_dir=tmp_path, redis_url=url, fsync="fsync" in request.param)
+
+
+@pytest.fixture
+def log(settings):
+    with asyncio.Runner() as runner, closing(Blocking(runner, runner.run(open_log(settings)))) as opened:
+        yield opened
+
+
+def test_what_is_appended_is_read_back(log):
+    record, other = log.take(), log.take("other")
+    assert log.append([step(record, 0, ENTRIES[:2], b"\0state"), step(other, 0, ENTRIES[:1])]) == [True, True]
+    assert log.append([last := step(record, 1, ENTRIES[2:])]) == [True]
+
+    stored = log.game("g")
+    assert (stored.revision, stored.last_seq, stored.progress) == (2, 6, last.progress)
+    assert stored.age < 5
+    assert log.matchup(record.epoch) == MATCHUP
+    assert log.events(record.epoch, 0, 100) == ENTRIES
+    assert log.events(record.epoch, 2, 2) == ENTRIES[2:4]
+    assert [entry.seq for entry in log.events(record.epoch, 1, 100, False)] == [3, 4, 6]
+    assert [entry.seq for entry in log.possession(record.epoch, 1)] == [1, 2, 4]
+    assert log.possession(record.epoch, 3) == []
+    assert log.frames(record.epoch, 0, 10) == [b"\xff0", b"\xff1"]
+    assert log.frames(record.epoch, 1, 10) == [b"\xff1"]
+    assert log.snapshot(record.epoch) == (1, b"\0state")
+    assert sorted(game.id for game in log.games()) == ["g", "other"]
+    assert log.game("nothing") is None
+
+
+def test_only_the_current_owner_appends_and_only_once(log):
+    old = log.take()
+    assert log.take(feed="rival", owner="rival") is None
+    new = log.take(owner="the same feed, reconnected")
+    assert new.epoch == old.epoch
+    assert log.append([step(old, 0, ENTRIES), step(new, 0, ENTRIES[:1])]) == [False, True]
+    assert log.append([step(new, 0, ENTRIES[:1]), step(new, 2)]) == [False, False]
+    assert log.events(new.epoch, 0, 100) == ENTRIES[:1]
+
+    log.release("g", old.owner)
+    assert log.take(feed="rival", owner="rival") is None
+    log.release("g", new.owner)
+    assert log.take(feed="rival", owner="rival").revision == 1
+
+
+def test_following_waits_for_the_next_event(log):
+    record = log.take()
+
+    async def append_while_following():
+        following = asyncio.create_task(log.log.follow(record.epoch, 0, 10, 2.5))
+        await asyncio.sleep(0.02)
+        await log.log.append([step(record, 0, ENTRIES)])
+        return await following
+
+    assert log.run(append_while_following()) == ENTRIES
+    assert log.follow(record.epoch, 6, 10, 0.01) == []
+
+
+def test_a_game_is_deleted_or_replaced_only_when_nobody_feeds_it(log):
+    old, draft = log.take(), log.take("draft")
+    log.append([step(old, 0, ENTRIES), step(draft, 0, ENTRIES[:1])])
+    assert not log.delete("g")
+    assert not log.rename("draft", "g")
+    log.release("g", old.owner)
+    assert log.delete("g")
+    assert log.append([step(old, 1)]) == [False]
+    assert log.rename("draft", "g")
+    assert [(game.id, game.epoch, game.last_seq) for game in log.games()] == [("g", draft.epoch, 1)]
+
+
+def test_a_newer_format_is_refused(log, settings, request):
+    if settings.redis_url:
+        request.getfixturevalue("redis_server").client.set("weakside:format", FORMAT + 1)
+    else:
+        with closing(sqlite3.connect(settings.data_dir / "games.sqlite")) as file:
+            file.execute(f"PRAGMA user_version = {FORMAT + 1}")
+    with pytest.raises(WeaksideError, match=f"format {FORMAT + 1}.*upgrade Weakside"):
+        log.run(open_log(settings))
+
+
+@pytest.mark.parametrize("settings", ["sqlite", "redis"], indirect=True)
+def test_deleting_a_game_gives_its_space_back(log, settings, request):
+    record = log.take()
+    log.append([step(record, 0, [Entry(seq, "tick", 1, bytes(2000)) for seq in range(1, 1000)], b"state")])
+    log.release("g", record.owner)
+    log.delete("g")
+    if settings.redis_url:
+        assert request.getfixturevalue("redis_server").client.keys() == [b"weakside:format"]
+        return
+
+    async def maintain_until_small():
+        chore = asyncio.create_task(log.log.maintain())
+        with closing(sqlite3.connect(settings.data_dir / "games.sqlite")) as file:
+            while file.execute("PRAGMA page_count").fetchone()[0] > 50:
+                await asyncio.sleep(0.05)
+        chore.cancel()
+
+    log.run(asyncio.wait_for(maintain_until_small(), 20))
+    assert log.events(record.epoch, 0, 10) == []
