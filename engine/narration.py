@@ -74,7 +74,7 @@ class Narrator:
                     **stamp,
                 )
                 events.append(tick)
-            elif kind != STOPPAGE:
+            elif kind < STOPPAGE:
                 events.append(self._span(kind, readings[index], scenes[index], sides, shot_clock, stamp))
             batch.kinds.append(kind)
             batch.events.append(events)

@@ -68,7 +68,8 @@ SCENE = np.dtype(
 
 # The kinds of reading. A reading's scene is that of the instant it describes: the tick, the release of a
 # pass or shot (whose handler is the passer or shooter), or the start of a touch or possession.
-TICK, POSSESSION_START, POSSESSION_END, TOUCH, PASS, SHOT, FREE_THROW, STOPPAGE = range(8)
+# LOST_BALL is a release that only a log could call a pass. It causes no event: the pass net learns from it.
+TICK, POSSESSION_START, POSSESSION_END, TOUCH, PASS, SHOT, FREE_THROW, STOPPAGE, LOST_BALL = range(9)
 
 # How a touch, a possession or (for a stoppage) a run of live play ended.
 OUTCOMES = (

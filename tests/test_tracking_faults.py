@@ -1,15 +1,15 @@
 """What real feeds do wrong, and the right result for each."""
 
 import math
+import re
 
-import msgspec
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.engine_runs import editable, of_type, run
-from weakside.engine.events import End, Event, FreeThrow, Hole, Opportunity, Pass, Possession, Shot, Tick
+from weakside.engine.events import End, FreeThrow, Hole, Opportunity, Pass, Possession, Shot, Tick
 from weakside.engine.frames import Frames, Lineup, unknown_frames
 from weakside.feeds.synthetic import synthetic_game
 
@@ -158,7 +158,7 @@ def test_ends_change_at_half_time_only(matchup, frames, clean, periods, swapped)
     direction = {tick.team_id: tick.attack_direction for tick in of_type(clean, Tick)}
     later = [tick for tick in of_type(events, Tick) if tick.time >= second["time"][0]]
     assert {tick.attack_direction * direction[tick.team_id] for tick in later} == {-1 if swapped else 1}
-    assert "period_end" in [each.outcome for each in of_type(events, Possession)]
+    assert later[0].possession > of_type(events, Tick)[-len(later) - 1].possession
 
 
 @pytest.mark.parametrize("rate", [20, 30, 60, 200])
@@ -206,5 +206,4 @@ def test_noise_of_any_kind_gives_well_formed_events(synthetic, seed, share, step
         column += random.normal(0, scale, column.shape) * (random.random(column.shape) < share)
         column[random.random(column.shape) < share / 4] = np.nan
     events = run(synthetic.game.matchup, frames)
-    # A NaN would be written as null, and then not read back as a number.
-    assert msgspec.json.decode(msgspec.json.encode(events), type=list[Event]) == events
+    assert [event for event in events if re.search(r"\b(nan|inf)\b", repr(event))] == []

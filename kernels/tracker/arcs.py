@@ -12,7 +12,8 @@ TURN = 0.35  # ft that the ball must rise or fall before it counts as having tur
 LOWEST_PEAK = 6.8  # ft: a blocked layup gets no higher
 SHOOTING_RANGE = 32.0  # ft; further out only a ball thrown over the rim's height counts
 LONGEST_RISE = 1.6  # s
-UNDER_NET = 7.8  # ft
+NET_HEIGHT, UNDER_NET = 8.8, 7.8  # ft
+NET_FALL_SECONDS = 0.5
 OUT_OF_REACH = 9.5  # ft
 AT_RIM = 2.5  # ft from the middle of the hoop, with the ball out of reach
 RELEASE_HEIGHT = 8.3  # ft
@@ -70,8 +71,10 @@ def watch_ball(state: Record) -> None:
         state.ball_high = now
         if distance < AT_RIM:
             state.at_rim[1 if x > 0 else 0] = now
-    if z < UNDER_NET + 1 <= before.ball[2] and distance < RIM_RADIUS and now - state.ball_high < 0.5:
-        state.through_net = now
+    if z < NET_HEIGHT <= before.ball[2] and now - state.ball_high < NET_FALL_SECONDS:
+        state.fell_wide = distance
+        if distance < RIM_RADIUS:
+            state.through_net = now
 
     if state.rising:
         height = sample(state, state.peak).ball[2]

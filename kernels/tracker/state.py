@@ -126,6 +126,7 @@ STATE = np.dtype(
         ("touch_count", "i4"),
         ("ball_high", "f8"),  # when it was last out of everyone's reach
         ("through_net", "f8"),
+        ("fell_wide", "f8"),  # ft from the hoop at which it last fell past the net
         ("rising", "u1"),
         ("trough", "i8"),
         ("peak", "i8"),

@@ -16,7 +16,13 @@ from weakside.kernels.records import (
 from weakside.kernels.routine import routine
 from weakside.kernels.tracker.arcs import OUT_OF_REACH, note_peak, watch_ball
 from weakside.kernels.tracker.clocks import read_clocks, restart_clocks, shot_clock_running
-from weakside.kernels.tracker.ends import ENOUGH_EVIDENCE, carry_ends, direction_of, weigh_ends
+from weakside.kernels.tracker.ends import (
+    ENOUGH_EVIDENCE,
+    HALF_TIME_SECONDS,
+    carry_ends,
+    direction_of,
+    weigh_ends,
+)
 from weakside.kernels.tracker.handler import NET_SECONDS, follow_holder
 from weakside.kernels.tracker.history import hoop_distance, newest, sample
 from weakside.kernels.tracker.intake import Codes, elapsed_at, is_cut, take_frame
@@ -30,6 +36,7 @@ from weakside.kernels.tracker.touches import settle_touches
 SURE = 1.0  # log odds at which a tick's verdict on the offense is evidence
 CHANGE_OF_HANDS = 3.0  # summed log odds against the offense
 SKIPPED_SECONDS = 4.0  # of game clock lost in a cut, in which the ball could have changed hands twice
+CLOCK_RESET_SECONDS = 60.0  # a game clock that gains more has started another period
 INBOUND_DISTANCE = 14.0  # ft from the basket just scored on
 SHORTEST_STEP = 0.0115  # s: a faster feed is thinned, so that the history spans a whole shot
 LONGEST_INBOUND = 9.0  # s
@@ -49,7 +56,10 @@ def break_off(state: Record, out: Record, forest: Records, outcome: int) -> None
 def cross_cut(state: Record, out: Record, forest: Records, frame: Record) -> None:
     before = newest(state)
     skipped = before.game_clock - frame.game_clock
-    new_period = (frame.period != before.period and frame.period > 0 < before.period) or skipped < -60
+    if frame.period > 0 and before.period > 0:
+        new_period = frame.period != before.period
+    else:
+        new_period = skipped < -CLOCK_RESET_SECONDS or frame.time - before.time > HALF_TIME_SECONDS
     break_off(state, out, forest, PERIOD_END if new_period else CUT)
     same_shot_clock = abs(before.shot_clock - frame.shot_clock - skipped) < 1.5
     if new_period or (abs(skipped) > SKIPPED_SECONDS and not same_shot_clock):

@@ -8,6 +8,7 @@ import math
 from weakside.kernels.records import (
     DEAD_BALL,
     LOOSE_BALL,
+    LOST_BALL,
     NOBODY,
     OFFENSE,
     ON_COURT,
@@ -46,7 +47,7 @@ def aim(state: Record, scene: Record) -> tuple[int, float]:
             dy += scene.velocity[OFFENSE, slot, 1] * flight
             angle = abs(math.atan2(dx * vy - dy * vx, dx * vx + dy * vy))
             # A near man is a wide target, and a slow ball is not meant to go far.
-            miss = angle * (1 + distance / 20) + 0.25 * distance / max(speed, 5.0)
+            miss = angle * (1 + distance / 20) + 0.5 * distance / max(speed, 5.0)
             if miss < best:
                 target, best = slot, miss
     own = scene.velocity[OFFENSE, scene.handler]
@@ -56,7 +57,7 @@ def aim(state: Record, scene: Record) -> tuple[int, float]:
 @routine
 def report_pass(state: Record, out: Record, touch: Record, receiver: int, arrival: Record) -> bool:
     """Report the pass that ended a touch, unless nobody caught it and it was hardly thrown."""
-    if touch.release < oldest_frame(state):
+    if not oldest_frame(state) <= touch.release < state.count - 1:
         return False
     reading = report(state, out, PASS)
     scene = reported_scene(out)
@@ -64,12 +65,12 @@ def report_pass(state: Record, out: Record, touch: Record, receiver: int, arriva
     give_ball(scene, touch)
     reading.target, speed = aim(state, scene)
     reading.receiver = slot_of(scene, OFFENSE, receiver)
-    reading.success = reading.receiver != NOBODY
+    reading.success = reading.receiver != NOBODY and receiver != touch.player
     reading.end_time, reading.end_clock = arrival.time, arrival.game_clock
     reading.duration = arrival.elapsed - scene.elapsed
     if reading.success or (receiver == NOBODY and speed > THROWN_SPEED and reading.target != NOBODY):
         return True
-    out.count -= 1
+    reading.kind = LOST_BALL
     return False
 
 
@@ -114,6 +115,8 @@ def end_touches(state: Record, out: Record, outcome: int) -> None:
         if thrown and max(state.at_rim[0], state.at_rim[1]) < touch.last_held < state.last_live - AIM_SECONDS:
             passed = report_pass(state, out, touch, NOBODY, row)
             outcome = PASSED if passed and outcome == DEAD_BALL else outcome
+        else:
+            report_pass(state, out, touch, touch.player, row)  # to himself, so only a LOST_BALL
         report_touch(state, out, touch, outcome, sample(state, touch.release))
         drop_first_touch(state)
 

@@ -20,7 +20,8 @@ from weakside.kernels.tracker.history import (
 from weakside.kernels.tracker.state import IS_MADE, IS_SHOOTER, IS_SHOT, IS_THREE, NEVER
 
 BUZZER_SECONDS = 1.5
-LOOK_AHEAD = 6.0
+LOOK_AHEAD = 6.0  # times the ball's travel from the release to the peak
+SWING_OF_NET = 1.3  # ft
 CONTINUATION_SECONDS = 0.8  # a basket released this long after the clock stopped still counts
 
 
@@ -72,6 +73,9 @@ def judge_arc(state: Record, out: Record, forest: Records, index: int) -> None:
     features = describe_arc(state, out, index, release, side, end).features
     arc.shot_chance = 1 / (1 + math.exp(-log_odds(forest, IS_SHOT, features)))
     arc.went_in = log_odds(forest, IS_MADE, features) > 0
+    # Most tracking stops at a whistle, so the classifier takes a stopped clock for a basket.
+    if not newest(state).clock_running and arc.landing != NEVER and state.fell_wide > SWING_OF_NET:
+        arc.went_in = False
     arc.thrower, arc.value = find_thrower(state, out, forest, arc, release, side, end)
     if after_the_whistle(state, arc, release):
         arc.shot_chance = 0.0
