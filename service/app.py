@@ -12,7 +12,7 @@ from starlette.middleware.gzip import GZipMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from weakside.engine.errors import WeaksideError
-from weakside.service import event_socket, feed_socket, games, operations, replies, transfer
+from weakside.service import event_socket, feed_socket, games, operations, replies, transfer, whatif
 from weakside.service.context import Service
 from weakside.service.guard import Guard
 from weakside.service.log.base import StoreError
@@ -41,7 +41,7 @@ def create_app(service: Service) -> FastAPI:
         responses=replies.PROBLEMS,
     )
     app.state.service = service
-    for routes in (feed_socket, event_socket, games, transfer, operations):
+    for routes in (feed_socket, event_socket, games, transfer, whatif, operations):
         app.include_router(routes.router)
     app.router.default = _page_files(app.router.default)
     app.add_exception_handler(WeaksideError, _refuse)

@@ -116,16 +116,17 @@ def _chances(floor: Floor, start: Start) -> tuple[str, Start]:
             work_for_shot(floor, fast_break)
         shooter = floor.handler
         shot = field_goal(floor)
+        outcome = "made" if shot.made else "free_throws" if shot.fouled else "missed"
         if shot.fouled:
             floor.write("foul", floor.opponent(shooter), detail="shooting")
             floor.clock_runs, floor.live, floor.shot_clock = False, False, SHOT_CLOCK
             let_drop(floor)
             shot = trip_to_line(floor, shooter, 1 if shot.made else shot.value)
         if shot.made:
-            return "free_throws" if shot.value == 1 else "made", Start.BASELINE
+            return outcome, Start.BASELINE
         rebounder = rebound(floor)
         if rebounder.side != floor.side:
-            return "free_throws" if shot.value == 1 else "missed", Start.REBOUND
+            return outcome, Start.REBOUND
         putback, fast_break = abs(rebounder.at - floor.hoop) < 8 and floor.chance(0.55), False
         space_out(floor)
         rebounder.go(floor.spot(2) if putback else rebounder.goal, WALK)

@@ -1,0 +1,74 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer()
+
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A folder made by `weakside analyze`.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
+PLOT_TYPES = (".png", ".svg", ".pdf")
+
+
+@app.command()
+def whatif(
+    folder: Folder,
+    team: Annotated[str, typer.Option(help="Its name, abbreviation or id.")],
+    policy: Annotated[Path, typer.Option(metavar="FILE", help="The change, in TOML: see docs/whatif.md.")],
+    as_json: AsJson = False,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also draw it: .png, .svg or .pdf.")
+    ] = None,
+    seasons: Annotated[int, typer.Option(min=0, max=100_000, help="To simulate, for their spread.")] = 500,
+    seed: Annotated[int, typer.Option(min=0, help="Of the simulation.")] = 0,
+) -> None:
+    """Replay a team's season under another policy."""
+    from weakside.analysis.whatif.comparison import compare
+    from weakside.analysis.whatif.league import League
+    from weakside.analysis.whatif.policy import read_policy
+    from weakside.analysis.whatif.steps import read_plays
+    from weakside.analysis.whatif.text import show
+    from weakside.engine.errors import WeaksideError
+
+    if plot and plot.suffix.lower() not in PLOT_TYPES:
+        raise WeaksideError(f"--plot {plot} must end in one of {', '.join(PLOT_TYPES)}")
+    change = read_policy(policy)
+    result = compare(League(read_plays(folder)).offense(team), change, seasons, seed)
+    if as_json:
+        print(result.model_dump_json(indent=2))
+    else:
+        show(result)
+    if plot:
+        from weakside.analysis.whatif.plot import save_plot
+
+        save_plot(result, plot)
+
+
+@app.command("whatif-check")
+def whatif_check(
+    folder: Folder,
+    policy: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="Also try this on every team. May be repeated.")
+    ] = None,
+) -> None:
+    """Test the what-if model against the games of a folder."""
+    import polars as pl
+
+    from weakside.analysis.whatif.policy import read_policy
+    from weakside.analysis.whatif.steps import read_plays
+    from weakside.analysis.whatif.validation import across_halves, across_teams, fit_to_games
+
+    policies, plays = [read_policy(path) for path in policy or []], read_plays(folder)
+    hidden = {"tbl_hide_column_data_types": True, "tbl_hide_dataframe_shape": True}
+    with pl.Config(
+        tbl_formatting="NOTHING",
+        tbl_rows=-1,
+        tbl_cols=-1,
+        fmt_str_lengths=60,
+        tbl_width_chars=160,
+        float_precision=3,
+        **hidden,
+    ):  # type: ignore[arg-type]
+        print(fit_to_games(plays))
+        if policies:
+            print(f"\n{across_teams(plays, policies)}\n\n{across_halves(plays, policies)}")
