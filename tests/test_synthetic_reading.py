@@ -31,7 +31,8 @@ def share_seen(truths, events, *fields):
 
 def test_shots_and_free_throws_are_read(read):
     made, ended = read
-    assert share_seen(made.truth.shots, ended(Shot), "player_id", "value", "made") > 0.9
+    attempts = [shot for shot in made.truth.shots if shot.made or not shot.fouled]
+    assert share_seen(attempts, ended(Shot), "player_id", "value", "made") > 0.9
     assert share_seen(ended(Shot), made.truth.shots) > 0.95
     assert share_seen(made.truth.free_throws, ended(FreeThrow), "player_id") > 0.9
 

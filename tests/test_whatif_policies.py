@@ -113,7 +113,8 @@ def test_the_search_stays_in_bounds_beats_other_changes_and_prints_a_policy(hero
 
 
 def test_a_file_as_people_type_it_is_the_same_policy(tmp_path):
-    text = '[Shots]\r\nRegion = "Mid-Range"\r\npressure = "Contested "\r\nshot-clock = [24, 10]\r\nscale = 0.8\r\n'
+    text = '[Shots]\r\nRegion = "Mid-Range"\r\npressure = "Contested "\r\n'
+    text += "shot-clock = [24, 10]\r\nscale = 0.8\r\n"
     (path := tmp_path / "policy.toml").write_text(text, encoding="utf-8-sig", newline="")
     assert read_policy(path).shots == read_policy(POLICIES / "fewer-contested-midrange.toml").shots
 
