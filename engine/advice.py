@@ -1,0 +1,168 @@
+"""Learned advice, live: shoot, pass or hold for the handler, and stay or double for the defense."""
+
+from typing import Any, Literal
+
+import msgspec
+import numpy as np
+
+from weakside.engine.advice_inputs import TEAMMATES, Moment, Observer
+from weakside.engine.advice_models import (
+    DOUBLE_TEAM,
+    HOLD,
+    MATES,
+    SHOOT,
+    SHOOT_OR_PASS,
+    STAY,
+    choose,
+    doubling_margins,
+    load_advice,
+    shooting_margins,
+)
+from weakside.engine.batch import Batch
+from weakside.engine.double_teams import DoubleTeams
+from weakside.engine.events import Shot, Tick
+from weakside.engine.events.advice import Decision, DoubleAdvice, Doubling
+from weakside.engine.evidence import Evidence
+from weakside.engine.game import Matchup
+from weakside.engine.models import ModelSet, load_models
+from weakside.kernels.records import NOBODY, OFFENSE, STOPPAGE, TICK, Floats, Records
+
+SCALE = 1000  # values are given to three decimals, which keeps a tick small
+VERBS: dict[int, Literal["hold", "shoot"]] = {HOLD: "hold", SHOOT: "shoot"}
+
+
+def evidence(models: str | ModelSet = "default") -> list[Evidence]:
+    """The tests of a model set's advice. Show a coach only what has `passed`."""
+    models = models if isinstance(models, ModelSet) else load_models(models)
+    return load_advice(models.part("advice")).manifest.evidence
+
+
+class Standing(msgspec.Struct, gc=False):
+    """The last advice to the defense, which holds for as long as that handler has the ball."""
+
+    touch: int
+    doubles: bool
+    q_leave: list[float]  # by teammate
+
+
+class AdviceValuer:
+    """Fills `Tick.decision`, `Tick.double`, `Tick.doubling` and `Shot.decision`, and finds double teams."""
+
+    def __init__(self, matchup: Matchup, models: ModelSet, threshold: float) -> None:
+        self._nets = nets = load_advice(models.part("advice"))
+        self._observer = Observer(matchup.court, nets.odds)
+        self._ticks_have_odds = models.folder == nets.odds.folder
+        self._shooting_margins = shooting_margins(nets.manifest.selectivity)
+        self._doubling_margins = doubling_margins(nets.manifest.double_margin)
+        self._double_teams = DoubleTeams()
+        self._standing: Standing | None = None
+
+    def value(self, batch: Batch) -> None:
+        records = self._observer.moments(batch.readings, batch.scenes)
+        moments = list(map(Moment._make, records.tolist()))
+        q_leave: dict[int, list[float]] = {}
+        if due := [index for index, moment in enumerate(moments) if moment.decides or moment.defends]:
+            states = self._states(batch, records, due)
+            if rows := [row for row, index in enumerate(due) if moments[index].decides]:
+                self._advise_handlers(batch, moments, [due[row] for row in rows], states.take(rows, 0))
+            if rows := [row for row, index in enumerate(due) if moments[index].defends]:
+                q_leave = self._advise_defense(
+                    batch, moments, [due[row] for row in rows], states.take(rows, 0)
+                )
+        for index, kind in enumerate(batch.kinds):
+            if kind == TICK:
+                self._follow(batch, index, moments[index], q_leave.get(index))
+            elif kind == STOPPAGE:
+                batch.events[index] += self._double_teams.close(batch.stamps[index])
+
+    def _states(self, batch: Batch, moments: Records, due: list[int]) -> Floats:
+        options = np.array([self._options(batch, index) for index in due], np.float32)
+        return self._observer.states(batch.scenes, moments, due, options, batch.players)
+
+    def _options(self, batch: Batch, index: int) -> Any:
+        if self._ticks_have_odds and index in batch.ticks:
+            return [(option.p_pass, option.p_make, option.value) for option in batch.ticks[index].eav]
+        return self._observer.options(batch.scenes, [index], batch.players)[0]
+
+    def _advise_handlers(
+        self, batch: Batch, moments: list[Moment], indexes: list[int], states: Floats
+    ) -> None:
+        q, usual = self._nets.shooting(states)
+        for row, index in enumerate(indexes):
+            if index not in batch.ticks:
+                usual[row, SHOOT] = True  # he took it
+        chosen = choose(q, usual, self._shooting_margins).tolist()
+        validated = SHOOT_OR_PASS in self._nets.passed
+        for index, values, known, action in zip(indexes, q.tolist(), usual.tolist(), chosen, strict=True):
+            _, q_pass, mate = max(zip(known[-MATES:], values[-MATES:], range(MATES), strict=True))
+            decision = Decision(
+                q_shoot=rounded(values[SHOOT]),
+                q_pass=rounded(q_pass),
+                q_hold=rounded(values[HOLD]),
+                advice=VERBS.get(action, "pass"),
+                target_id=teammate_id(batch, index, moments[index], mate),
+                validated=validated,
+            )
+            event = batch.events[index][0]
+            assert isinstance(event, Tick | Shot)
+            event.decision = decision
+
+    def _advise_defense(
+        self, batch: Batch, moments: list[Moment], indexes: list[int], states: Floats
+    ) -> dict[int, list[float]]:
+        """Also returns, by reading, the value of leaving each teammate open."""
+        q, usual = self._nets.doubling(states)
+        chosen = choose(q, usual, self._doubling_margins).tolist()
+        validated = DOUBLE_TEAM in self._nets.passed
+        q_leave = {}
+        for index, values, known, action in zip(indexes, q.tolist(), usual.tolist(), chosen, strict=True):
+            seen, q_double, mate = max(zip(known[-MATES:], values[-MATES:], range(MATES), strict=True))
+            batch.ticks[index].double = DoubleAdvice(
+                rounded(values[STAY]),
+                rounded(q_double) if seen else None,
+                "stay" if action == STAY else "double",
+                teammate_id(batch, index, moments[index], mate) if seen else None,
+                validated,
+            )
+            q_leave[index] = values[-MATES:]
+        return q_leave
+
+    def _follow(self, batch: Batch, index: int, moment: Moment, q_leave: list[float] | None) -> None:
+        tick, standing = batch.ticks[index], self._standing
+        if standing and standing.touch != moment.touch:
+            standing = None
+        if moment.open != NOBODY:
+            mate = TEAMMATES[moment.handler].index(moment.open)
+            q = rounded(standing.q_leave[mate]) if standing else None
+            tick.doubling = Doubling(tick.players[moment.open].id, q)
+        if moment.open != NOBODY or self._double_teams.trap:
+            advised = standing.doubles if standing else None
+            batch.events[index] += self._double_teams.follow(tick, moment, batch.stamps[index], advised)
+        if q_leave and tick.double:
+            self._standing = Standing(moment.touch, tick.double.advice == "double", q_leave)
+
+    def snapshot(self) -> Any:
+        return (
+            self._observer.last.tolist(),
+            msgspec.to_builtins(self._standing),
+            self._double_teams.snapshot(),
+        )
+
+    def restore(self, state: Any) -> None:
+        self._observer.last[:], standing, double_teams = state
+        self._standing = msgspec.convert(standing, Standing | None)
+        self._double_teams.restore(double_teams)
+
+    def number_from(self, last_id: int) -> None:
+        self._double_teams.last_id = last_id
+
+
+def rounded(value: float) -> float:
+    return round(value * SCALE) / SCALE
+
+
+def teammate_id(batch: Batch, index: int, moment: Moment, mate: int) -> str:
+    slot = TEAMMATES[moment.handler][mate]
+    if index in batch.ticks:
+        return batch.ticks[index].players[slot].id
+    return batch.players[int(batch.scenes["player"][index, OFFENSE, slot])].id

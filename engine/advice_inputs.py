@@ -1,0 +1,68 @@
+"""When advice is due, and what its nets are told. Training and the live engine both ask here."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from weakside.engine.appraisal import Appraiser
+from weakside.engine.game import Player
+from weakside.engine.models import ModelSet
+from weakside.engine.shooters import profiles_of
+from weakside.kernels.court import COURTS
+from weakside.kernels.doubling import MOMENT, watch_handler
+from weakside.kernels.entities import STATE, STATE_SIZE, describe_states
+from weakside.kernels.records import ON_COURT, Floats, Records
+
+# By the handler's slot, those of his teammates, in the order of the nets' actions.
+TEAMMATES = [[slot for slot in range(ON_COURT) if slot != handler] for handler in range(ON_COURT)]
+
+
+class Moment(NamedTuple):
+    """A row of `kernels.doubling.MOMENT`."""
+
+    elapsed: float
+    touch: int
+    handler: int
+    open: int
+    first: int
+    second: int
+    decides: bool
+    defends: bool
+
+
+class Observer:
+    """Follows one game. `models` gives the odds of passes and shots, which are among the features."""
+
+    def __init__(self, court: str, models: ModelSet) -> None:
+        self.last = np.full(3, -1)
+        self._court = COURTS[court]
+        self._appraiser = Appraiser(court, models)
+        self._profiles = profiles_of([])
+
+    def moments(self, readings: Records, scenes: Records) -> Records:
+        """A MOMENT for each of the game's next readings."""
+        moments = np.zeros(len(readings), MOMENT)
+        watch_handler(readings, scenes, self.last, moments)
+        return moments
+
+    def options(self, scenes: Records, indexes: ArrayLike, players: Sequence[Player]) -> Floats:
+        return np.stack(self._appraiser.options(scenes, indexes, players), axis=-1)
+
+    def states(
+        self,
+        scenes: Records,
+        moments: Records,
+        indexes: ArrayLike,
+        options: Floats,
+        players: Sequence[Player],
+    ) -> Floats:
+        """A row of STATE_SIZE for each of `scenes[indexes]`, whose `options` are given."""
+        if len(players) > len(self._profiles):
+            self._profiles = np.concatenate([self._profiles, profiles_of(players[len(self._profiles) :])])
+        indexes = np.asarray(indexes, np.intp)
+        states = np.zeros(len(indexes) * STATE_SIZE, np.float32)
+        records = np.frombuffer(states.data, STATE)
+        describe_states(records, self._court, scenes, moments, indexes, options, self._profiles)
+        return states.reshape(-1, STATE_SIZE)

@@ -1,0 +1,102 @@
+"""The double-team rule of "The Advantage of Doubling", and the instants at which advice is due."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from weakside.kernels.compile import kernel
+from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, SHOT, TICK, Record, Records
+from weakside.kernels.routine import routine
+
+# The paper gives no radius, but doubles in 4.8% of half-court possessions. This one, in feet, does too.
+RADIUS = 6.0
+DECISION_SECONDS = 0.5
+SLACK = 1e-3  # s: times are whole milliseconds
+
+MOMENT = np.dtype(
+    [
+        ("elapsed", "f8"),
+        ("touch", "i4"),
+        ("handler", "i4"),
+        ("open", "i4"),  # the slot that a double leaves open, or NOBODY with no double
+        ("first", "i4"),  # the slots of the two defenders
+        ("second", "i4"),
+        ("decides", "?"),  # the handler is at a decision point, or releasing a shot
+        ("defends", "?"),  # the defense is at one
+    ],
+    align=True,
+)
+LAST_TOUCH, LAST_STEP, LAST_SECOND = range(3)  # of the advice so far
+
+
+@routine
+def gap(scene: Record, defender: int, attacker: int) -> float:
+    dx = scene.xy[DEFENSE, defender, 0] - scene.xy[OFFENSE, attacker, 0]
+    dy = scene.xy[DEFENSE, defender, 1] - scene.xy[OFFENSE, attacker, 1]
+    return math.sqrt(dx * dx + dy * dy)
+
+
+@routine
+def gap_to_others(scene: Record, defender: int) -> float:
+    """How far a defender is from the nearest attacker without the ball."""
+    nearest = math.inf
+    for attacker in range(ON_COURT):
+        if attacker != scene.handler:
+            nearest = min(nearest, gap(scene, defender, attacker))
+    return nearest
+
+
+@routine
+def left_open(scene: Record, first: int, second: int) -> int:
+    """The attacker who is left over when the other three defenders each take a man at the least distance."""
+    open_slot, least = NOBODY, math.inf
+    for matching in range(ON_COURT**3):
+        taken, total, digits = 1 << scene.handler, 0.0, matching
+        for defender in range(ON_COURT):
+            if defender != first and defender != second:
+                attacker, digits = digits % ON_COURT, digits // ON_COURT
+                total += math.inf if taken >> attacker & 1 else gap(scene, defender, attacker)
+                taken |= 1 << attacker
+        for attacker in range(ON_COURT):
+            if total < least and not taken >> attacker & 1:
+                open_slot, least = attacker, total
+    return open_slot
+
+
+@routine
+def find_double(scene: Record, moment: Record) -> None:
+    """Two defenders within the radius of the handler and of nobody else: a screen draws two men as well."""
+    first = second = NOBODY
+    for defender in range(ON_COURT):
+        distance = gap(scene, defender, scene.handler)
+        if distance <= RADIUS < gap_to_others(scene, defender):
+            if first == NOBODY or distance < gap(scene, first, scene.handler):
+                first, second = defender, first
+            elif second == NOBODY or distance < gap(scene, second, scene.handler):
+                second = defender
+    if second != NOBODY:
+        moment.first, moment.second = min(first, second), max(first, second)
+        moment.open = left_open(scene, first, second)
+
+
+@kernel(_nrt=False)
+def watch_handler(readings: Records, scenes: Records, last: NDArray[np.int64], moments: Records) -> None:
+    """Fill a zeroed MOMENT for each reading. Nothing is said of a scene that lacks a player."""
+    for index in range(len(scenes)):
+        kind, scene, moment = readings[index].kind, scenes[index], moments[index]
+        moment.elapsed, moment.touch, moment.handler = scene.elapsed, scene.touch, scene.handler
+        moment.open = NOBODY
+        short = min(scene.player[OFFENSE, ON_COURT - 1], scene.player[DEFENSE, ON_COURT - 1]) == NOBODY
+        if short or scene.handler == NOBODY or not scene.xy[OFFENSE, scene.handler, 0] < 0:
+            continue
+        moment.decides = kind == SHOT
+        if kind != TICK:
+            continue
+        step = int((scene.touch_time + SLACK) / DECISION_SECONDS)
+        moment.decides = scene.touch != last[LAST_TOUCH] or step != last[LAST_STEP]
+        last[LAST_TOUCH], last[LAST_STEP] = scene.touch, step
+        if scene.half_court:
+            second = int(scene.elapsed + SLACK)
+            moment.defends, last[LAST_SECOND] = second != last[LAST_SECOND], second
+            find_double(scene, moment)
