@@ -1,0 +1,115 @@
+"""The tests of shoot-or-pass advice: the data's sanity, the shots that it endorses, and the policy."""
+
+from collections.abc import Callable
+
+import numpy as np
+import polars as pl
+
+from weakside.analysis.intervals import Column, Estimate, by_game, mean
+from weakside.engine.advice_models import SHOOT, SHOOT_OR_PASS, choose, shooting_margins
+from weakside.engine.evidence import Evidence, Row
+from weakside.kernels.entities import ATTACKER_FEATURES, PLAY_FEATURES
+from weakside.training.advice.learner import Scored, Trial, above_zero, row, tested_on
+from weakside.training.advice.nets import SHOT_POINTS
+
+IS_THREE = len(PLAY_FEATURES) + ATTACKER_FEATURES.index("is_three")
+PER_SHOT, PER_POSSESSION = "points a shot", "points a possession"
+
+FAR, MOST_FAR = 30.0, 0.045  # ft, and the share of shots from there that the paper let pass
+FEWEST_THREES, MOST_THREES = 0.2, 0.45  # 28% in 2015-16, and 42% ten years on
+BANDS = (4.0, 10.0, 22.0)  # ft
+SAMPLING_SLACK = 2.0  # standard errors: from 4 ft to the arc, accuracy is almost flat
+LEAST_AGREEMENT = 0.9
+
+
+def sanity(shots: pl.DataFrame) -> Evidence:
+    """The paper's gates. Rewards are the log's, so agreement shows that shots met the right rows of it."""
+    logged = shots.drop_nulls("made")
+    far = mean((shots["distance"] > FAR).to_numpy())
+    threes = mean((logged["value"] == 3).to_numpy())
+    agreement = mean((logged["made"] == logged["made_tracked"]).to_numpy())
+    band, made = np.digitize(logged["distance"].to_numpy(), BANDS), logged["made"].to_numpy()
+    accuracy = np.array([mean(made[band == index]) for index in range(len(BANDS) + 1)])
+    variance = accuracy * (1 - accuracy) / np.maximum(np.bincount(band, minlength=len(accuracy)), 1)
+    falling = (np.diff(accuracy) < SAMPLING_SLACK * np.sqrt(variance[1:] + variance[:-1])).all()
+    gates = {
+        f"too many shots from beyond {FAR:.0f} ft": far <= MOST_FAR,
+        "an unlikely share of threes": FEWEST_THREES <= threes <= MOST_THREES,
+        "accuracy that does not fall with distance": falling and accuracy[-1] < accuracy[0],
+        "outcomes that disagree with the log": agreement >= LEAST_AGREEMENT,
+    }
+    faults = [fault for fault, passed in gates.items() if not passed]
+    starts = [f"Made from {start:.0f} ft on" for start in (0, *BANDS)]
+    shares = {f"Beyond {FAR:.0f} ft": far, "Threes": threes, "Tracked outcome is the log's": agreement}
+    return Evidence(
+        name="shot_data",
+        passed=not faults,
+        claim=f"The shots that it learned from show {', '.join(faults) or 'no sign of a fault'}.",
+        tested_on=f"{len(shots):,} shots",
+        rows=[
+            Row(label, round(100 * share, 1) if np.isfinite(share) else None, None, None, "%")
+            for label, share in (shares | dict(zip(starts, accuracy.tolist(), strict=True))).items()
+        ],
+    )
+
+
+def endorsed_points(points: Column, endorsed: Column) -> float:
+    return mean(points[endorsed.astype(bool)])
+
+
+def edge(points: Column, endorsed: Column, ranking: Column) -> float:
+    """Points a shot of the endorsed shots, less those of as many from the top of `ranking`."""
+    return endorsed_points(points, endorsed) - mean(points[np.argsort(-ranking)[: int(endorsed.sum())]])
+
+
+def over_all(points: Column, endorsed: Column) -> float:
+    return endorsed_points(points, endorsed) - mean(points)
+
+
+def shot_selection(unseen: Scored, shots: pl.DataFrame, selectivity: float) -> Evidence:
+    logged = shots.drop_nulls("made")
+    points = (logged["made"] * logged["value"]).to_numpy()
+    release = logged["release"].to_numpy()
+
+    def estimate(statistic: Callable[..., float], *columns: np.ndarray) -> Estimate:
+        return by_game(statistic, unseen.play.game[release], *columns)
+
+    def endorsed_at(rows: np.ndarray) -> np.ndarray:
+        usual = unseen.usual[rows] | (np.arange(unseen.q.shape[1]) == SHOOT)  # he took it
+        return np.asarray(choose(unseen.q[rows], usual, shooting_margins(selectivity)) == SHOOT)
+
+    endorsed, earlier = endorsed_at(release), endorsed_at(logged["last_tick"].to_numpy())
+    shot_net, is_three = unseen.play.state[release][:, [SHOT_POINTS, IS_THREE]].T
+    gain = estimate(over_all, points, endorsed)
+    over_threes = estimate(edge, points, endorsed, shot_net + 3 * is_three)
+    passed = above_zero(gain) and above_zero(over_threes)
+    claim = "The shots that it endorses were not shown to score more than the rest."
+    if above_zero(gain):
+        rule = "and more than" if passed else "but not clearly more than"
+        claim = f"The shots that it endorses score more than the rest, {rule} as many picked threes first."
+    return Evidence(
+        name="shot_selection",
+        passed=passed,
+        claim=claim,
+        tested_on=tested_on(unseen.play, len(logged), "shots"),
+        rows=[
+            row("Shots endorsed", estimate(mean, 100.0 * endorsed), "%"),
+            row("They scored", estimate(endorsed_points, points, endorsed), PER_SHOT),
+            row("Over all shots", gain, PER_SHOT),
+            row("Over as many of the best threes", over_threes, PER_SHOT),
+            row("Over as many of the shot net's best", estimate(edge, points, endorsed, shot_net), PER_SHOT),
+            row("Over all shots, judged before the release", estimate(over_all, points, earlier), PER_SHOT),
+        ],
+    )
+
+
+def shoot_or_pass(trial: Trial, selectivity: float) -> Evidence:
+    gains = trial.gains(shooting_margins(selectivity))
+    found = "raises" if gains.passed else "was not shown to raise"
+    return Evidence(
+        name=SHOOT_OR_PASS,
+        passed=gains.passed,
+        claim=f"Taking the advice now and then {found} points per possession, by an estimate from past play.",
+        tested_on=tested_on(trial.unseen.play, trial.judge.episodes, "possessions"),
+        rows=[row("The players scored", gains.players, PER_POSSESSION), *gains.rows(PER_POSSESSION)],
+    )
