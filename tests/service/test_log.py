@@ -142,7 +142,7 @@ def test_deleting_a_game_gives_its_space_back(log, settings, request):
     async def maintain_until_small():
         chore = asyncio.create_task(log.log.maintain())
         with closing(sqlite3.connect(settings.data_dir / "games.sqlite")) as file:
-            while file.execute("PRAGMA page_count").fetchone()[0] > 50:
+            while file.execute("PRAGMA page_count").fetchone()[0] > 100:
                 await asyncio.sleep(0.05)
         chore.cancel()
 
