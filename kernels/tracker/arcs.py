@@ -56,6 +56,8 @@ def note_peak(state: Record) -> None:
         arc.trough = max(state.trough, frame_before(state, peak.elapsed - LONGEST_RISE))
         arc.peak, arc.landing, arc.since_rim = state.peak, NEVER, state.trough_since_rim
         state.arc_count += 1
+        if z > OUT_OF_REACH and newest(state).ball[2] >= NET_HEIGHT:
+            state.fell_wide = 0.0
     state.rising, state.trough = False, state.count - 1
 
 

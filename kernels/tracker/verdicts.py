@@ -74,7 +74,8 @@ def judge_arc(state: Record, out: Record, forest: Records, index: int) -> None:
     arc.shot_chance = 1 / (1 + math.exp(-log_odds(forest, IS_SHOT, features)))
     arc.went_in = log_odds(forest, IS_MADE, features) > 0
     # Most tracking stops at a whistle, so the classifier takes a stopped clock for a basket.
-    if not newest(state).clock_running and arc.landing != NEVER and state.fell_wide > SWING_OF_NET:
+    whistled = not newest(state).clock_running and state.clock_moved < arc.landing
+    if whistled and state.fell_wide > SWING_OF_NET:
         arc.went_in = False
     arc.thrower, arc.value = find_thrower(state, out, forest, arc, release, side, end)
     if after_the_whistle(state, arc, release):
