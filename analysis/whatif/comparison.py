@@ -15,7 +15,7 @@ from weakside.analysis.whatif.states import REGIONS
 from weakside.kernels.simulator import POINTS_SCORED, TURNOVERS
 
 SEASONS = 500
-HISTOGRAM_BINS = 30
+HISTOGRAM_BINS = 24
 FEW_PLAYS = 300
 COUNTED = (
     "A play ends at its first shot, turnover or trip to the line. Points are its field goal or that trip's "

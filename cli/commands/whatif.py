@@ -59,16 +59,10 @@ def whatif_check(
     from weakside.analysis.whatif.validation import across_halves, across_teams, fit_to_games
 
     policies, plays = [read_policy(path) for path in policy or []], read_plays(folder)
-    hidden = {"tbl_hide_column_data_types": True, "tbl_hide_dataframe_shape": True}
     with pl.Config(
-        tbl_formatting="NOTHING",
-        tbl_rows=-1,
-        tbl_cols=-1,
-        fmt_str_lengths=60,
-        tbl_width_chars=160,
-        float_precision=3,
-        **hidden,
-    ):  # type: ignore[arg-type]
+        tbl_rows=-1, tbl_cols=-1, tbl_width_chars=160, fmt_str_lengths=60, float_precision=3
+    ) as plain:
+        plain.set_tbl_formatting("NOTHING").set_tbl_hide_column_data_types().set_tbl_hide_dataframe_shape()
         print(fit_to_games(plays))
         if policies:
             print(f"\n{across_teams(plays, policies)}\n\n{across_halves(plays, policies)}")
