@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from weakside.engine.actions import Actions
+from weakside.engine.advice import AdviceValuer
 from weakside.engine.batch import Valuer
 from weakside.engine.eav import EavValuer
 from weakside.engine.errors import WeaksideError
@@ -21,7 +22,12 @@ from weakside.engine.tracker import Tracker, load_forest
 from weakside.kernels.records import Records
 
 # In this order, since each may use what those before it found.
-VALUERS: tuple[Callable[[Matchup, ModelSet, float], Valuer], ...] = EavValuer, SpaceValuer, Actions
+VALUERS: tuple[Callable[[Matchup, ModelSet, float], Valuer], ...] = (
+    EavValuer,
+    SpaceValuer,
+    Actions,
+    AdviceValuer,
+)
 SNAPSHOT_FORMAT = 1
 LARGEST_BATCH = (
     4096  # frames: enough to spread the nets' overhead, few enough to stay in the processor's cache
