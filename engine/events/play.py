@@ -50,7 +50,7 @@ class Shot(Span, kw_only=True, tag="shot"):
     value: int
     p_make: float = 0.0  # the engine fills it in
     made: bool
-    decision: Decision | None = None  # the last advice before the release
+    decision: Decision | None = None  # the advice at the release
 
 
 class FreeThrow(Span, kw_only=True, tag="free_throw"):
