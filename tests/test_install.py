@@ -27,7 +27,10 @@ def installed(tmp_path_factory):
     script = "import weakside.engine as engine; print(engine.__file__)"
     where = subprocess.check_output([sys.executable, "-c", script], cwd=site.parent, env=os.environ | env)
     assert Path(where.decode().strip()).is_relative_to(site)
-    assert {path.name for path in site.iterdir() if path.is_dir() and "-" not in path.name} == {"bin", "weakside"}
+    assert {path.name for path in site.iterdir() if path.is_dir() and "-" not in path.name} == {
+        "bin",
+        "weakside",
+    }
     return env
 
 
