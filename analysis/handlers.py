@@ -9,10 +9,10 @@ import polars as pl
 from weakside.analysis.folder import Analysis
 from weakside.analysis.intervals import correlation
 from weakside.analysis.ledger import KINDS, opportunity_counts, ratio
-from weakside.kernels.records import TICK_SECONDS
 
 ENOUGH = 10  # opportunities: with fewer, a rate's standard error is over ten percentage points
 PRIOR_TRIES = (10.0, 500.0)  # the least and most that the pooled rate counts for, in tries
+LONGEST_STEP = 0.7  # s from tick to tick within a play: a slow feed has fewer than five a second
 FEWEST_TO_CORRELATE = 10  # players
 
 
@@ -35,11 +35,16 @@ def shrunk_rate(hits: pl.Series, tries: pl.Series) -> pl.Series:
 
 def handlers(analysis: Analysis) -> pl.DataFrame:
     """A row for each player who was on the floor on offense. MOV and delta are means over missed chances."""
+    step = pl.col("time").diff()
+    steps = analysis.scan("ticks").group_by("game_id").agg(step=step.filter(step < LONGEST_STEP).mean())
     minutes = (
         analysis.scan("positions")
         .filter("is_offense")
+        .group_by("game_id", "player_id")
+        .len()
+        .join(steps, on="game_id")
         .group_by("player_id")
-        .agg(minutes=pl.len() * TICK_SECONDS / 60)
+        .agg(minutes=(pl.col("len") * pl.col("step")).sum() / 60)
         .collect(engine="streaming")
     )
     chances = (
@@ -115,6 +120,17 @@ class Agreement(NamedTuple):
     r: float
     low: float
     high: float
+
+    def __str__(self) -> str:
+        figures = f"r = {self.r:.2f} (95% interval {self.low:.2f} to {self.high:.2f})".replace("-", "−")
+        return f"{figures} over {self.players} players"
+
+    @property
+    def verdict(self) -> str:
+        if self.low <= 0:
+            return "these games cannot tell it from noise"
+        # Below a third, the two halves together are less than half signal.
+        return "it is mostly noise" if self.r < 1 / 3 else "it is mostly the player and his role"
 
 
 def split_halves(analysis: Analysis, kind: str, fewest: int = ENOUGH // 2) -> pl.DataFrame:

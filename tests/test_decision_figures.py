@@ -5,6 +5,7 @@ import pytest
 from tests.scripted_events import analysis_of, opportunity, possession, shot, tick, touch
 from weakside.analysis.handlers import agreement, handlers, shrunk_rate, split_halves, with_adjusted_mor
 from weakside.analysis.ledger import ledger, rates
+from weakside.analysis.report.costliest import costliest
 from weakside.analysis.report.lineups import lineup_rates
 from weakside.analysis.report.scoring import with_adjusted_points
 
@@ -30,6 +31,18 @@ def analysis(tmp_path_factory):
 
 def test_points_left_count_once_a_possession_beside_the_plain_sum(analysis):
     assert ledger(analysis).select("left", "left_summed").rows() == [(0.5, 0.8), (0, -0.2), (0, 0)]
+
+
+def test_a_miss_costs_only_what_its_possession_never_got_back(tmp_path):
+    endings = [("missed", 0.7), ("missed", 0.4), ("turnover", None), ("free_throws", None), ("cut", None)]
+    events = []
+    for number, (outcome, p_make) in enumerate(endings, 1):
+        events.append(possession(number, 0, outcome=outcome, points=2 * (outcome == "free_throws")))
+        events += [opportunity(1, possession=number, delta=delta) for delta in (0.2, 1.0)]
+        events += [shot(5, possession=number, p_make=p_make, made=False)] if p_make else []
+    found = costliest(analysis_of(tmp_path, events))
+    assert found["possession"].to_list() == [3, 2, 1]
+    assert found["cost"].to_list() == pytest.approx([1.0, 0.7, 0.1])
 
 
 def test_a_defense_concedes_what_its_opponent_creates(analysis):

@@ -73,8 +73,7 @@ def test_a_games_report_has_its_sections_charts_and_names(report, visit):
     assert wanted <= set(page.locator("nav a").all_inner_texts())
     assert page.locator("#shot-maps svg").count() == 4
 
-    missed = read_table(report, "opportunities").filter("missed")
-    worst = missed.sort("delta", descending=True, nulls_last=True).row(0, named=True)
+    worst = csv_rows(report / "csv/report_costliest.csv")[0]
     [name] = read_table(report, "players").filter(player_id=worst["handler_id"])["name"]
     assert page.locator("#costliest-misses h3").first.inner_text().startswith(name)
 

@@ -24,9 +24,12 @@ INK, MUTED, FAINT, GRID = "#1b2430", "#5d6876", "#aab2bd", "#e8ebef"
 BLUE, ORANGE, GREEN, PURPLE, GOLD = SERIES = ("#2563a8", "#d9611e", "#1d8a70", "#8558a8", "#b8900f")
 COLD_TO_HOT = LinearSegmentedColormap.from_list("cold_to_hot", [BLUE, "#d9d5cc", ORANGE])
 PIXELS: dict[Width, int] = {"full": 1080, "half": 516, "third": 328, "sixth": 164}
-LETTER_WIDTH = 6.2  # pixels, at a label's size
+LOWER_WIDTH, UPPER_WIDTH = 5.6, 8.0  # of a label's letters, in pixels
 # Where a label may stand, best first: its offset, its alignment, and the share of it left of that anchor.
-LABEL_PLACES = ((7, 0, "left", 0), (-7, 0, "right", 1), (0, 12, "center", 0.5), (0, -12, "center", 0.5))
+LABEL_PLACES = (
+    *((7, 0, "left", 0), (-7, 0, "right", 1), (0, 12, "center", 0.5), (0, -12, "center", 0.5)),
+    *((5, 9, "left", 0), (5, -9, "left", 0), (-5, 9, "right", 1), (-5, -9, "right", 1)),
+)
 
 STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
@@ -115,7 +118,7 @@ def label_points(axes: Axes, x: Sequence[float], y: Sequence[float], labels: Seq
     taken = [Bbox.from_bounds(px - 4, py - 4, 8, 8) for px, py in pixels]
     taken += [text.get_window_extent() for text in axes.texts]
     for point, (px, py), label in zip(zip(x, y, strict=True), pixels, labels, strict=False):
-        width = LETTER_WIDTH * len(label)
+        width = sum(UPPER_WIDTH if letter.isupper() else LOWER_WIDTH for letter in label)
         for dx, dy, align, share_left in LABEL_PLACES:
             box = Bbox.from_bounds(px + dx - share_left * width, py + dy - 6, width, 12)
             if all(axes.bbox.contains(*corner) for corner in box.corners()) and not box.count_overlaps(taken):

@@ -2,11 +2,11 @@
 
 import polars as pl
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 
 from weakside.analysis.report.blocks import Chart, Column
 from weakside.analysis.report.charts import BLUE, FAINT, MUTED, add_tooltips, chart, figure, label_points
 
+ENOUGH_POSSESSIONS = 250  # with fewer, a team's points per 100 has a standard error over 7
 FEWEST_TEAMS = 4  # for medians to mean anything
 Corners = tuple[str, str, str, str]  # upper left, upper right, lower left, lower right
 
@@ -35,13 +35,15 @@ def quadrants(axes: Axes, x: pl.Series, y: pl.Series, corners: Corners) -> None:
 def team_cloud(
     teams: pl.DataFrame, x: Column, y: Column, corners: Corners, title: str, caption: str
 ) -> list[Chart]:
-    """One chart of `teams`, which has `team` and `abbreviation`; or none, if they are too few."""
-    teams = teams.drop_nulls([x.name, y.name])
+    """One chart of `teams`, from `teams.named_rates`; or none, if they are too few."""
+    teams = teams.drop_nulls([x.name, y.name]).sort("possessions", descending=True, maintain_order=True)
     if len(teams) < FEWEST_TEAMS:
         return []
     drawn = figure("half", 420)
     axes = drawn.subplots()
-    points = axes.scatter(teams[x.name], teams[y.name], 44, BLUE, linewidths=0)
+    fills = ["white" if small else BLUE for small in teams["small_sample"]]
+    points = axes.scatter(teams[x.name], teams[y.name], 46, fills, edgecolors=BLUE)
+    caption += f" A hollow dot has under {ENOUGH_POSSESSIONS} possessions." * teams["small_sample"].any()
     rows = teams.select("team", x.name, y.name).iter_rows()
     add_tooltips(points, [f"{team}\n{x.label}: {x.show(a)}\n{y.label}: {y.show(b)}" for team, a, b in rows])
     axes.set(xlabel=x.label, ylabel=y.label)
@@ -56,4 +58,4 @@ def share_axis(axes: Axes) -> None:
     """Percentages up the side, with no label in the margins beyond 0 and 100."""
     low, high = axes.get_ylim()
     axes.set_yticks([tick for tick in axes.get_yticks() if max(low, -1e-9) <= tick <= min(high, 1 + 1e-9)])
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(lambda share, _: f"{round(100 * share, 2):g}%")

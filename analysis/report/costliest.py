@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from weakside.analysis.folder import Analysis
-from weakside.analysis.ledger import POSSESSION
+from weakside.analysis.ledger import POSSESSION, scored_shots
 from weakside.analysis.report import charts
 from weakside.analysis.report.blocks import Chart, Column, Section, Table
 from weakside.analysis.report.court import DEPTH, draw_court
@@ -20,13 +20,20 @@ BEFORE, AFTER, TRAIL = 3.0, 2.5, 1.0  # seconds
 TEAMMATE = "#8fa9c7"
 Row = dict[str, Any]
 
+_period, _seconds = pl.col("period"), pl.col("game_clock").ceil().cast(pl.Int64)
+_quarter = pl.when(_period > 4).then(pl.format("OT{}", _period - 4)).otherwise(pl.format("Q{}", _period))
+WHEN = pl.coalesce(
+    pl.format("{} {}:{}", _quarter, _seconds // 60, (_seconds % 60).cast(pl.String).str.zfill(2)),
+    pl.format("Possession {}", "possession"),
+)
+
 
 def section(analysis: Analysis) -> Section | None:
     chances = costliest(analysis).head(LISTED)
     if chances.is_empty():
         return None
     columns = [
-        *[Column("game", "Game")] * (len(analysis.games) > 1),
+        *[Column("game", "Game"), Column("game_id", "Id")] * (len(analysis.games) > 1),
         Column("when", "When"),
         Column("team", "Team"),
         Column("handler", "With the ball"),
@@ -34,14 +41,15 @@ def section(analysis: Analysis) -> Section | None:
         Column("duration", "Seconds", ".1f"),
         Column("peak_eav", "Peak EAV", ".2f"),
         Column("mov", "MOV", ".2f"),
-        Column("delta", "Delta", "+.2f", bar=True),
+        Column("delta", "Delta", "+.2f", "Peak EAV less the EAV of the handler's next decision"),
+        Column("cost", "Cost", ".2f", "Peak EAV less the best that the possession got instead", bar=True),
         Column("points", "Points scored", "d", "By the possession, in the end"),
     ]
     return Section(
         "Costliest misses",
-        "The missed opportunities that gave up the most expected points, one for each possession at most. "
-        "The court shows the moment at which the chance was best, with the last second's movement; "
-        "the curves show each attacker's EAV, with the opportunity shaded.",
+        "The missed opportunities that were furthest above anything their possession got instead. "
+        "The court shows the chance at its best, with attackers as dots, defenders as crosses and the last "
+        "second's movement. The curves are each attacker's EAV, with the opportunity shaded.",
         [
             *(_picture(analysis, chance) for chance in chances.head(DRAWN).iter_rows(named=True)),
             Table("costliest", f"The top {len(chances)}", chances, columns),
@@ -50,30 +58,29 @@ def section(analysis: Analysis) -> Section | None:
 
 
 def costliest(analysis: Analysis) -> pl.DataFrame:
-    seconds = pl.col("game_clock").ceil().cast(pl.Int64)
-    period = pl.col("period")
+    """Each possession's worst miss, worst first.
+
+    Delta alone would favour a pass that merely moves the ball on, to a man who was never going to shoot.
+    So the `cost` is measured against the possession's best shot, or its free throws, where those are better.
+    """
+    best_shots = scored_shots(analysis).group_by(POSSESSION).agg(best_shot=pl.max("expected"))
+    from_the_line = pl.when(pl.col("outcome") == "free_throws").then("points")
+    instead = pl.max_horizontal(pl.col("peak_eav") - pl.col("delta"), "best_shot", from_the_line)
     return (
         analysis.table("opportunities")
-        .filter("missed", pl.col("delta") > 0)
-        .join(analysis.table("possessions").select(*POSSESSION, "points"), on=POSSESSION, how="left")
+        .filter("missed", pl.col("delta").is_not_null())
+        .join(analysis.table("possessions").select(*POSSESSION, "outcome", "points"), on=POSSESSION)
+        .join(best_shots, on=POSSESSION, how="left")
+        .with_columns(cost=pl.col("peak_eav") - instead)
+        .filter(pl.col("cost") > 0, pl.col("outcome").ne_missing("cut"))  # a cut hides what came next
         .join(analysis.titles, on="game_id")
-        .sort("delta", "game_id", "time", descending=[True, False, False])
+        .sort("cost", "game_id", "time", descending=[True, False, False])
         .unique(POSSESSION, keep="first", maintain_order=True)
         .with_columns(
             team=analysis.team_name(short=True),
             handler=analysis.player_name("handler_id"),
             player=analysis.player_name(),
-            when=pl.coalesce(
-                pl.format(
-                    "{} {}:{}",
-                    pl.when(period > 4)
-                    .then(pl.format("OT{}", period - 4))
-                    .otherwise(pl.format("Q{}", period)),
-                    seconds // 60,
-                    (seconds % 60).cast(pl.String).str.zfill(2),
-                ),
-                pl.format("Possession {}", "possession"),
-            ),
+            when=WHEN,
         )
     )
 
@@ -94,7 +101,7 @@ def _picture(analysis: Analysis, chance: Row) -> Chart:
     during = eav.filter(pl.col("time").is_between(0, chance["duration"]), player_id=chance["player_id"])
     peak = during.sort("eav")["time"][-1]
     colours = {chance["handler_id"]: charts.BLUE, chance["player_id"]: charts.ORANGE}
-    drawn = charts.figure("full", 300)
+    drawn = charts.figure("full", 310)
     floor, curves = drawn.subplots(1, 2, width_ratios=(2, 3))
     recent = around("positions").filter(pl.col("time").is_between(peak - TRAIL, peak))
     _draw_floor(floor, analysis, game["court"], recent, chance, colours)
@@ -104,11 +111,11 @@ def _picture(analysis: Analysis, chance: Row) -> Chart:
     title = f"{chance['handler']} did not find {chance['player']} {where}"
     if chance["kind"] == "shot":
         title = f"{chance['handler']} passed up a shot {where}"
-    scored = "" if chance["points"] is None else f"; the possession scored {chance['points']}"
-    instead = chance["peak_eav"] - chance["delta"]
+    scored = "" if chance["points"] is None else f", and it scored {chance['points']}"
+    instead = chance["peak_eav"] - chance["cost"]
     facts = (
         f"{chance['game']} · {chance['when']} · open for {chance['duration']:.1f} s and worth "
-        f"{chance['peak_eav']:.2f}, against {instead:.2f} for what he did{scored}"
+        f"{chance['peak_eav']:.2f}; the possession's best instead was {instead:.2f}{scored}"
     )
     return charts.chart(drawn, title, subtitle=facts)
 

@@ -1,9 +1,9 @@
 """What each team concedes."""
 
 from weakside.analysis.folder import Analysis
-from weakside.analysis.report.blocks import Column, Section, Table
+from weakside.analysis.report.blocks import Column, Section
 from weakside.analysis.report.clouds import team_cloud
-from weakside.analysis.report.teams import named_rates
+from weakside.analysis.report.teams import named_rates, team_table
 
 OPPORTUNITIES = Column("opportunities_per_100", "Opportunities per 100 possessions", ".1f", bar=True)
 EXPECTED = Column("expected_per_shot", "Expected points per shot", ".2f")
@@ -52,6 +52,6 @@ def section(analysis: Analysis) -> Section | None:
                 "Shots conceded, and what came of them",
                 "A defense controls where it is from left to right; over few games, height is largely luck.",
             ),
-            Table("defense", "What each team concedes", teams, columns),
+            team_table("defense", "What each team concedes", teams, columns),
         ],
     )

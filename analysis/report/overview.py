@@ -3,8 +3,11 @@
 import polars as pl
 
 from weakside.analysis.folder import Analysis
+from weakside.analysis.handlers import agreement, split_halves
 from weakside.analysis.ledger import ledger, rates
 from weakside.analysis.report.blocks import Block, Note, Section, Stat, Stats, number
+from weakside.analysis.report.clouds import FEWEST_TEAMS
+from weakside.analysis.report.teams import named_rates
 
 WHOLE_GAME = 0.95  # of the clock
 
@@ -26,6 +29,7 @@ def section(analysis: Analysis) -> Section:
     else:
         totals = rates(ledger(analysis)).row(0, named=True)
         blocks.append(_figures(totals, 2 * len(games), "A team in one game, on average"))
+        blocks += map(Note, _findings(analysis))
     if cautions := _cautions(games):
         blocks.append(Note(" ".join(cautions)))
     return Section("Overview", intro, blocks)
@@ -52,6 +56,23 @@ def _figures(totals: dict[str, float], team_games: int, title: str) -> Stats:
         ),
     ]
     return Stats(stats, title)
+
+
+def _findings(analysis: Analysis) -> list[str]:
+    findings = []
+    for column, verb in (("team_id", "created"), ("defense_id", "conceded")):
+        teams = named_rates(analysis, column).filter(~pl.col("small_sample")).sort("opportunities_per_100")
+        if len(teams) >= FEWEST_TEAMS:
+            fewest, most = (
+                "{} ({:.0f})".format(*teams["team", "opportunities_per_100"].row(end)) for end in (0, -1)
+            )
+            findings.append(f"Opportunities {verb} per 100 possessions run from {fewest} to {most}.")
+    if repeats := agreement(split_halves(analysis, "pass"), "mor"):
+        findings.append(
+            f"Is the share of pass opportunities that a player misses a skill? Between two halves of the "
+            f"games, {repeats}: {repeats.verdict}."
+        )
+    return findings
 
 
 def _cautions(games: pl.DataFrame) -> list[str]:

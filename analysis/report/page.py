@@ -6,7 +6,18 @@ from collections.abc import Callable, Iterable, Sequence
 import jinja2
 
 from weakside.analysis.folder import Analysis
-from weakside.analysis.report import costliest, defense, lineups, overview, players, shot_maps, sources, teams
+from weakside.analysis.report import (
+    advice,
+    costliest,
+    defense,
+    double_teams,
+    lineups,
+    overview,
+    players,
+    shot_maps,
+    sources,
+    teams,
+)
 from weakside.analysis.report.blocks import Section
 from weakside.analysis.report.charts import chart_style
 
@@ -19,6 +30,8 @@ SECTIONS: tuple[SectionMaker, ...] = (
     defense.section,
     shot_maps.section,
     costliest.section,
+    double_teams.section,
+    advice.section,
     sources.section,
 )
 

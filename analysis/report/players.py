@@ -4,14 +4,14 @@ import polars as pl
 from matplotlib.ticker import PercentFormatter
 
 from weakside.analysis.folder import Analysis
-from weakside.analysis.handlers import ENOUGH, Agreement, agreement, handlers, split_halves, with_adjusted_mor
+from weakside.analysis.handlers import ENOUGH, agreement, handlers, split_halves, with_adjusted_mor
 from weakside.analysis.report import charts
-from weakside.analysis.report.blocks import Block, Chart, Column, Section, Table, number
+from weakside.analysis.report.blocks import Block, Chart, Column, Section, Table
 from weakside.analysis.report.clouds import quadrants
 
 CLOUD_PLAYERS = 12  # with fewer who have enough opportunities, the cloud takes in small samples
 FEW = 2
-LABELS = 45
+LABELS = 70
 POSITIONS = {"Guard": "(?i)^(pg|sg|g)", "Forward": "(?i)^(sf|pf|f)", "Centre": "(?i)^c"}
 COLOURS = dict(zip((*POSITIONS, "Position unknown"), (*charts.SERIES[:3], charts.MUTED), strict=True))
 
@@ -114,7 +114,7 @@ def _repeatability(analysis: Analysis) -> list[Chart]:
     found = []
     for figure, title in (
         ("mor", "Does pass MOR repeat?"),
-        ("per_touch", "Do pass opportunities per touch?"),
+        ("per_touch", "Does the rate of pass opportunities, per touch, repeat?"),
     ):
         if not (result := agreement(halves, figure)):
             continue
@@ -126,17 +126,5 @@ def _repeatability(analysis: Analysis) -> list[Chart]:
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_formatter(PercentFormatter(1, decimals=0))
         charts.diagonal(axes)
-        found.append(charts.chart(drawn, title, _verdict(result)))
+        found.append(charts.chart(drawn, title, f"{result}: {result.verdict}."))
     return found
-
-
-def _verdict(result: Agreement) -> str:
-    r, low, high = (number(value, ".2f") for value in result[1:])
-    reading = (
-        "These games cannot tell it from noise: do not rank players on it."
-        if result.low <= 0
-        else "It is partly the player and his role, and mostly noise."
-        if result.r < 1 / 3  # below which the two halves together are less than half signal
-        else "It is mostly the player and his role."
-    )
-    return f"r = {r} (95% interval {low} to {high}) over {result.players} players. {reading}"

@@ -8,6 +8,21 @@ from weakside.analysis.ledger import ledger, rates, ratio, scored_shots
 from weakside.analysis.report import charts
 from weakside.analysis.report.blocks import Chart, number
 
+MOSTLY_TRACKED, FEWEST_GAMES = 0.8, 10
+
+
+def team_games(analysis: Analysis) -> tuple[pl.DataFrame, str]:
+    """Each team's totals in each game, and a sentence if some games were left out.
+
+    Totals of part of a game would mostly show how much of it was tracked.
+    """
+    totals = rates(ledger(analysis), "game_id", "team_id").filter(pl.col("shots") > 0)
+    whole = analysis.games.filter(pl.col("coverage") >= MOSTLY_TRACKED)
+    if not FEWEST_GAMES <= len(whole) < len(analysis.games):
+        return totals, ""
+    which = f" Only the {len(whole)} games with {MOSTLY_TRACKED:.0%} or more of the clock tracked."
+    return totals.join(whole, on="game_id", how="semi", maintain_order="left"), which
+
 
 def expected_against_actual(analysis: Analysis) -> list[Chart]:
     if len(analysis.games) == 1:
@@ -15,15 +30,20 @@ def expected_against_actual(analysis: Analysis) -> list[Chart]:
         teams = shots.partition_by("team_id")
         top = max((max(rows["points"].sum(), rows["expected"].sum()) for rows in teams), default=0)
         return [_running(rows, 1.05 * float(top)) for rows in teams]
-    games = rates(ledger(analysis), "game_id", "team_id").filter(pl.col("shots") > 0)
+    games, which = team_games(analysis)
+    if games.is_empty():
+        return []
     games = with_adjusted_points(games).with_columns(team=analysis.team_name())
     per_shot = correlation(games["expected_per_shot"].to_numpy(), games["points_per_shot"].to_numpy())
     raw = (
         f"Each dot is a team's game. More shots raise both figures; per shot, r = {number(per_shot, '.2f')}."
     )
-    adjusted = "Moved up or down by the team's field-goal percentage in its other games."
+    adjusted = (
+        "The paper's correction, by each team's field-goal percentage in its other games. "
+        "With few games a team, it adds noise."
+    )
     return [
-        _scatter(games, "expected", "Expected against actual points", raw),
+        _scatter(games, "expected", "Expected against actual points", raw + which),
         _scatter(games, "expected_adjusted", "The same, adjusted for team shooting", adjusted),
     ]
 

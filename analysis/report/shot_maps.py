@@ -86,8 +86,10 @@ def _all_shots(analysis: Analysis, shots: pl.DataFrame) -> Chart:
 
 def _team_shots(analysis: Analysis, shots: pl.DataFrame) -> Chart:
     drawn, axes = _court(analysis, "sixth", 120)
+    drawn.set_layout_engine(None)  # which would take most of the time, thirty times over
+    axes.set_position((0, 0, 1, 1))
     _draw_worth(axes, _squares(analysis, axes, shots, 3, charts.PIXELS["sixth"]))
-    worth = f"{shots['expected'].to_numpy().mean():.2f} a shot"
+    worth = f"{len(shots):,} shots, worth {shots['expected'].to_numpy().mean():.2f}"
     return charts.chart(drawn, shots["team"][0], subtitle=worth)
 
 

@@ -7,7 +7,7 @@ from weakside.analysis.folder import Analysis
 from weakside.analysis.ledger import KINDS, ledger, rates
 from weakside.analysis.report import charts, scoring
 from weakside.analysis.report.blocks import Block, Chart, Column, Section, Table
-from weakside.analysis.report.clouds import team_cloud
+from weakside.analysis.report.clouds import ENOUGH_POSSESSIONS, team_cloud
 
 FEWEST_TO_SPREAD = 20  # team-games, for their distribution to have a shape
 ONCE, SUMMED = "Best missed chance of each possession", "Every missed chance, as in the paper"
@@ -16,7 +16,18 @@ ONCE, SUMMED = "Best missed chance of each possession", "Every missed chance, as
 def named_rates(analysis: Analysis, column: str) -> pl.DataFrame:
     """The ledger's rates for each team, as offense (`team_id`) or defense (`defense_id`)."""
     names = {"team": analysis.team_name(column), "abbreviation": analysis.team_name(column, short=True)}
-    return rates(ledger(analysis), column).with_columns(**names).select("team", pl.exclude("team"))
+    # One game is what it is; only a season's table claims to describe teams.
+    small = (pl.col("possessions") < ENOUGH_POSSESSIONS) & (len(analysis.games) > 1)
+    teams = rates(ledger(analysis), column).with_columns(**names, small_sample=small)
+    return teams.select("team", pl.exclude("team"))
+
+
+def team_table(name: str, title: str, teams: pl.DataFrame, columns: list[Column]) -> Table:
+    small = f" Teams in italics have fewer than {ENOUGH_POSSESSIONS}." * teams["small_sample"].any()
+    caption = f"Rates are per 100 tracked possessions.{small}"
+    return Table(
+        name, title, teams.sort("small_sample", maintain_order=True), columns, caption, faint="small_sample"
+    )
 
 
 def section(analysis: Analysis) -> Section | None:
@@ -40,16 +51,16 @@ def section(analysis: Analysis) -> Section | None:
                 "Creates many, takes them",
             ),
             f"Strategy against execution: {kind} opportunities",
-            "Further right, the offense creates more; lower down, it uses more of what it creates. "
-            f"The median team has {teams[f'{kind}_opportunities'].quantile(0.5):.0f} of them.",
+            "Further right, an offense creates more; lower down, it takes more of what it creates. "
+            f"The median team's sample is {teams[f'{kind}_opportunities'].quantile(0.5):.0f}.",
         )
     if len(teams) == 2:
         blocks.append(_taken_and_missed(teams))
         blocks.append(_left_by_team(teams))
     blocks += [_table(teams), *scoring.expected_against_actual(analysis)]
-    team_games = rates(ledger(analysis), "game_id", "team_id")
+    team_games, which = scoring.team_games(analysis)
     if len(team_games) >= FEWEST_TO_SPREAD:
-        blocks.append(_potential(team_games))
+        blocks.append(_potential(team_games, which))
     if len(teams) > 2:
         blocks.append(_left_by_team(teams))
     return Section(
@@ -76,7 +87,7 @@ def _table(teams: pl.DataFrame) -> Table:
         Column("left_summed_per_100", "Left per 100, summed", ".1f", SUMMED),
     ]
     rows = teams.sort("opportunities_per_100", descending=True, maintain_order=True)
-    return Table("teams", "Offense", rows, columns, "Rates are per 100 tracked possessions.")
+    return team_table("teams", "Offense", rows, columns)
 
 
 def _taken_and_missed(teams: pl.DataFrame) -> Chart:
@@ -95,11 +106,13 @@ def _taken_and_missed(teams: pl.DataFrame) -> Chart:
 
 
 def _left_by_team(teams: pl.DataFrame) -> Chart:
-    teams = teams.sort(pl.col("left") / pl.col("games"), descending=True, maintain_order=True)
+    per_100 = (teams["games"] > 1).any() or len(teams) > 2
+    names = [name + "_per_100" * per_100 for name in ("left", "left_summed")]
+    teams = teams.sort(names[0], descending=True, maintain_order=True)
     drawn = charts.figure("half", max(220, 50 + 15 * len(teams)))
     axes = drawn.subplots()
     places = np.arange(len(teams))
-    once, summed = (teams[name] / teams["games"] for name in ("left", "left_summed"))
+    once, summed = (teams[name] for name in names)
     axes.barh(places, summed, 0.7, color=charts.FAINT, label="Every missed chance")
     axes.barh(places, once, 0.7, color=charts.ORANGE, label="Once a possession")
     for place, low, high in zip(places, once, summed, strict=True):
@@ -111,12 +124,10 @@ def _left_by_team(teams: pl.DataFrame) -> Chart:
         "A possession ends only once, so the first figure counts its best missed chance alone. "
         "The second is the paper's plain sum."
     )
-    return charts.chart(
-        drawn, "Points left on the table" + ", per game" * (teams["games"] > 1).any(), caption
-    )
+    return charts.chart(drawn, "Points left on the table" + ", per 100 possessions" * per_100, caption)
 
 
-def _potential(team_games: pl.DataFrame) -> Chart:
+def _potential(team_games: pl.DataFrame, which: str) -> Chart:
     drawn = charts.figure("half", 500)
     actual = team_games["field_points"].to_numpy()
     series = {
@@ -136,5 +147,5 @@ def _potential(team_games: pl.DataFrame) -> Chart:
         axes.set(title=f"{label}: {values.mean():.1f}", ylabel="Games")
         axes.grid(False, axis="x")
     axes.set_xlabel("A team's points from the field in one game")
-    caption = "What teams scored in the tracked play, and what taking their missed chances would have added."
+    caption = f"What teams scored, and what taking their missed chances would have added.{which}"
     return charts.chart(drawn, "Actual and potential points", caption)
