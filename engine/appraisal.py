@@ -48,8 +48,10 @@ class Describer:
         indexes, slots = np.ascontiguousarray(indexes, np.intp), np.ascontiguousarray(slots, np.intp)
         spots = np.ascontiguousarray(spots, np.float32)
         features = np.zeros((len(slots) or ON_COURT * len(indexes), len(FEATURES)), np.float32)
-        options = np.frombuffer(features.data, OPTION)
-        describe_options(options, self._court, scenes, indexes, slots, spots, self._profiles, self._frozen)
+        options = np.frombuffer(features, OPTION)
+        describe_options(
+            options, features, self._court, scenes, indexes, slots, spots, self._profiles, self._frozen
+        )
         return features
 
 

@@ -9,7 +9,7 @@ from weakside.engine.events.value import ActionValue
 from weakside.engine.game import Matchup
 from weakside.engine.models import ModelSet
 from weakside.engine.opportunities import Opportunities
-from weakside.kernels.records import PASS, SHOT, TICK
+from weakside.kernels.records import OFFENSE, PASS, SHOT, TICK
 
 SCALE = 1e4  # probabilities and values are given to four decimals, which keeps a tick small
 
@@ -22,7 +22,7 @@ class EavValuer:
         self._opportunities = Opportunities(threshold)
 
     def value(self, batch: Batch) -> None:
-        values = self._values(batch)
+        values = action_values(self._appraiser, batch)
         for index, kind in enumerate(batch.kinds):
             options = values.get(index)
             if options and kind == TICK:
@@ -30,26 +30,6 @@ class EavValuer:
             elif options:
                 add_odds(batch, index, {option.player_id: option for option in options})
             self._opportunities.follow(batch, index, options or [])
-
-    def _values(self, batch: Batch) -> dict[int, list[ActionValue]]:
-        """The handler's options, by slot, at each reading that has a handler with a choice to make."""
-        indexes = [
-            index
-            for index, kind in enumerate(batch.kinds)
-            if (batch.ticks[index].handler_id is not None if kind == TICK else kind in (PASS, SHOT))
-        ]
-        if not indexes:
-            return {}
-        p_pass, p_make, value = self._appraiser.options(batch.scenes, indexes, batch.players)
-        players, codes = batch.players, batch.scenes["player"]
-        return {
-            index: [
-                action_value(players[code].id, *option)
-                for code, *option in zip(codes[index, 0].tolist(), *columns, strict=True)
-                if option[2]
-            ]
-            for index, *columns in zip(indexes, p_pass.tolist(), p_make.tolist(), value.tolist(), strict=True)
-        }
 
     def snapshot(self) -> Any:
         return self._opportunities.snapshot()
@@ -59,6 +39,27 @@ class EavValuer:
 
     def number_from(self, last_id: int) -> None:
         self._opportunities.last_id = last_id
+
+
+def action_values(appraiser: Appraiser, batch: Batch) -> dict[int, list[ActionValue]]:
+    """The handler's options, by slot, at each reading that has a handler with a choice to make."""
+    indexes = [
+        index
+        for index, kind in enumerate(batch.kinds)
+        if (batch.ticks[index].handler_id is not None if kind == TICK else kind in (PASS, SHOT))
+    ]
+    if not indexes:
+        return {}
+    p_pass, p_make, value = appraiser.options(batch.scenes, indexes, batch.players)
+    players, codes = batch.players, batch.scenes["player"]
+    return {
+        index: [
+            action_value(players[code].id, passed, made, points)
+            for code, passed, made, points in zip(codes[index, OFFENSE].tolist(), *columns, strict=True)
+            if points
+        ]
+        for index, *columns in zip(indexes, p_pass.tolist(), p_make.tolist(), value.tolist(), strict=True)
+    }
 
 
 def action_value(player_id: str, p_pass: float, p_make: float, value: float) -> ActionValue:

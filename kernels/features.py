@@ -7,15 +7,19 @@ from numpy.typing import NDArray
 
 from weakside.kernels.compile import kernel
 from weakside.kernels.court import Court, beyond_arc
-from weakside.kernels.features_pass import describe_frozen_pass, describe_threat, flight_time
+from weakside.kernels.features_pass import BALL_SPEED, describe_frozen_pass, describe_threat
+from weakside.kernels.features_record import DIMINISHING, FEATURES
 from weakside.kernels.features_shot import describe_frozen_shot, describe_pressure, describe_spot
 from weakside.kernels.records import NOBODY, OFFENSE, Floats, Record, Records
 from weakside.kernels.routine import routine
 
 SHOT_CLOCK = 24.0
 GUESSED_CLOCK_FLOOR = 8.0  # s: a clock that is only guessed must not make a shot look desperate
+CATCH_SECONDS = 0.1  # from the ball's arrival until he has it
 LONGEST_LEAD = 0.8  # s: nobody holds a course for longer
-SIDELINE_ROOM = 1.0  # ft: a player stops this far inside the lines
+SIDELINE_ROOM = 1.0  # ft: a player stops this far inside the sideline, and a cutter level with the rim
+FAINT = 0.05  # of one defender: past this, each doubling of pressure or threat counts the same
+FIRST_DIMINISHING = len(FEATURES) - len(DIMINISHING)
 
 
 @routine
@@ -37,6 +41,7 @@ def run_on(position: float, travel: float, limit: float) -> float:
 @kernel()
 def describe_options(
     options: Records,
+    features: Floats,
     court: Court,
     scenes: Records,
     indexes: NDArray[np.intp],
@@ -47,8 +52,9 @@ def describe_options(
 ) -> None:
     """Fill zeroed `OPTION` rows, the same number of them for each scene that `indexes` names.
 
-    With no `slots`, a scene has a row for each of its five attackers. Otherwise it has one, for the attacker
-    in that slot taking the ball at that row of `spots`. A row stays zero if he or the handler is missing.
+    `features` is the same memory as a matrix.     With no `slots`, a scene has a row for each of its five
+    attackers. Otherwise it has one, for the attacker in that slot taking the ball at that row of `spots`.
+    A row stays zero if he or the handler is missing.
     Unless `frozen`, a teammate runs on while the ball is in the air.
     """
     rows_per_scene = len(options) // max(len(indexes), 1)
@@ -64,14 +70,16 @@ def describe_options(
         option.touch_time = scene.touch_time
         option.is_handler = slot == scene.handler and not len(slots)
         describe_frozen_shot(option, court, scene, slot, x, y)
-        lead = 0.0
+        spot_x, spot_y, lead = x, y, 0.0
         if not option.is_handler:
             describe_frozen_pass(option, court, scene, x, y)
             if not frozen and not len(slots):
-                lead = min(flight_time(float(option.pass_length)), LONGEST_LEAD)
-                x = run_on(x, scene.velocity[OFFENSE, slot, 0] * lead, court.half_length - SIDELINE_ROOM)
-                y = run_on(y, scene.velocity[OFFENSE, slot, 1] * lead, court.half_width - SIDELINE_ROOM)
-            describe_threat(option, court, scene, slot, x, y)
-        option.spot_value = 3 if beyond_arc(court, x, y) > 0 else 2
-        describe_spot(option, court, profiles[scene.player[OFFENSE, slot]], x, y)
-        describe_pressure(option, court, scene, profiles, x, y, lead)
+                lead = min(CATCH_SECONDS + option.pass_length / BALL_SPEED, LONGEST_LEAD)
+                spot_x = run_on(x, scene.velocity[OFFENSE, slot, 0] * lead, court.hoop_x)
+                spot_y = run_on(y, scene.velocity[OFFENSE, slot, 1] * lead, court.half_width - SIDELINE_ROOM)
+            describe_threat(option, scene, slot, spot_x, spot_y)
+        option.spot_value = 3 if beyond_arc(court, spot_x, spot_y) > 0 else 2
+        describe_spot(option, court, profiles[scene.player[OFFENSE, slot]], spot_x, spot_y)
+        describe_pressure(option, court, scene, profiles, slot, x, y, lead)
+        for column in range(FIRST_DIMINISHING, features.shape[1]):
+            features[row, column] = math.log1p(features[row, column] / FAINT) / math.log1p(1 / FAINT)

@@ -10,13 +10,17 @@ from weakside.kernels.routine import routine
 BALL_SPEED = 35.0  # ft/s over the floor, of a typical pass
 CHASE_SPEED = 12.0  # ft/s: what a defender averages over his first steps
 REACTION = 0.2  # s
+CLOSE_RACE = 0.4  # s
 REACH = 2.5  # ft, from his centre
 RELEASE_ROOM = 4.0  # ft: a passer steps and reaches around whoever is this close, so the race starts here
+ANTICIPATION = 0.4  # s for which a defender is taken to keep moving into the lane, or out of it
+SHADOW_ANGLE = 0.8  # radians off the ball's path, beyond which a defender does not crowd the passer's view
 
 
 @routine
-def flight_time(length: float) -> float:
-    return length / BALL_SPEED
+def distance_to_stretch(along: float, across: float, start: float, end: float) -> float:
+    """From a defender to the part of the ball's path between `start` and `end` feet from the passer."""
+    return math.sqrt((along - min(max(along, start), end)) ** 2 + across * across)
 
 
 @routine
@@ -29,21 +33,7 @@ def defender_margin(along: float, across: float, length: float) -> float:
     best = along + across * CHASE_SPEED / math.sqrt(BALL_SPEED**2 - CHASE_SPEED**2)
     meeting = min(max(best, RELEASE_ROOM), length)
     run = math.sqrt((meeting - along) ** 2 + across * across) - REACH
-    return REACTION + run / CHASE_SPEED - flight_time(meeting)
-
-
-@routine
-def race_margin(scene: Record, from_x: float, from_y: float, to_x: float, to_y: float) -> float:
-    """The least `defender_margin` of a pass between two spots."""
-    length = math.sqrt((to_x - from_x) ** 2 + (to_y - from_y) ** 2) + TINY
-    along_x, along_y = (to_x - from_x) / length, (to_y - from_y) / length
-    least = FAR / CHASE_SPEED
-    for defender in range(ON_COURT):
-        dx, dy = scene.xy[DEFENSE, defender, 0] - from_x, scene.xy[DEFENSE, defender, 1] - from_y
-        margin = defender_margin(dx * along_x + dy * along_y, abs(dx * along_y - dy * along_x), length)
-        if margin < least:
-            least = margin
-    return least
+    return REACTION + run / CHASE_SPEED - meeting / BALL_SPEED
 
 
 @routine
@@ -71,7 +61,30 @@ def describe_frozen_pass(option: Record, court: Court, scene: Record, x: float, 
 
 
 @routine
-def describe_threat(option: Record, court: Court, scene: Record, slot: int, x: float, y: float) -> None:
+def describe_defender(option: Record, along: float, across: float, drift: float, length: float) -> None:
+    """Add one defender's threat. He is `along` and `across` the path, and `drift`s away from it in ft/s."""
+    gap = distance_to_stretch(along, across, RELEASE_ROOM, length)
+    option.on_passer += fading(distance_to_stretch(along, across, 0.0, 0.0), NEAR)
+    option.on_target += fading(distance_to_stretch(along, across, length, length), NEAR)
+    option.in_lane += fading(gap, TIGHT)
+    between = ramp(along, REACH, RELEASE_ROOM + 1) * ramp(length - along, 0.0, REACH)
+    option.blockers += between * fading(across, REACH)
+    option.shadow += ramp(length + REACH - along, 0.0, REACH) * ramp(
+        -math.atan2(across, along), -SHADOW_ANGLE, 0
+    )
+
+    # One who is moving into the lane stops there.
+    soon = max(across + drift * ANTICIPATION, 0.0)
+    option.lane_start += fading(distance_to_stretch(along, soon, 0.0, length / 3), NEAR)
+    option.lane_middle += fading(distance_to_stretch(along, soon, length / 3, length * 2 / 3), NEAR)
+    option.lane_end += fading(distance_to_stretch(along, soon, length * 2 / 3, length), NEAR)
+    margin = defender_margin(along, soon, length)
+    option.race += ramp(-margin, -CLOSE_RACE, CLOSE_RACE / 2)
+    option.race_won += ramp(-margin, 0.0, 2 * CLOSE_RACE)
+
+
+@routine
+def describe_threat(option: Record, scene: Record, slot: int, x: float, y: float) -> None:
     """How the two ends of a pass that meets its target at (x, y) are moving, and what the defense can do."""
     from_x, from_y = float(scene.xy[OFFENSE, scene.handler, 0]), float(scene.xy[OFFENSE, scene.handler, 1])
     length = math.sqrt((x - from_x) ** 2 + (y - from_y) ** 2) + TINY
@@ -80,19 +93,16 @@ def describe_threat(option: Record, court: Court, scene: Record, slot: int, x: f
     option.passer_speed = math.sqrt(vx * vx + vy * vy)
     option.passer_speed_along = vx * along_x + vy * along_y
     vx, vy = scene.velocity[OFFENSE, slot, 0], scene.velocity[OFFENSE, slot, 1]
-    option.target_speed = math.sqrt(vx * vx + vy * vy)
     option.target_speed_along = vx * along_x + vy * along_y
-    for defender in range(ON_COURT):
-        if scene.player[DEFENSE, defender] == NOBODY:
-            continue
-        dx, dy = scene.xy[DEFENSE, defender, 0] - from_x, scene.xy[DEFENSE, defender, 1] - from_y
-        along, across = dx * along_x + dy * along_y, abs(dx * along_y - dy * along_x)
-        nearest = min(max(along, RELEASE_ROOM), length)
-        gap = math.sqrt((along - nearest) ** 2 + across * across)
-        margin = defender_margin(along, across, length)
-        option.on_passer += fading(math.sqrt(dx * dx + dy * dy), NEAR)
-        option.on_target += fading(math.sqrt((along - length) ** 2 + across * across), NEAR)
-        option.in_lane += fading(gap, TIGHT)
-        option.near_lane += fading(gap, NEAR)
-        option.race += ramp(-margin, -0.4, 0.2)
-        option.race_won += ramp(-margin, 0.0, 0.5)
+    option.teammate_distance = FAR
+    for other in range(ON_COURT):
+        gap = math.sqrt((scene.xy[OFFENSE, other, 0] - x) ** 2 + (scene.xy[OFFENSE, other, 1] - y) ** 2)
+        if other != slot and gap < option.teammate_distance:
+            option.teammate_distance = gap
+        if scene.player[DEFENSE, other] != NOBODY:
+            dx, dy = scene.xy[DEFENSE, other, 0] - from_x, scene.xy[DEFENSE, other, 1] - from_y
+            vx, vy = scene.velocity[DEFENSE, other, 0], scene.velocity[DEFENSE, other, 1]
+            across, drift = dx * along_y - dy * along_x, vx * along_y - vy * along_x
+            side = 1.0 if across > 0 else -1.0 if across < 0 else 0.0
+            describe_defender(option, dx * along_x + dy * along_y, side * across, side * drift, length)
+            option.defense_speed += math.sqrt(vx * vx + vy * vy) / ON_COURT

@@ -5,7 +5,7 @@ import numpy as np
 from weakside.kernels.court import ZONES
 
 # Raise this whenever a feature changes its meaning: model folders made before are then refused.
-FEATURES_VERSION = 1
+FEATURES_VERSION = 2
 
 # As published, with everyone where he stands. "Along" is toward the rim and "across" at right angles to it.
 PAPER_SHOT = (
@@ -38,24 +38,20 @@ PAPER_PASS = (
 )
 
 # The spot is where the shot would come from: the handler's place, or where a pass would meet a teammate.
-SPOT = ("is_handler", "spot_distance", "spot_angle", "spot_value", "behind_board")
-SHOOTER = ("height", "skill", "touch_time", "chance_time")
-PASSER = ("passer_speed", "passer_speed_along", "target_speed", "target_speed_along")
+SPOT = ("is_handler", "spot_distance", "spot_angle", "spot_value", "behind_board", "line_room")
+SHOOTER = ("height", "skill", "speed", "touch_time", "chance_time")
+PASSING = ("passer_speed", "passer_speed_along", "target_speed_along", "teammate_distance", "defense_speed")
 
-# Sums over the defenders, each of which can only grow as one comes closer to the spot.
-PRESSURE = (
-    "front_tight",
-    "front_near",
-    "front_far",
-    "side_tight",
-    "side_near",
-    "taller_near",
-    "closing_near",
-)
+# Sums over the defenders, each of which can only grow as one comes closer to the shooter.
+PRESSURE = ("front_tight", "front_near", "front_loose", "tight", "near", "taller_near", "stepping_out")
 # Likewise, as one comes closer to the ball's path.
-THREAT = ("on_passer", "on_target", "in_lane", "near_lane", "race", "race_won")
+THREAT = ("on_passer", "on_target", "in_lane", "shadow", "lane_start", "lane_middle", "lane_end", "race")
+# The same, and left as plain counts: of defenders in the ball's way, and of those who would beat it.
+OBSTACLES = ("blockers", "race_won")
 
-FEATURES = tuple(dict.fromkeys(PAPER_SHOT + PAPER_PASS + SPOT + SHOOTER + PASSER + PRESSURE + THREAT))
+# A row ends with the sums that are put on a scale of diminishing returns.
+DIMINISHING = PRESSURE + THREAT
+FEATURES = (*dict.fromkeys(PAPER_SHOT + PAPER_PASS + SPOT + SHOOTER + PASSING + OBSTACLES), *DIMINISHING)
 OPTION = np.dtype([(name, "f4") for name in FEATURES])
 
 # What is known of a player before the game. Skill is in log-odds above the league, by zone.

@@ -59,6 +59,7 @@ def describe_frozen_shot(option: Record, court: Court, scene: Record, slot: int,
     velocity, acceleration = scene.velocity, scene.acceleration
     vx, vy = velocity[OFFENSE, slot, 0], velocity[OFFENSE, slot, 1]
     ax, ay = acceleration[OFFENSE, slot, 0], acceleration[OFFENSE, slot, 1]
+    option.speed = math.sqrt(vx * vx + vy * vy)
     option.speed_along = vx * along_x + vy * along_y
     option.speed_across = vx * across_x + vy * across_y
     option.acceleration_along = ax * along_x + ay * along_y
@@ -91,6 +92,7 @@ def describe_spot(option: Record, court: Court, profile: Record, x: float, y: fl
     # The board hides the rim from a wedge behind it, which widens toward the corners.
     depth = -x - court.hoop_x - BOARD_BEHIND_HOOP
     option.behind_board = max(depth - abs(y) * BOARD_BEHIND_HOOP / BOARD_HALF_WIDTH / 2, 0.0)
+    option.line_room = min(court.half_length - abs(x), court.half_width - abs(y))
     option.height = profile.height
     skill = profile.skill
     if option.spot_value == 3:
@@ -106,25 +108,36 @@ def describe_spot(option: Record, court: Court, profile: Record, x: float, y: fl
 
 @routine
 def describe_pressure(
-    option: Record, court: Court, scene: Record, profiles: Records, x: float, y: float, delay: float
+    option: Record,
+    court: Court,
+    scene: Record,
+    profiles: Records,
+    slot: int,
+    x: float,
+    y: float,
+    delay: float,
 ) -> None:
-    """The defense around a shot from (x, y), after each defender has run on for `delay` seconds."""
+    """The defense around the attacker in `slot`, now at (x, y), once each gap has changed for `delay` seconds.
+
+    A gap changes along its own line only, so that a defender who starts closer always ends closer.
+    """
     distance = rim_distance(court, x, y) + TINY
     along_x, along_y = -(x + court.hoop_x) / distance, -y / distance
+    own_vx, own_vy = scene.velocity[OFFENSE, slot, 0], scene.velocity[OFFENSE, slot, 1]
     for defender in range(ON_COURT):
         if scene.player[DEFENSE, defender] == NOBODY:
             continue
         vx, vy = scene.velocity[DEFENSE, defender, 0], scene.velocity[DEFENSE, defender, 1]
-        dx = scene.xy[DEFENSE, defender, 0] + vx * delay - x
-        dy = scene.xy[DEFENSE, defender, 1] + vy * delay - y
+        dx, dy = scene.xy[DEFENSE, defender, 0] - x, scene.xy[DEFENSE, defender, 1] - y
         gap = math.sqrt(dx * dx + dy * dy) + TINY
         in_front = ((1 + (dx * along_x + dy * along_y) / gap) / 2) ** 2
+        gap = max(gap + delay * ((vx - own_vx) * dx + (vy - own_vy) * dy) / gap, 0.0)
         tight, near = fading(gap, TIGHT), fading(gap, NEAR)
         taller = profiles[scene.player[DEFENSE, defender]].height - option.height
         option.front_tight += in_front * tight
         option.front_near += in_front * near
-        option.front_far += in_front * fading(gap, LOOSE)
-        option.side_tight += tight
-        option.side_near += near
+        option.front_loose += in_front * fading(gap, LOOSE)
+        option.tight += tight
+        option.near += near
         option.taller_near += ramp(taller, -TALLER, TALLER) * near
-        option.closing_near += ramp(-(vx * dx + vy * dy) / gap, 0.0, CLOSING_SPEED) * near
+        option.stepping_out += ramp(-(vx * along_x + vy * along_y), -CLOSING_SPEED, CLOSING_SPEED) * near

@@ -1,44 +1,74 @@
-"""The default set's nets: calibrated, aware of the shooter and of closeouts, and bound by common sense."""
+"""The default set's nets: calibrated, aware of the shooter and of closeouts, and bound by common sense.
+
+Inputs and penalties were chosen by cross-validation over games outside the test split.
+"""
+
+from collections.abc import Mapping, Sequence
 
 import polars as pl
 import torch
 from torch import nn
 
-from weakside.kernels.features_record import PASSER, PRESSURE, THREAT
+from weakside.kernels.features_record import OBSTACLES, PASSING, PRESSURE, THREAT
 from weakside.training.eav.fit import features_of, fit, predict
-from weakside.training.eav.nets import HandlerOrTeammate, SignedNet
+from weakside.training.eav.nets import HandlerOrTeammate, Limit, SignedNet
+from weakside.training.eav.rows import Rows
 
-RELEASE_CONTEXT = (
-    *("spot_distance", "spot_angle", "speed_along", "speed_across"),
-    *("height", "touch_time", "chance_time", "shot_clock"),
-)
-CATCH_CONTEXT = (
-    *("spot_distance", "spot_angle", "speed_along", "target_speed"),
-    *("height", "pass_length", "passer_rim_distance", "chance_time", "shot_clock"),
-)
-PASS_CONTEXT = (
-    *("pass_length", "passer_rim_distance", "spot_distance", "pass_angle", "backcourt"),
-    *("touch_time", "chance_time", "shot_clock", *PASSER),
-)
-SHOT_EFFECTS = {"skill": 2.0} | dict.fromkeys(PRESSURE, -1.5)
-PASS_EFFECTS = dict.fromkeys(THREAT, -2.0)
-SHOT_LIMITS = (({"spot_distance": 0.17}, 0.17 * 27), ({"behind_board": 3.0}, 0.0))
-PASS_LIMITS = (({"race_won": 2.0}, 1.0),)
+SHOT_CONTEXT = ("spot_distance", "spot_angle", "speed", "speed_along", "height", "chance_time", "shot_clock")
+RELEASE_CONTEXT = (*SHOT_CONTEXT, "touch_time")
+CATCH_CONTEXT = (*SHOT_CONTEXT, "spot_value", "pass_length", "passer_rim_distance", "defense_speed")
+PASS_CONTEXT = (*SHOT_CONTEXT, *PASSING, "pass_length", "passer_rim_distance", "pass_angle", "line_room")
+
+SHOT_EFFECTS = {"skill": 2.0} | dict.fromkeys(PRESSURE, -2.0)
+PASS_EFFECTS = dict.fromkeys(THREAT + OBSTACLES, -4.0)
+
+# Players try only what is on, so the data cannot show how bad the rest is. Each limit starts where about
+# one attempt in a hundred lies beyond it.
+OUT_OF_BOUNDS = Limit("line_room", -1.0, -3.0)
+SHOT_LIMITS = (Limit("spot_distance", 27.0, 0.2), Limit("behind_board", 0.6, 3.0), OUT_OF_BOUNDS)
+PASS_LIMITS = (Limit("blockers", 1.5, 2.5), Limit("race_won", 1.5, 1.5), Limit("pass_length", 40.0, 0.05))
+
+BATCH, RATE = 1024, 0.03
+EPOCHS, FEWEST_STEPS = 30, 400
+PENALTY_ROWS = 15.0  # the L2 penalty on a net's bends is this over the number of rows, so it fades with data
+
+# One make or miss says little, so the catch net mostly learns what the release net thinks of the shot.
+OUTCOME_SHARE = 0.4
+# Receivers shoot when it is on. The shots that they passed up count for little, and so rule only where
+# real ones are rare.
+PASSED_UP_WEIGHT = 0.05
 
 
-def adapt(net: nn.Module, rows: pl.DataFrame) -> nn.Module:
-    return fit(net, rows, torch.optim.AdamW(net.parameters(), 5e-3, weight_decay=0.1), 1000, 512)
+def signed_net(
+    context: Sequence[str], effects: Mapping[str, float], limits: Sequence[Limit], rows: pl.DataFrame
+) -> SignedNet:
+    net = SignedNet(context, effects, limits, features_of(rows))
+    rate = rows.select(pl.col("outcome").mean().clip(0.01, 0.99)).item()
+    nn.init.constant_(net.trend.linear.bias, float(torch.logit(torch.tensor(rate))))
+    bends = net.bends()
+    others = [parameter for parameter in net.parameters() if not any(parameter is bend for bend in bends)]
+    penalty = PENALTY_ROWS / float(rows["weight"].sum())
+    optimiser = torch.optim.Adam(
+        [{"params": bends, "weight_decay": penalty}, {"params": others}], RATE, fused=True
+    )
+    fit(net, rows, optimiser, max(EPOCHS * len(rows) // BATCH, FEWEST_STEPS), BATCH)
+    return net
 
 
-def pass_net(passes: pl.DataFrame) -> nn.Module:
-    net = SignedNet(PASS_CONTEXT, PASS_EFFECTS, PASS_LIMITS, features_of(passes))
-    return adapt(net, passes.with_columns(weight=1.0))
+def catch_net(release: nn.Module, catches: pl.DataFrame) -> nn.Module:
+    """From the scene at the pass to the shot after the catch, so that the closeout is learned."""
+    expected = pl.lit(predict(release, catches["then"].struct.unnest()))
+    outcome = pl.col("outcome")
+    taught = catches.with_columns(
+        outcome=(expected + OUTCOME_SHARE * (outcome - expected)).fill_null(expected),
+        weight=pl.when(outcome.is_null()).then(PASSED_UP_WEIGHT).otherwise(1.0),
+    )
+    return signed_net(CATCH_CONTEXT, SHOT_EFFECTS, SHOT_LIMITS, taught)
 
 
-def shot_net(shots: pl.DataFrame, catches: pl.DataFrame) -> nn.Module:
-    release = SignedNet(RELEASE_CONTEXT, SHOT_EFFECTS, SHOT_LIMITS, features_of(shots))
-    adapt(release, shots.with_columns(weight=1.0))
-    expected = predict(release, catches["then"].struct.unnest())
-    catch = SignedNet(CATCH_CONTEXT, SHOT_EFFECTS, SHOT_LIMITS, features_of(catches))
-    adapt(catch, catches.with_columns(outcome=0.3 * pl.col("outcome") + 0.7 * expected, weight=1.0))
-    return HandlerOrTeammate(release, catch)
+def fit_nets(rows: Rows) -> dict[str, nn.Module]:
+    release = signed_net(RELEASE_CONTEXT, SHOT_EFFECTS, SHOT_LIMITS, rows.shots)
+    return {
+        "pass": signed_net(PASS_CONTEXT, PASS_EFFECTS, PASS_LIMITS, rows.passes),
+        "shot": HandlerOrTeammate(release, catch_net(release, rows.catches)),
+    }

@@ -1,17 +1,24 @@
 """The nets' shapes. Each takes whole rows of `FEATURES`, picks its own columns and gives log-odds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import linear
 
 from weakside.kernels.features_record import FEATURES
 
 
-def picker(weights: Sequence[Mapping[str, float]]) -> Tensor:
-    """A matrix with a row for each weighted sum of features."""
-    return torch.tensor([[each.get(name, 0.0) for name in FEATURES] for each in weights])
+WIDTH = 32
+RARE = 0.005  # the share of training rows beyond each end of a context feature's range
+
+
+def picker(scaled: Iterable[tuple[str, float]]) -> Tensor:
+    """A matrix whose rows each pick one feature and scale it."""
+    return torch.tensor([[scale * (feature == name) for feature in FEATURES] for name, scale in scaled])
 
 
 class FirstLayer(nn.Module):
@@ -22,16 +29,14 @@ class FirstLayer(nn.Module):
 
     def __init__(self, names: Sequence[str], sample: Tensor, width: int) -> None:
         super().__init__()
-        pick = picker([{name: 1.0} for name in names])
+        pick = picker((name, 1.0) for name in names)
         self.register_buffer("standardise", pick / (sample @ pick.T).std(0).clamp(min=1e-2)[:, None])
         self.register_buffer("centre", self.standardise @ sample.mean(0))
         self.linear = nn.Linear(len(names), width)
 
     def forward(self, features: Tensor) -> Tensor:
         weight = self.linear.weight
-        return nn.functional.linear(
-            features, weight @ self.standardise, self.linear.bias - weight @ self.centre
-        )
+        return linear(features, weight @ self.standardise, self.linear.bias - weight @ self.centre)
 
 
 def paper_net(
@@ -43,48 +48,59 @@ def paper_net(
     return nn.Sequential(*layers)
 
 
+class Limit(NamedTuple):
+    """A fixed cost in log-odds for each unit by which a feature passes `start`; below it if negative."""
+
+    feature: str
+    start: float
+    cost: float
+
+
 class SignedNet(nn.Module):
     """log-odds = base(context) + Σ weight(context) × effect − Σ limit, with no weight below zero.
 
     The net learns how much an effect matters in each situation, but cannot turn its sign. The context is
-    held to the range seen in training, so beyond it the net is constant and the fixed limits rule.
-    An effect is a feature with its largest possible log-odds per unit; a limit is a weighted sum of features
-    with the level at which it starts to count.
+    held to the range seen in training, so beyond it the net is constant and the limits rule.
+    `effects` gives each effect's largest weight, with its sign.
     """
 
     low: Tensor
     high: Tensor
     effects: Tensor
+    effect_offsets: Tensor
     limits: Tensor
-    starts: Tensor
+    limit_offsets: Tensor
 
     def __init__(
-        self,
-        context: Sequence[str],
-        effects: Mapping[str, float],
-        limits: Sequence[tuple[Mapping[str, float], float]],
-        sample: Tensor,
-        width: int = 32,
+        self, context: Sequence[str], effects: Mapping[str, float], limits: Sequence[Limit], sample: Tensor
     ) -> None:
         super().__init__()
-        self.register_buffer("low", sample.quantile(0.002, dim=0))
-        self.register_buffer("high", sample.quantile(0.998, dim=0))
-        self.register_buffer("effects", picker([{name: most} for name, most in effects.items()]))
-        self.register_buffer("limits", picker([weights for weights, _ in limits]))
-        self.register_buffer("starts", torch.tensor([-start for _, start in limits]))
-        self.first = FirstLayer(context, sample, width)
-        self.base = nn.Linear(width, 1)
-        self.weights = nn.Linear(width, len(effects))
-        nn.init.zeros_(self.weights.weight)
-        nn.init.constant_(self.weights.bias, -1.0)
+        low, high = torch.tensor(np.quantile(sample, [RARE, 1 - RARE], axis=0), dtype=torch.float32)
+        self.register_buffer("low", low)
+        self.register_buffer("high", high)
+        self.register_buffer("effects", picker(effects.items()))
+        self.register_buffer("effect_offsets", -self.effects @ sample.mean(0))
+        self.register_buffer("limits", picker((limit.feature, limit.cost) for limit in limits))
+        self.register_buffer("limit_offsets", torch.tensor([-limit.start * limit.cost for limit in limits]))
+        self.trend = FirstLayer(context, sample, 1)
+        self.first = FirstLayer(context, sample, WIDTH)
+        self.bend = nn.Linear(WIDTH, 1, bias=False)
+        self.weights = nn.Linear(WIDTH, len(effects))
+        nn.init.zeros_(self.trend.linear.weight)
+        nn.init.constant_(self.weights.bias, -1.5)
+
+    def bends(self) -> list[Tensor]:
+        """The parameters without which the net is a logistic regression."""
+        return [self.first.linear.weight, self.bend.weight, self.weights.weight]
 
     def forward(self, features: Tensor) -> Tensor:
-        hidden = self.first(features.maximum(self.low).minimum(self.high)).relu()
-        effects = self.weights(hidden).sigmoid() * (features @ self.effects.T)
-        limits = nn.functional.linear(features, self.limits, self.starts).relu()
+        context = features.maximum(self.low).minimum(self.high)
+        hidden = self.first(context).relu()
+        effects = self.weights(hidden).sigmoid() * linear(features, self.effects, self.effect_offsets)
+        limits = linear(features, self.limits, self.limit_offsets).relu()
         # A product with ones, unlike a reduction, sums each row the same way in a batch of any size.
         total = effects @ torch.ones(self.effects.shape[0], 1) - limits @ torch.ones(self.limits.shape[0], 1)
-        log_odds: Tensor = self.base(hidden) + total
+        log_odds: Tensor = self.trend(context) + self.bend(hidden) + total
         return log_odds
 
 

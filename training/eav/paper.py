@@ -9,6 +9,7 @@ from torch import nn
 from weakside.kernels.features_record import PAPER_PASS, PAPER_SHOT
 from weakside.training.eav.fit import features_of, fit
 from weakside.training.eav.nets import paper_net
+from weakside.training.eav.rows import Rows
 
 EPOCHS = 10
 # The paper gives neither the batch size nor the rate.
@@ -28,4 +29,8 @@ def pass_net(passes: pl.DataFrame) -> nn.Module:
 
 def shot_net(shots: pl.DataFrame) -> nn.Module:
     net = paper_net(PAPER_SHOT, features_of(shots), [512] * 4, nn.LeakyReLU())
-    return descend(net, shots.with_columns(weight=1.0))
+    return descend(net, shots)
+
+
+def fit_nets(rows: Rows) -> dict[str, nn.Module]:
+    return {"pass": pass_net(rows.passes), "shot": shot_net(rows.shots)}

@@ -10,22 +10,24 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from weakside.analysis.scorer import EARLIEST, LATEST, entries_of
 from weakside.engine.appraisal import Describer
 from weakside.kernels.court import MID_ENDS, RIM_ENDS, SHORT_ENDS, THREE
 from weakside.kernels.features_record import FEATURES
-from weakside.kernels.records import OFFENSE, ON_COURT, PASS, SHOT
+from weakside.kernels.records import LOST_BALL, NOBODY, OFFENSE, ON_COURT, PASS, SHOT, TICK
 from weakside.training.corpus import TrackedGame
 from weakside.training.split import split_of
 
 Indexes = NDArray[np.intp]
 
 CATCH_AND_SHOOT = 2.0  # s from the pass leaving one hand to the shot leaving the other
+GATHER_SECONDS = 0.6  # after the catch, by when a player who meant to shoot would have
 
 
 class Rows(NamedTuple):
     shots: pl.DataFrame  # at the release, with `outcome`, `value`, `zone`, `team_id`, `x` and `y`
     passes: pl.DataFrame  # at the release, toward the player whom the ball first headed for
-    catches: pl.DataFrame  # the receiver's row at a pass, with the labels of the shot that he then took
+    catches: pl.DataFrame  # the receiver's row at a pass, with the labels of his shot if he took one at once
 
     def where(self, condition: pl.Expr) -> "Rows":
         return Rows(*(table.filter(condition) for table in self))
@@ -66,35 +68,61 @@ def shot_rows(game: TrackedGame) -> pl.DataFrame:
     return rows.with_columns(zone=zone_of(pl.col("rim_distance"), pl.col("value")))
 
 
+def bad_passes(game: TrackedGame, releases: Indexes) -> Indexes:
+    """Of these readings, those that the log calls bad passes: the passer's last release before each entry.
+
+    That includes a pass which the tracker saw a teammate get a hand to, if he did nothing with it.
+    """
+    readings, scenes = game.readings[releases], game.scenes[releases]
+    codes = scenes["player"][np.arange(len(releases)), OFFENSE, scenes["handler"]]
+    passers = np.array([player.id for player in game.players])[codes]
+    played_on = game.scenes[(game.readings["kind"] == SHOT) | game.readings["success"]]
+    found = []
+    for entry in entries_of(game.log):
+        if entry.detail != "bad_pass":
+            continue
+        lag = scenes["game_clock"] - entry.game_clock
+        near = (scenes["period"] == entry.period) & (lag >= EARLIEST) & (lag <= LATEST)
+        for last in np.flatnonzero(near & (passers == entry.player_id))[-1:]:
+            followed = played_on["touch"] == scenes["touch"][last] + 1
+            if not (readings["success"][last] and followed.any()):
+                found.append(releases[last])
+    return np.array(found, np.intp)
+
+
 def pass_rows(game: TrackedGame) -> pl.DataFrame:
     """Completed passes and logged bad passes. One rule names the target of both, lest it give them away."""
-    indexes = np.flatnonzero(game.readings["kind"] == PASS)
-    logged = np.isin(np.arange(len(indexes)) + 1, list(game.links.bad_passes))
-    indexes = indexes[game.readings["success"][indexes] | logged]
-    thrown = game.readings[indexes]
-    return options(game, indexes, thrown["target"]).with_columns(
-        outcome=pl.Series(thrown["success"], dtype=pl.Int64),
+    readings = game.readings
+    releases = np.flatnonzero(np.isin(readings["kind"], (PASS, LOST_BALL)) & (readings["target"] != NOBODY))
+    failed = np.isin(releases, bad_passes(game, releases))
+    labelled = failed | readings["success"][releases]
+    thrown = readings[releases[labelled]]
+    return options(game, releases[labelled], thrown["target"]).with_columns(
+        outcome=pl.Series(~failed[labelled], dtype=pl.Int64),
         aimed_at_receiver=pl.Series(thrown["target"] == thrown["receiver"]),
     )
 
 
 def catch_rows(game: TrackedGame, shots: pl.DataFrame) -> pl.DataFrame:
-    """Passes whose receiver shot at once. The column `then` holds that shot's features."""
+    """Completed passes, each with the features `then` of the shot that followed, or of the one he passed up."""
     readings, scenes = game.readings, game.scenes
-    decisions = np.flatnonzero(np.isin(readings["kind"], (PASS, SHOT)))
-    decisions = decisions[np.argsort(scenes["elapsed"][decisions], kind="stable")]
-    before, after = decisions[:-1], decisions[1:]
-    led_to_shot = (
-        (readings["kind"][before] == PASS)
-        & readings["success"][before]
-        & (scenes["run"][before] == scenes["run"][after])
-        & (readings["receiver"][before] == scenes["handler"][after])
-        & (scenes["elapsed"][after] - scenes["elapsed"][before] <= CATCH_AND_SHOOT)
-    )
-    before, after = before[led_to_shot], after[led_to_shot]
-    taken = shots.select("outcome", "value", "zone", shot="reading", then=pl.struct(FEATURES))
-    rows = options(game, before, readings["receiver"][before]).with_columns(shot=pl.Series(after))
-    return rows.join(taken, "shot", maintain_order="left")
+    kinds, touches, elapsed = readings["kind"], scenes["touch"], scenes["elapsed"]
+    holding = np.flatnonzero(np.isin(kinds, (TICK, PASS, SHOT)) & (scenes["handler"] != NOBODY))
+    holding = holding[np.lexsort((elapsed[holding], touches[holding]))]
+    pairs = []
+    for thrown in np.flatnonzero((kinds == PASS) & readings["success"]):
+        first, end = np.searchsorted(touches[holding], touches[thrown] + np.array([1, 2]))
+        moments = holding[first:end]
+        moments = moments[scenes["handler"][moments] == readings["receiver"][thrown]]
+        waited = elapsed[moments] - elapsed[thrown]
+        shot = moments[(kinds[moments] == SHOT) & (waited <= CATCH_AND_SHOOT)]
+        ready = moments[waited <= readings["duration"][thrown] + GATHER_SECONDS]
+        pairs += [(thrown, then) for then in (shot[:1] if len(shot) else ready[-1:])]
+    before, after = np.array(pairs, np.intp).reshape(-1, 2).T
+    later = options(game, after, scenes["handler"][after]).select("reading", then=pl.struct(FEATURES))
+    labels = shots.select("reading", "outcome", "value", "zone")
+    later = later.join(labels, "reading", "left", maintain_order="left").drop("reading")
+    return options(game, before, readings["receiver"][before]).hstack(later)
 
 
 def collect_rows(games: Iterable[TrackedGame]) -> Rows:

@@ -1,48 +1,62 @@
-"""Fitting a model set and writing its folder."""
+"""Fitting the two model sets, writing their folders and judging them."""
 
+from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import polars as pl
 import torch
 from torch import nn
 
-from weakside.engine.models import MANIFEST, Manifest
+from weakside.engine.errors import WeaksideError
+from weakside.engine.models import MANIFEST, SETS, Manifest, ModelSet, read_manifest
 from weakside.kernels.features_record import FEATURES, FEATURES_VERSION
+from weakside.training.corpus import FULL_RATE, Corpus
 from weakside.training.eav import default, paper
 from weakside.training.eav.fit import features_of
-from weakside.training.eav.rows import Rows
+from weakside.training.eav.judge import judge
+from weakside.training.eav.opportunities import choose_threshold, opportunity_figures
+from weakside.training.eav.rows import Rows, collect_rows
 from weakside.training.export import export_onnx
+from weakside.training.split import Split
 from weakside.training.value_map import write_value_maps
 
 PAPER_THRESHOLD = 1.25
+THRESHOLD_GAMES = 30  # enough to count opportunities to within a few percent
+# At a low rate a release is too blurred to judge by, and passes go unseen, but shots still teach something.
+LOW_RATE_WEIGHT = 0.5
 
 
 def write_manifest(manifest: Manifest, folder: Path) -> None:
     (folder / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
 
 
-def write_set(name: str, rows: Rows, folder: Path, seed: int) -> None:
-    """Fit the set called `name` on `rows`."""
+def amend(folder: Path, **fields: Any) -> ModelSet:
+    write_manifest(msgspec.structs.replace(read_manifest(folder), **fields), folder)
+    return ModelSet(folder)
+
+
+def write_set(name: str, rows: Rows, folder: Path, seed: int) -> ModelSet:
     torch.manual_seed(seed)
-    if name == "paper":
-        nets = {"pass": paper.pass_net(rows.passes), "shot": paper.shot_net(rows.shots)}
-    else:
-        nets = {"pass": default.pass_net(rows.passes), "shot": default.shot_net(rows.shots, rows.catches)}
+    nets = {"paper": paper.fit_nets, "default": default.fit_nets}[name](rows)
     folder.mkdir(parents=True, exist_ok=True)
-    sample = {"features": torch.cat([features_of(rows.shots)[:500], features_of(rows.passes)[:500]])}
+    sample = {"features": torch.cat([features_of(table.head(500)) for table in (rows.shots, rows.passes)])}
     differences = [
         export_onnx(nn.Sequential(net, nn.Sigmoid()), sample, ["probability"], folder / f"{kind}.onnx")
         for kind, net in nets.items()
     ]
-    shots = rows.shots
+    shots = rows.shots.filter(court="nba")
     columns = (shots[column].to_numpy() for column in ("value", "outcome", "defender_distance"))
     training = {
         "seed": seed,
-        "games": shots["game_id"].n_unique(),
-        "shots": len(shots),
+        "games": rows.shots["game_id"].n_unique(),
+        "shots": len(rows.shots),
+        "games_with_passes": rows.passes["game_id"].n_unique(),
         "passes": len(rows.passes),
-        "failed_passes": len(rows.passes.filter(pl.col("outcome") == 0)),
+        "failed_passes": len(rows.passes.filter(outcome=0)),
+        "shots_off_passes": rows.catches["outcome"].count(),
         "onnx_difference": float(f"{max(differences):.1e}"),
         "value_map": write_value_maps(folder, shots.select("x", "y").to_numpy(), *columns),
     }
@@ -52,7 +66,46 @@ def write_set(name: str, rows: Rows, folder: Path, seed: int) -> None:
         features_version=FEATURES_VERSION,
         frozen=name == "paper",
         threshold=PAPER_THRESHOLD,
-        courts=shots["court"].unique().sort().to_list(),
+        courts=rows.shots["court"].unique().sort().to_list(),
         training=training,
     )
     write_manifest(manifest, folder)
+    return ModelSet(folder)
+
+
+def training_rows(corpus: Corpus) -> Rows:
+    every = collect_rows(corpus.games("train"))
+    full = pl.col("rate") >= FULL_RATE
+    rows = every.where(full)._replace(shots=every.shots)
+    needed = {
+        "made shot": rows.shots.filter(outcome=1),
+        "missed shot": rows.shots.filter(outcome=0),
+        "bad pass": rows.passes.filter(outcome=0),
+        "shot straight off a pass": rows.catches.drop_nulls("outcome"),
+    }
+    for what, table in needed.items():
+        if table.is_empty():
+            raise WeaksideError(
+                f"too little to learn from: tracking and log agree on no {what} in the training games"
+            )
+    weight = pl.when(full).then(1.0).otherwise(LOW_RATE_WEIGHT)
+    return Rows(*(table.with_columns(weight=weight) for table in rows))
+
+
+def train(corpus: Corpus, out: Path, seed: int, say: Callable[[str], None], judged: Split = "test") -> None:
+    """Write `out`/default and `out`/paper, with their figures on the `judged` games if there are any."""
+    rows = training_rows(corpus)
+    say(f"Fitting both sets on {len(rows.shots):,} shots and {len(rows.passes):,} passes")
+    sets = {name: write_set(name, rows, out / name, seed) for name in SETS}
+    games = islice(corpus.games("train", min_rate=FULL_RATE), THRESHOLD_GAMES)
+    sets["default"] = amend(out / "default", threshold=choose_threshold(sets["default"], games))
+    if not corpus.select(judged, min_rate=FULL_RATE):
+        say(f"No game falls in the {judged} split, so the sets are not judged")
+        return
+    say(f"Judging them on the {judged} games")
+    unseen = collect_rows(corpus.games(judged, min_rate=FULL_RATE))
+    earlier = rows.where(pl.col("rate") >= FULL_RATE)
+    for models in sets.values():
+        figures = judge(models, sets["paper"], unseen, earlier)
+        figures["opportunities"] = opportunity_figures(models, corpus.games(judged, min_rate=FULL_RATE))
+        amend(models.folder, metrics=figures)
