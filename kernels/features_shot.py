@@ -117,7 +117,7 @@ def describe_pressure(
     y: float,
     delay: float,
 ) -> None:
-    """The defense around the attacker in `slot`, now at (x, y), once each gap has changed for `delay` seconds.
+    """The defense around the attacker in `slot`, now at (x, y), once gaps have changed for `delay` seconds.
 
     A gap changes along its own line only, so that a defender who starts closer always ends closer.
     """

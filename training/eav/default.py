@@ -22,18 +22,18 @@ PASS_CONTEXT = (*SHOT_CONTEXT, *PASSING, "pass_length", "passer_rim_distance", "
 SHOT_EFFECTS = {"skill": 2.0} | dict.fromkeys(PRESSURE, -2.0)
 PASS_EFFECTS = dict.fromkeys(THREAT + OBSTACLES, -4.0)
 
-# Players try only what is on, so the data cannot show how bad the rest is. Each limit starts where about
-# one attempt in a hundred lies beyond it.
+# Players try only what is on, so the data cannot show how bad the rest is. Each limit starts where only
+# one or two attempts in a hundred lie beyond it.
 OUT_OF_BOUNDS = Limit("line_room", -1.0, -3.0)
 SHOT_LIMITS = (Limit("spot_distance", 27.0, 0.2), Limit("behind_board", 0.6, 3.0), OUT_OF_BOUNDS)
-PASS_LIMITS = (Limit("blockers", 1.5, 2.5), Limit("race_won", 1.5, 1.5), Limit("pass_length", 40.0, 0.05))
+PASS_LIMITS = (Limit("blockers", 1.5, 2.5), Limit("race_won", 1.2, 1.5), Limit("pass_length", 36.0, 0.1))
 
 BATCH, RATE = 1024, 0.03
 EPOCHS, FEWEST_STEPS = 30, 400
 PENALTY_ROWS = 15.0  # the L2 penalty on a net's bends is this over the number of rows, so it fades with data
 
 # One make or miss says little, so the catch net mostly learns what the release net thinks of the shot.
-OUTCOME_SHARE = 0.4
+OUTCOME_SHARE = 0.25
 # Receivers shoot when it is on. The shots that they passed up count for little, and so rule only where
 # real ones are rare.
 PASSED_UP_WEIGHT = 0.05
@@ -48,9 +48,8 @@ def signed_net(
     bends = net.bends()
     others = [parameter for parameter in net.parameters() if not any(parameter is bend for bend in bends)]
     penalty = PENALTY_ROWS / float(rows["weight"].sum())
-    optimiser = torch.optim.Adam(
-        [{"params": bends, "weight_decay": penalty}, {"params": others}], RATE, fused=True
-    )
+    optimiser = torch.optim.Adam(others, RATE, fused=True)
+    optimiser.add_param_group({"params": bends, "weight_decay": penalty})
     fit(net, rows, optimiser, max(EPOCHS * len(rows) // BATCH, FEWEST_STEPS), BATCH)
     return net
 
@@ -59,8 +58,10 @@ def catch_net(release: nn.Module, catches: pl.DataFrame) -> nn.Module:
     """From the scene at the pass to the shot after the catch, so that the closeout is learned."""
     expected = pl.lit(predict(release, catches["then"].struct.unnest()))
     outcome = pl.col("outcome")
+    # EAV multiplies by the value of the spot, so a layup off a catch outside the arc counts two thirds.
+    worth = pl.coalesce("value", pl.col("then").struct["spot_value"]) / pl.col("spot_value")
     taught = catches.with_columns(
-        outcome=(expected + OUTCOME_SHARE * (outcome - expected)).fill_null(expected),
+        outcome=(expected + OUTCOME_SHARE * (outcome - expected)).fill_null(expected) * worth.clip(0, 1),
         weight=pl.when(outcome.is_null()).then(PASSED_UP_WEIGHT).otherwise(1.0),
     )
     return signed_net(CATCH_CONTEXT, SHOT_EFFECTS, SHOT_LIMITS, taught)

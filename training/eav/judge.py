@@ -20,7 +20,7 @@ def baseline(feature: str, earlier: pl.DataFrame, rows: pl.DataFrame) -> pl.Seri
     """The success rate of `earlier` rows, as a function of one feature."""
     step = (pl.col(feature).rank("ordinal") - 1) * BASELINE_STEPS // pl.len()
     rates = earlier.group_by(step=step).agg(pl.col(feature, "outcome").mean()).sort("step")
-    return pl.Series(np.interp(rows[feature], rates[feature], rates["outcome"]))
+    return pl.Series(np.asarray(np.interp(rows[feature], rates[feature], rates["outcome"])))
 
 
 def net_figures(rows: pl.DataFrame, feature: str, earlier: pl.DataFrame) -> Figures:

@@ -11,7 +11,6 @@ from torch.nn.functional import linear
 
 from weakside.kernels.features_record import FEATURES
 
-
 WIDTH = 32
 RARE = 0.005  # the share of training rows beyond each end of a context feature's range
 

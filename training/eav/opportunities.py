@@ -22,8 +22,15 @@ WANTED = 22  # for a team in a game: enough to show a pattern, few enough to loo
 TEAM_GAME_TICKS = 6600  # a team's share of the live play in a whole NBA game
 THRESHOLDS = [round(1.0 + 0.02 * step, 2) for step in range(26)]
 FOUND = {
-    **{"game_id": str, "possession": int, "kind": str, "distance": float, "value": int},
-    **{"missed": bool, "interrupted": bool, "delta": float, "points": int},
+    "game_id": str,
+    "possession": int,
+    "kind": str,
+    "distance": float,
+    "value": int,
+    "missed": bool,
+    "interrupted": bool,
+    "delta": float,
+    "points": int,
 }
 
 

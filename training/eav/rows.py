@@ -104,7 +104,7 @@ def pass_rows(game: TrackedGame) -> pl.DataFrame:
 
 
 def catch_rows(game: TrackedGame, shots: pl.DataFrame) -> pl.DataFrame:
-    """Completed passes, each with the features `then` of the shot that followed, or of the one he passed up."""
+    """Completed passes, with the features `then` of the shot that followed, or of the one passed up."""
     readings, scenes = game.readings, game.scenes
     kinds, touches, elapsed = readings["kind"], scenes["touch"], scenes["elapsed"]
     holding = np.flatnonzero(np.isin(kinds, (TICK, PASS, SHOT)) & (scenes["handler"] != NOBODY))
