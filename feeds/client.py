@@ -138,8 +138,8 @@ class Feed:
                 return
             except ssl.SSLCertVerificationError as error:
                 raise WeaksideError(f"{address.ws} is not trusted: {error.verify_message}") from None
-            except (OSError, WebSocketException, Interrupted) as error:
-                _raise_if_final(error, address)
+            except (OSError, WebSocketException, msgspec.DecodeError, Interrupted) as error:
+                _raise_if_final(error, address, reconnecting=self.connections > 0)
                 cause = str(error) or "no answer"
             if not self.connections and time.monotonic() > give_up:
                 raise WeaksideError(f"cannot feed {address.ws} ({cause}); is `weakside serve` running there?")
@@ -184,6 +184,8 @@ class Feed:
         self._unanswered.clear()
         if self.stored_until is not None and (ready.last_time is None or ready.last_time < self.stored_until):
             logger.warning("the store lost its last frames; resending up to %.0f s of them", KEEP_SECONDS)
+        if ready.ended and self._unsent and not self._ending:
+            raise WeaksideError("another feed has ended this game")
         self.stored_until, self.ended = ready.last_time, ready.ended
         self.connections += 1
         self._progress.set()
@@ -235,8 +237,10 @@ class Feed:
         self._progress.set()
 
 
-def _raise_if_final(error: Exception, address: Address) -> None:
-    if isinstance(error, InvalidStatus) and 400 <= error.response.status_code < 500:
+def _raise_if_final(error: Exception, address: Address, reconnecting: bool) -> None:
+    # While a service restarts, a proxy in front of it may answer with anything.
+    final = (401, 403) if reconnecting else range(400, 500)
+    if isinstance(error, InvalidStatus) and error.response.status_code in final:
         raise refused_by(address, error.response.status_code, bytes(error.response.body)) from None
     if isinstance(error, ConnectionClosed) and error.rcvd and error.rcvd.code == MESSAGE_TOO_BIG:
         raise WeaksideError(f"{address.ws} refused a message as too large") from None

@@ -63,7 +63,7 @@ class Refusal(Struct, tag_field="type", tag="error"):
 
 
 # The refusals that close the socket, and that a feed gets past by connecting again.
-PASSING = frozenset({"store_unavailable", "fenced"})
+PASSING = frozenset({"store_unavailable", "fenced", "too_many_games"})
 
 _OFFSET = {name: field[1] for name, field in (FRAME.fields or {}).items()}
 _CLOCKS = struct.Struct("dddiiiifff")  # FRAME's fields from `time` to `ball`

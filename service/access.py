@@ -9,9 +9,6 @@ import ssl
 from contextlib import suppress
 from urllib.parse import quote
 
-import psutil  # type: ignore[import-untyped]
-import segno
-
 from weakside.engine.errors import WeaksideError
 from weakside.feeds.address import TOKEN, TOKEN_RULE, is_loopback
 from weakside.service.settings import Settings
@@ -71,6 +68,8 @@ def reachable_hosts(host: str) -> list[str]:
     """The addresses to give other devices, the likeliest first."""
     if host not in ("0.0.0.0", "::", ""):
         return [f"[{host}]" if ":" in host else host]
+    import psutil  # type: ignore[import-untyped]
+
     links = psutil.net_if_stats()
     found = [
         (not name.lower().startswith(REAL_INTERFACES), each.address)
@@ -100,6 +99,8 @@ def announce(given: Settings, settings: Settings, port: int, terminal: bool) -> 
     if is_loopback(settings.host):
         print("For tablets on this network, start it with --host 0.0.0.0.")
     elif "#" in url:
+        import segno
+
         print("Scan this with a tablet to sign it in:")
         segno.make_qr(url).terminal(compact=True)
     print(end="", flush=True)

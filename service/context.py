@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Path, Request
 
+from weakside.engine.advice import evidence
 from weakside.engine.game import Matchup, Player
 from weakside.engine.models import ModelSet
 from weakside.feeds.address import GAME_ID
@@ -31,6 +32,7 @@ class Service:
     ) -> None:
         self.settings, self.log, self.models = settings, log, models
         self.threshold = models.threshold if settings.threshold is None else settings.threshold
+        self.evidence = evidence(models)
         self.channels = Channels(log)
         self.scribe = Scribe(log, self.channels)
         # Two workers, so that a timeout's summary never waits behind a season's what-if.

@@ -98,10 +98,10 @@ def list_possessions(
 
 
 @lru_cache(CACHED_GAMES)
-def summary(archive: Archive, game_id: str, version: tuple[str, int]) -> bytes:
+def summary(archive: Archive, game_id: str, version: tuple[str, int], proven: tuple[str, ...]) -> bytes:
     """`version` is the game's epoch and last seq: at a timeout they stand still, and every tablet asks."""
     from weakside.analysis.summary import SUMMARY_TYPES, summarize
 
     record = archive.game(game_id)
     events = [event for event in archive.plays(record) if event.__struct_config__.tag in SUMMARY_TYPES]
-    return msgspec.json.encode(summarize(record.matchup, events, archive.last_tick(record)))
+    return msgspec.json.encode(summarize(record.matchup, events, archive.last_tick(record), proven))

@@ -109,7 +109,8 @@ async def delete_game(service: Served, game: Stored) -> None:
 @router.get("/{game_id}/summary", responses=gives(dict[str, Any]))
 async def get_summary(service: Served, game: Stored) -> Response:
     """What a coach needs in a timeout, for both teams."""
-    return reply(await service.summaries.run(digests.summary, game.id, (game.epoch, game.last_seq)))
+    proven = tuple(each.name for each in service.evidence if each.passed)
+    return reply(await service.summaries.run(digests.summary, game.id, (game.epoch, game.last_seq), proven))
 
 
 @router.get("/{game_id}/possessions", responses=gives(PossessionList))

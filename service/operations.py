@@ -1,8 +1,9 @@
-"""REST: signing in, health and metrics."""
+"""REST: signing in, the evidence for advice, health and metrics."""
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from weakside.engine.evidence import Evidence
 from weakside.service.context import Served
 from weakside.service.guard import view_cookie
 from weakside.service.replies import gives, reply
@@ -21,6 +22,12 @@ async def sign_in(request: Request, response: Response, service: Served) -> None
         response.set_cookie(
             *view_cookie(token), SESSION_SECONDS, secure=secure, httponly=True, samesite="strict"
         )
+
+
+@router.get("/v1/advice", responses=gives(list[Evidence]))
+async def advice_evidence(service: Served) -> Response:
+    """How each kind of learned advice fared on games that it never saw."""
+    return reply(service.evidence)
 
 
 @router.get("/healthz", responses=gives(dict[str, str]))

@@ -78,6 +78,7 @@ async def _serve(
         )
         config.load()
         gc.freeze()  # a full collection of all that was imported would stall every game for 100 ms
+        gc.enable()
         port = listener.getsockname()[1]
         access.announce(given, settings, port, sys.stdout.isatty())
         server = uvicorn.Server(config)

@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -43,7 +44,11 @@ def serve(
     """Run the service: feeds in, tablets and REST out."""
     options = {name: value for name, value in locals().items() if value is not None and name != "context"}
 
-    from weakside.service.run import demo, serve
-    from weakside.service.settings import Settings
+    gc.disable()  # until the service is ready: looking for garbage among imports takes a tenth of the start
+    try:
+        from weakside.service.run import demo, serve
+        from weakside.service.settings import Settings
 
-    (demo if context.info_name == "demo" else serve)(Settings(**options))
+        (demo if context.info_name == "demo" else serve)(Settings(**options))
+    finally:
+        gc.enable()

@@ -1,11 +1,14 @@
 """The game log in one SQLite file.
 
 Statements run on the event loop, since a commit to the write-ahead log takes less time than a hand-over to
-a thread. Whatever waits for the disk runs in a thread: checkpoints, and with `fsync` every commit.
+a thread. Whatever waits for the disk runs in a thread: a sync each second, checkpoints, and with
+`fsync` every commit.
 """
 
 import asyncio
+import os
 import sqlite3
+import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -35,9 +38,9 @@ Result = TypeVar("Result")
 NUMBER_BITS = 63 - EPOCH_BITS
 LAST = (1 << NUMBER_BITS) - 1
 POLL_SECONDS = 0.05  # for a game that another process writes
-CHECKPOINT_SECONDS = 1.0
-LONG_WAL_PAGES = 64_000  # 128 MB
-PURGE_ROWS = 200
+SYNC_SECONDS = 1.0
+LONG_WAL_BYTES = 128 << 20
+PURGE_ROWS = 50
 
 # Small pages, and rows in order of arrival, make a commit a third cheaper and the file a third smaller.
 FILE_LAYOUT = "PRAGMA page_size = 2048; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;"
@@ -71,7 +74,8 @@ class SqliteLog:
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         self._path = folder / "games.sqlite"
         self._fsync = fsync
-        self._writing = asyncio.Lock()
+        self._writing, self._janitor_busy = asyncio.Lock(), threading.Lock()
+        self._wants_room = False  # a checkpoint may free some: a write failed, or a game was purged
         try:
             self._writer, self._reader, self._janitor = (self._connect() for _ in range(3))
             (found,) = self._reader.execute("PRAGMA user_version").fetchone()
@@ -86,6 +90,7 @@ class SqliteLog:
         connection = sqlite3.connect(self._path, timeout=2, isolation_level=None, check_same_thread=False)
         connection.executescript(
             f"PRAGMA synchronous = {'FULL' if self._fsync else 'NORMAL'}; PRAGMA wal_autocheckpoint = 0;"
+            f"PRAGMA journal_size_limit = {LONG_WAL_BYTES};"
         )
         return connection
 
@@ -102,6 +107,7 @@ class SqliteLog:
                 self._writer.execute("BEGIN IMMEDIATE")
                 return work(self._writer)
         except sqlite3.Error as error:
+            self._wants_room = True
             raise StoreError(f"SQLite: {error}") from error
 
     async def _write(self, work: Callable[[sqlite3.Connection], Result]) -> Result:
@@ -198,36 +204,44 @@ class SqliteLog:
 
     async def maintain(self) -> None:
         while True:
-            await asyncio.sleep(CHECKPOINT_SECONDS)
+            await asyncio.sleep(SYNC_SECONDS)
             # A full disk is reported by `check`; housekeeping just tries again.
-            with suppress(sqlite3.Error, StoreError):
-                await self._checkpoint()
-                deadline = time.monotonic() + CHECKPOINT_SECONDS
-                for (epoch,) in await self._read("SELECT epoch FROM deleted LIMIT 1"):
-                    while time.monotonic() < deadline and await self._write(
-                        partial(_purge_some, epoch=epoch)
-                    ):
-                        await asyncio.sleep(0.001)
+            with suppress(OSError, sqlite3.Error, StoreError):
+                if await asyncio.to_thread(self._sync_wal) > LONG_WAL_BYTES or self._wants_room:
+                    self._wants_room = False
+                    await self._checkpoint()
+                await self._purge()
+
+    def _sync_wal(self) -> int:
+        with self._path.with_name(f"{self._path.name}-wal").open("rb+") as wal:
+            os.fsync(wal)
+            return wal.seek(0, os.SEEK_END)
 
     async def _checkpoint(self) -> None:
-        def copy() -> int:
-            return int(self._janitor.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()[1])
-
-        def restart() -> None:
-            copy()
-            self._janitor.execute(PROBE)  # the write that restarts the log waits for the disk
+        def copy(then: str = "") -> None:
+            with self._janitor_busy:
+                self._janitor.executescript(f"PRAGMA wal_checkpoint(PASSIVE); {then}")
 
         # The write-ahead log starts over only when a checkpoint catches up with it, which under steady
         # writes needs a pause. Each copy beforehand leaves less for that pause.
-        if await asyncio.to_thread(copy) > LONG_WAL_PAGES:
-            for _ in range(3):
-                await asyncio.to_thread(copy)
-            await self._alone_in_thread(restart)
+        for _ in range(4):
+            await asyncio.to_thread(copy)
+        await self._alone_in_thread(lambda: copy(PROBE))  # the write that restarts it waits for the disk
+
+    async def _purge(self) -> None:
+        deadline = time.monotonic() + SYNC_SECONDS
+        for (epoch,) in await self._read("SELECT epoch FROM deleted LIMIT 1"):
+            while time.monotonic() < deadline:
+                if not await self._write(partial(_purge_some, epoch=epoch)):
+                    self._wants_room = True
+                    return
+                await asyncio.sleep(0.001)
 
     async def close(self) -> None:
         async with self._writing:
-            for connection in (self._reader, self._janitor, self._writer):
-                connection.close()
+            with self._janitor_busy:
+                for connection in (self._reader, self._janitor, self._writer):
+                    connection.close()
 
 
 def _append(db: sqlite3.Connection, append: Append) -> bool:

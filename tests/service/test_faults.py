@@ -14,9 +14,13 @@ from websockets.exceptions import ConnectionClosed
 
 from tests.servers import RedisServer, Server, wait_for
 from tests.service.wire import Follower, events_of, feeding, frame, messages, new_id, watching
+from weakside.engine import Engine
+from weakside.engine.models import load_models
 from weakside.feeds.client import Feed
 from weakside.feeds.playback import play
 from weakside.feeds.protocol import from_frames
+from weakside.service.live import LiveGame
+from weakside.service.log.base import GameRecord, Heading, Progress
 
 MID_POSSESSION = 260  # frames
 
@@ -232,3 +236,21 @@ def test_a_replica_with_other_models_goes_on_as_after_a_cut(running, game, expec
     started = [event["id"] for event in events if event["type"] == "possession" and event["phase"] == "start"]
     assert started == list(range(1, len(started) + 1))
     assert any(event.get("eav") for event in events[len(before) :])
+
+
+def test_a_fault_in_the_engine_costs_its_frames_and_not_the_game(game, monkeypatch):
+    record = GameRecord(
+        "g", "1", "owner", 0, 0, 0, Heading(game.matchup, "feed", 0), Progress("default", 1.2)
+    )
+    live, sent = LiveGame(record, game.matchup, load_models("default"), 1.2), from_frames(game.frames)
+    assert live.feed(sent[:200], 0) is None
+    before = live.drain()
+    with monkeypatch.context() as faulty:
+        faulty.setattr(Engine, "feed", lambda *_: 1 / 0)
+        assert live.feed(sent[200:201], 0).code == "engine_failed"
+    assert live.feed(sent[201:400], 0) is None
+    after = live.drain()
+    entries = [*before.entries, *after.entries]
+    assert [entry.seq for entry in entries] == list(range(1, len(entries) + 1))
+    assert after.progress.last_tick > before.progress.last_tick
+    assert after.snapshot  # so that a takeover never replays across the gap

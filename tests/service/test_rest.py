@@ -8,6 +8,7 @@ from schemathesis.specs.openapi import checks
 
 from tests.service.wire import feeding, frame, new_id, plain
 from weakside.analysis.summary import SUMMARY_TYPES, summarize
+from weakside.engine.advice import evidence
 from weakside.engine.events import Event
 
 
@@ -64,14 +65,15 @@ def test_possessions_are_filtered(server, synthetic):
 
 
 def test_the_summary_follows_a_live_game(server, game):
-    game_id = new_id()
+    assert server.http.get("/v1/advice").json() == plain(evidence())
+    game_id, proven = new_id(), [each.name for each in evidence() if each.passed]
     for count in (700, 1500):
         server.feed(game, game_id, end=False, frames=game.frames[:count])
         events = server.events(game_id)
         plays = msgspec.convert([each for each in events if each["type"] in SUMMARY_TYPES], list[Event])
         latest = msgspec.convert(of_type(events, "tick")[-1], Event)
         served = server.http.get(f"/v1/games/{game_id}/summary").json()
-        assert served == plain(summarize(game.matchup, plays, latest))
+        assert served == plain(summarize(game.matchup, plays, latest, proven))
     rows = server.http.get(f"/v1/games/{game_id}/possessions").json()["possessions"]
     assert [row["outcome"] is None for row in rows] == [False] * (len(rows) - 1) + [True]
 
