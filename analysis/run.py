@@ -1,15 +1,14 @@
 """One run over game files: what is left to do, which results are kept, and what to tell the user."""
 
 from collections.abc import Collection, Sequence
-from concurrent.futures import Future
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from weakside import feeds
 from weakside.analysis.game import Settings
 from weakside.analysis.store import Store, StoredGame
 from weakside.analysis.workers import Progress, analyze_all
 from weakside.engine.errors import WeaksideError
+from weakside.feeds.files import Unpack
 
 
 @dataclass
@@ -34,7 +33,7 @@ def run(
     settings: Settings,
     jobs: int | None,
     progress: Progress,
-    early: Future[feeds.Game] | None,
+    unpack: Unpack,
 ) -> Outcome:
     store, recipe = Store(out), settings.recipe
     store.check(recipe, {path.name for path in all_shards})
@@ -42,7 +41,7 @@ def run(
     outcome = Outcome(resumed=len(chosen))
     to_do = sorted(set(paths) - {path for path, _ in chosen.values()})
     with store.output.scratch() as scratch:
-        for path, draft, result in analyze_all(to_do, settings, scratch, jobs, progress, early):
+        for path, draft, result in analyze_all(to_do, settings, scratch, jobs, progress, unpack):
             if isinstance(result, str):
                 outcome.skipped[path] = result
             elif _is_fullest(path, result, chosen, outcome):

@@ -9,6 +9,7 @@ import tempfile
 import warnings
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +17,8 @@ from typing import TYPE_CHECKING
 from weakside import feeds
 from weakside.analysis.output import PRIVATE, Output
 from weakside.engine.errors import WeaksideError
+from weakside.feeds.archives import read_bytes
+from weakside.feeds.files import Unpack
 
 if TYPE_CHECKING:
     from weakside.analysis.run import Outcome
@@ -69,15 +72,25 @@ def analyze_into(
     extras = [Path(path) for path in (pbp, players) if path]
     everything = _game_files(games, extras)
     paths = sorted(everything)[shard[0] :: shard[1]]
-    with ThreadPoolExecutor(1) as thread:
-        early = thread.submit(feeds.read_game, paths[0]) if len(paths) == 1 else None
-        progress("Loading the engine", 0, len(paths))
-        from weakside.analysis.game import Settings
-        from weakside.analysis.run import run
+    unpack = _unpack_early(paths[0]) if len(paths) == 1 and paths[0].suffix.lower() == ".7z" else read_bytes
+    progress("Loading the engine", 0, len(paths))
+    from weakside.analysis.game import Settings
+    from weakside.analysis.run import run
 
-        known = feeds.read_players(players) if players else {}
-        settings = Settings(models, threshold, known, Path(pbp) if pbp else None)
-        return run(out, paths, everything, settings, jobs, progress, early)
+    known = feeds.read_players(players) if players else {}
+    settings = Settings(models, threshold, known, Path(pbp) if pbp else None)
+    return run(out, paths, everything, settings, jobs, progress, unpack)
+
+
+def _unpack_early(path: Path) -> Unpack:
+    """Start on an archive in a thread, as LZMA needs no GIL. The result can be taken once."""
+    # The thread must import no package: two threads that import one can see it half made.
+    for package in ("py7zr", "psutil"):
+        import_module(package)
+    thread = ThreadPoolExecutor(1)
+    pending = [thread.submit(read_bytes, path)]
+    thread.shutdown(wait=False)
+    return lambda _: pending.pop().result()
 
 
 def _game_files(games: Sequence[StrPath], extras: list[Path]) -> list[Path]:

@@ -3,7 +3,7 @@
 import gc
 import signal
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Future, as_completed
+from concurrent.futures import BrokenExecutor, as_completed
 from pathlib import Path
 
 from weakside import feeds
@@ -12,6 +12,8 @@ from weakside.analysis.store import StoredGame, write_game
 from weakside.engine import warm_up
 from weakside.engine.errors import WeaksideError
 from weakside.engine.models import load_models
+from weakside.feeds.archives import read_bytes
+from weakside.feeds.files import Unpack
 
 ONE_THREAD = dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 IDLE_SECONDS = 20  # after which a worker leaves, as when its parent was killed
@@ -26,9 +28,9 @@ def analyze_all(
     scratch: Path,
     jobs: int | None,
     progress: Progress,
-    early: Future[feeds.Game] | None = None,
+    unpack: Unpack = read_bytes,
 ) -> Iterator[tuple[Path, Path, Result]]:
-    """Each path when it is finished, with its draft folder. `early` is a lone path, already being read."""
+    """Each path when it is finished, with its draft folder."""
     if not paths:
         return
     total = len(paths)
@@ -42,7 +44,7 @@ def analyze_all(
                 progress(name, done + share, total)
 
             show(0)
-            yield path, drafts[path], _attempt(path, settings, drafts[path], show, early)
+            yield path, drafts[path], _attempt(path, settings, drafts[path], show, unpack)
             show(1)
         return
 
@@ -80,10 +82,10 @@ def _attempt(
     settings: Settings,
     draft: Path,
     progress: Callable[[float], None] = lambda _: None,
-    early: Future[feeds.Game] | None = None,
+    unpack: Unpack = read_bytes,
 ) -> Result:
     try:
-        analysed = analyze_game(path, early.result() if early else feeds.read_game(path), settings, progress)
+        analysed = analyze_game(path, feeds.read_game(path, unpack=unpack), settings, progress)
     except Exception as error:  # whatever is wrong with one file, the season goes on
         known = isinstance(error, WeaksideError | OSError)
         reason = str(error) if known else f"{type(error).__name__}: {error}".splitlines()[0]

@@ -1,13 +1,10 @@
-"""Recorded games on disk: finding them, and telling their format from their content.
-
-A reader is imported only once its file is unpacked, so a caller's thread can do other work meanwhile.
-"""
+"""Recorded games on disk: finding them, and telling their format from their content."""
 
 import gzip
 import os
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,23 +23,26 @@ if TYPE_CHECKING:
     from weakside.feeds.game import Game
 
 StrPath = str | os.PathLike[str]
+Unpack = Callable[[Path], bytearray]
 JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*["}]|\[\s*[\[{\]])')
 SKILLCORNER_NAME = re.compile(r"(.*)_(tracking_data|game_data|dynamic_events)")
 X_COLUMN = re.compile(r"(?i:(?<![a-z])x(?![a-z])|x_?(loc|pos)|(loc|pos|ball)_?x)|[a-z]X\b")
 GLANCE = 4096  # bytes in which a file shows what it is
 
 
-def read_game(path: StrPath, *, mapping: StrPath | None = None, game_id: str | None = None) -> "Game":
+def read_game(
+    path: StrPath, *, mapping: StrPath | None = None, game_id: str | None = None, unpack: Unpack = read_bytes
+) -> "Game":
     """Read a game in any format that Weakside knows, from its file or from a folder that holds only it.
 
     `mapping` describes a long table of another layout; by default it is looked for beside the table.
-    `game_id` picks one game from a table of several.
+    `game_id` picks one game from a table of several. `unpack` gives the file's content.
     """
     games = find_games([path])
     if len(games) > 1:
         raise WeaksideError(f"{path} holds {len(games)} games: name one of them.")
     path = games[0]
-    content = read_bytes(path)
+    content = unpack(path)
     if not content or content.isspace():
         raise no_tracking(path)
     is_json = JSON_START.match(content) or unpacked_name(path).suffix.lower() in JSON_SUFFIXES
