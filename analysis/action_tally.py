@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 
@@ -11,14 +11,8 @@ from weakside.engine.events.space import Action, ActionKind
 Grouping = Literal["action", "coverage", "player", "defender"]
 
 
-class TalliedPlay(NamedTuple):
-    possession: int
-    start_time: float
-    space_change: float
-
-
 class ActionTally(Struct):
-    """One offense's actions of one kind. `label` is the coverage or the player's id, if grouped by either.
+    """One team's actions of one kind. `label` is the coverage or the player's id, if grouped by either.
 
     `space_change` is their mean and `total` their sum. `plays` has the one that made the most space first.
     """
@@ -29,7 +23,7 @@ class ActionTally(Struct):
     count: int
     space_change: float
     total: float
-    plays: list[TalliedPlay]
+    plays: list[Action]
 
 
 def _labels(action: Action, by: Grouping) -> set[str | None]:
@@ -41,18 +35,20 @@ def _labels(action: Action, by: Grouping) -> set[str | None]:
     return labels - {None}
 
 
+def _made(action: Action) -> float:
+    return action.space_change or 0.0
+
+
 def tally_actions(actions: Iterable[Action], by: Grouping = "action") -> list[ActionTally]:
     """Group the actions whose effect is known; the group that made the most space in all comes first."""
-    groups: dict[tuple[str, ActionKind, str | None], list[TalliedPlay]] = defaultdict(list)
+    groups: dict[tuple[str, ActionKind, str | None], list[Action]] = defaultdict(list)
     for action in actions:
         if action.space_change is not None:
-            play = TalliedPlay(action.possession, action.start_time, action.space_change)
             for label in _labels(action, by):
-                groups[action.team_id, action.kind, label].append(play)
+                groups[action.team_id, action.kind, label].append(action)
     tallies = []
-    for (team_id, kind, label), plays in groups.items():
-        total = sum(play.space_change for play in plays)
-        plays.sort(key=lambda play: -play.space_change)
-        mean = round(total / len(plays), 1)
-        tallies.append(ActionTally(team_id, kind, label, len(plays), mean, round(total, 1), plays))
+    for group, plays in groups.items():
+        total = sum(map(_made, plays))
+        plays.sort(key=_made, reverse=True)
+        tallies.append(ActionTally(*group, len(plays), round(total / len(plays), 1), round(total, 1), plays))
     return sorted(tallies, key=lambda tally: (-tally.total, tally.team_id, tally.kind, tally.label or ""))

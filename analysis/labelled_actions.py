@@ -9,12 +9,16 @@ CHANGES = {"space_change": "space", "holes_change": "space_holes"}
 
 
 def labelled_actions(labels: pl.DataFrame | None, actions: pl.DataFrame, ticks: pl.DataFrame) -> pl.DataFrame:
-    """One game's labels, with the columns of its detected `actions`. Those with no tick are left out."""
-    if labels is None:
+    """One game's labels, with the columns of its detected `actions`.
+
+    A label is left out if there is no tick for it, or if that tick's space is the other team's.
+    """
+    if labels is None or ticks.is_empty():
         return actions.clear()
     timeline = Timeline(ticks)
     rows = timeline.nearest(labels["time"].to_numpy())
-    labels, rows = labels.filter(rows != NO_TICK), rows[rows != NO_TICK]
+    fits = (rows != NO_TICK) & (labels["team_id"] == ticks["team_id"][rows]).fill_null(True).to_numpy()
+    labels, rows = labels.filter(fits).drop("team_id"), rows[fits]
     changes = {name: timeline.change(ticks[measure].to_numpy(), rows) for name, measure in CHANGES.items()}
     placed = ticks[rows].select(name for name in ticks.columns if name in actions and name not in labels)
     valued = pl.DataFrame(changes).select(pl.all().round(1).fill_nan(None))

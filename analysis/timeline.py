@@ -41,7 +41,7 @@ class Timeline:
         """The mean of the known values at those steps from each row; NaN where there are none."""
         window = at(values, self.around(rows, steps))
         known = np.isfinite(window).sum(axis=1)
-        return np.asarray(np.nansum(window, axis=1) / np.where(known, known, np.nan))
+        return np.where(known, np.nansum(window, axis=1) / np.maximum(known, 1), np.nan)
 
     def change(self, values: Array, rows: Array) -> Array:
         """The mean in the 1.5 s after each row, less that in the second before."""

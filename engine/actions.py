@@ -1,5 +1,6 @@
 """Picks, drives, closeouts, handoffs, off-ball screens and isolations, with the space that each one made."""
 
+import cmath
 import math
 from typing import Any, cast
 
@@ -26,7 +27,7 @@ class Actions:
         self._hoop_x = COURTS[matchup.court].hoop_x
         self._history = BLANK.repeat(NEWEST + 3)
         self._watch = FRESH.copy()
-        self._found = np.zeros(len(KINDS) + ON_COURT, FOUND)
+        self._found = np.zeros(len(KINDS) + ON_COURT**2, FOUND)
         self._play: dict[str, Any] | None = None  # the stamp of the run's latest tick
         self._last_id = 0
 
@@ -65,7 +66,9 @@ class Actions:
         def name(side: int, slot: int) -> str | None:
             return None if NOBODY in (slot, lineup[side][slot]) else batch.players[lineup[side][slot]].id
 
-        spot = complex(moment["at"][OFFENSE, screen.user if screen.screener == NOBODY else screen.screener])
+        spots = moment["at"][OFFENSE].tolist()
+        has_screener = screen.screener != NOBODY and not cmath.isnan(spots[screen.screener])
+        spot = spots[screen.screener if has_screener else screen.user]
         spot = (spot - self._hoop_x) * -self._play["attack_direction"]
         clock = float(moment["game_clock"])
         self._last_id += 1

@@ -31,7 +31,11 @@ class Screen(NamedTuple):
 def location(history: Records, screen: Screen) -> Location:
     """A step-up is set on the baseline side of the handler, away from the middle of the floor."""
     at = history["at"]
-    setting = NOW - 2 if np.isfinite(at[NOW - 2, OFFENSE, screen.screener]) else NOW
+    setting = next(
+        when
+        for when in range(NOW - 4, NOW + 1)
+        if np.isfinite(at[when, OFFENSE, [screen.user, screen.screener]]).all()
+    )
     if abs(at[NOW, OFFENSE, screen.screener].imag) < MIDDLE:
         return "middle"
     facing = at[setting, OFFENSE, screen.user] - at[setting, OFFENSE, screen.screener]

@@ -62,9 +62,9 @@ class SpaceValuer:
         tick, surveyor = batch.ticks[index], self._surveyor
         in_holes, in_reach, for_ball = surveyor.survey(batch.scenes, index)
         if not math.isnan(in_holes):
-            tick.space_holes, tick.space_open = round(in_holes, 2), round(in_reach, 2)
-            tick.space = round(tick.space_holes + tick.space_open, 2)
-            tick.space_ball = None if math.isnan(for_ball) else round(for_ball, 3)
+            tick.space_holes, tick.space_open = _trim(in_holes), _trim(in_reach)
+            tick.space = _trim(tick.space_holes + tick.space_open)
+            tick.space_ball = None if math.isnan(for_ball) else _trim(for_ball)
 
         regions = list(map(Region._make, surveyor.regions[: surveyor.count].tolist()))
         if regions or self._open:
@@ -77,7 +77,7 @@ class SpaceValuer:
             hole = OpenHole(followed.id, turn * region.aim_x, turn * region.aim_y, region.mass, cutter)
             tick.holes.append(hole)
             if cutter == tick.handler_id:
-                hole.p_pass, hole.points = 1.0, round(region.worth, 3)
+                hole.p_pass, hole.points = 1.0, _trim(region.worth)
             elif tick.handler_id is not None:
                 leads.append((hole, region.worth, index, region.cutter, (region.aim_x, region.aim_y)))
 
@@ -106,7 +106,7 @@ class SpaceValuer:
         holes, worths, indexes, cutters, spots = zip(*leads, strict=True)
         chances = self._pass_net(self._describe(batch.scenes, indexes, batch.players, cutters, spots))
         for hole, worth, chance in zip(holes, worths, chances[:, 0].tolist(), strict=True):
-            hole.p_pass, hole.points = round(chance, 3), round(chance * worth, 3)
+            hole.p_pass, hole.points = _trim(chance), _trim(chance * worth)
 
     def number_from(self, last_id: int) -> None:
         self._last_id = last_id
@@ -121,6 +121,11 @@ class SpaceValuer:
         self._surveyor.count = len(self._open)
         if self._open:
             self._surveyor.labels[:] = np.frombuffer(labels, "<i2")
+
+
+def _trim(value: float) -> float:
+    """To three decimals, several times faster than `round(value, 3)`."""
+    return round(value * 1000) / 1000
 
 
 def _opened(hole: Followed) -> Hole:
@@ -144,6 +149,6 @@ def _closed(hole: Followed, now: dict[str, Any]) -> Hole:
         now["period"],
         now["game_clock"],
     )
-    event.lifetime = round(hole.seen - hole.born + TICK_SECONDS, 3)
+    event.lifetime = _trim(hole.seen - hole.born + TICK_SECONDS)
     event.peak_mass, event.used = hole.peak_mass, hole.used
     return event

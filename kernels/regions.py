@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from weakside.kernels.compile import part
 from weakside.kernels.grid import COLUMNS, FIRST_Y
+from weakside.kernels.outline import hundredths
 from weakside.kernels.records import NOBODY, ON_COURT, Floats, Records
 from weakside.kernels.routine import routine
 
@@ -104,7 +105,7 @@ def find_regions(
         if size >= SMALLEST_HOLE:
             region = regions[count]
             region.mass, region.x, region.y = (
-                math.floor(100 * mass + 0.5) / 100,
+                hundredths(mass),
                 cells[0, best],
                 cells[1, best],
             )

@@ -16,6 +16,7 @@ from weakside.analysis.report import (
     players,
     shot_maps,
     sources,
+    space,
     teams,
 )
 from weakside.analysis.report.blocks import Section
@@ -30,6 +31,7 @@ SECTIONS: tuple[SectionMaker, ...] = (
     defense.section,
     shot_maps.section,
     costliest.section,
+    space.section,
     double_teams.section,
     advice.section,
     sources.section,

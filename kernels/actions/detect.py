@@ -13,7 +13,8 @@ from weakside.kernels.routine import routine
 
 KINDS = ("pick", "handoff", "off_ball_screen", "drive", "closeout", "isolation")
 PICK, HANDOFF, OFF_BALL_SCREEN, DRIVE, CLOSEOUT, ISOLATION = range(6)
-REST = np.array([3, 5, 5, 15, 5, 30])  # ticks before a player can have another action of each kind
+# Ticks before a player can have another action of each kind. A double pick is two picks, so they have none.
+REST = np.array([0, 6, 6, 16, 6, 31])
 SCREEN_LINGERS = 15  # ticks after a pick or handoff in which the handler is not playing alone
 BACKCOURT = 42.0  # ft from the rim: beyond it, the offense is only bringing the ball up
 NEW_LINEUP = -1
@@ -81,7 +82,7 @@ def _hold_back(moment: Record, last: Record, share: float) -> None:
 @routine
 def _add(history: Records, watch: Record, found: Records, kind: int, player: int, other: int) -> None:
     """`other` is the screener or, for a closeout, the defender."""
-    if watch.tick - watch.last[kind, player] <= REST[kind] or from_rim(history[NOW], player) > BACKCOURT:
+    if watch.tick - watch.last[kind, player] < REST[kind] or from_rim(history[NOW], player) > BACKCOURT:
         return
     watch.last[kind, player] = watch.tick
     action = found[watch.count]

@@ -1,6 +1,5 @@
 """One game of an analysis folder, with its ticks turned back into scenes that the kernels can survey."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,19 +8,23 @@ import polars as pl
 from weakside.analysis.folder import Analysis
 from weakside.analysis.timeline import Array, Timeline
 from weakside.engine.game import CourtName
+from weakside.engine.models import load_models
 from weakside.kernels.court import COURTS
-from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, SCENE, Floats, Records
+from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, SCENE, Records
 
 
-@dataclass
 class StudiedGame:
-    id: str
-    court: CourtName
-    value_map: Floats
-    ticks: pl.DataFrame
-    scenes: Records  # one for each tick
-    actions: pl.DataFrame
-    analysis: Analysis
+    """`scenes` has one for each row of `ticks`. `actions` are the provider's, unless `detected`."""
+
+    def __init__(self, analysis: Analysis, game_id: str, detected: bool) -> None:
+        self.analysis, self.id = analysis, game_id
+        row = analysis.games.row(by_predicate=pl.col("game_id") == game_id, named=True)
+        self.court: CourtName = row["court"]
+        self.value_map = load_models(row["models"] or "default").value_map(self.court)
+        self.ticks = self.table("ticks").sort("time")
+        self.scenes = rebuild_scenes(self.ticks, self.table("positions"))
+        self.labels = self.table("labelled_actions")
+        self.actions = self.table("actions") if detected or self.labels.is_empty() else self.labels
 
     def table(self, name: str) -> pl.DataFrame:
         return self.analysis.scan(name).filter(game_id=self.id).collect()
@@ -37,9 +40,33 @@ class StudiedGame:
         return np.asarray(self.scenes["half_court"] & whole)
 
     @cached_property
+    def sampled(self) -> Array:
+        """The rows of studied ticks with a handler, one a second: neighbours say much the same."""
+        rows = np.flatnonzero(self.studied & (self.scenes["handler"] != NOBODY))
+        seconds = np.floor(self.timeline.time[rows] - self.timeline.time[:1])
+        return rows[np.unique(seconds, return_index=True)[1]]
+
+    def placed(self, table: pl.DataFrame) -> pl.DataFrame:
+        """The rows of a table that happen at a studied tick, with that tick's `row`."""
+        rows = self.timeline.nearest(table["time"].to_numpy())
+        return table.with_columns(row=rows).filter(np.append(self.studied, False)[rows])
+
+    @cached_property
+    def points(self) -> Array:
+        """For each tick, what its possession scored."""
+        scored = self.table("possessions").select("possession", "points")
+        return self.ticks.join(scored, on="possession", how="left", maintain_order="left")[
+            "points"
+        ].to_numpy()
+
+    @cached_property
     def at(self) -> Array:
         """(ticks, 2, 5): each player's spot as x + iy, from the hoop."""
         return np.asarray(self.scenes["xy"] @ np.array([1, 1j]) + COURTS[self.court].hoop_x)
+
+    @cached_property
+    def velocity(self) -> Array:
+        return np.asarray(self.scenes["velocity"] @ np.array([1, 1j]))
 
     @cached_property
     def ball(self) -> Array:
