@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from weakside.kernels.compile import kernel, part
 from weakside.kernels.records import Floats
 
-# What a handler does in a step: keeps the ball into one of twelve spots, passes into one, or ends the play.
+SPOTS = 12  # six regions, each open or contested
+# What a handler does in a step: keeps the ball into one of the spots, passes into one, or ends the play.
 KEEP, PASS, TURNOVER, FOULED, SHOOT = 0, 12, 24, 25, 26
 # What is counted: field-goal attempts in each of six regions, then their points, then turnovers.
 # The remaining plays end at the free-throw line.
@@ -21,7 +22,7 @@ COLUMNS = 1 << COLUMN_BITS
 CERTAIN = 1 << (32 - COLUMN_BITS)
 
 Table = NDArray[np.uint32]
-Shares = Any  # float64, indexed down to single numbers
+Ints = NDArray[Any]
 
 
 @part(inline="always")
@@ -47,7 +48,8 @@ def high_half(bits: np.uint64) -> int:
 def draw(table: Table, row: int, bits: int) -> int:
     column = bits >> (32 - COLUMN_BITS)
     entry = np.int64(table[np.uint64(row * COLUMNS + column)])
-    return column if bits & (CERTAIN - 1) < entry >> COLUMN_BITS else entry & (COLUMNS - 1)  # type: ignore[return-value]
+    aliased = bits & (CERTAIN - 1) >= entry >> COLUMN_BITS
+    return column + aliased * ((entry & (COLUMNS - 1)) - column)  # type: ignore[return-value]
 
 
 @kernel(nogil=True)
@@ -83,57 +85,88 @@ def alias_tables(probabilities: Floats) -> Table:
     return table
 
 
+@part()
+def take_step(
+    states: Ints,
+    shoot: Ints,
+    moves: Table,
+    counter: np.uint64,
+    kept: Ints,
+    others: Ints,
+) -> int:
+    """Give each play an action, and return how many kept the ball.
+
+    Those go to `kept` in their new state, and the rest to `others` as state × COLUMNS + action. Nearly all
+    the time is spent here, so the loop has no branch: it writes to both lists and advances one.
+    """
+    keeps = np.uint64(0)
+    for play in range(len(states)):
+        state, bits = np.int64(states[play]), random_bits(counter + np.uint64(play))
+        action = max(draw(moves, state, low_half(bits)), SHOOT * (high_half(bits) < shoot[np.uint64(state)]))
+        kept[keeps] = state // SPOTS * SPOTS + action
+        others[np.uint64(play) - keeps] = state * COLUMNS + action
+        keeps += np.uint64(action < PASS)
+    return np.int64(keeps)  # type: ignore[return-value]
+
+
 @kernel(nogil=True)
-def play_seasons(
-    actions: Table,
+def play_season(
+    starts: NDArray[np.float64],
+    shoot: Ints,
+    moves: Table,
     receivers: Table,
     lapses: Table,
-    starts: Shares,
     shots: Floats,
-    points: NDArray[np.int64],
+    points: Ints,
     plays: int,
-    seeds: NDArray[np.uint64],
-) -> NDArray[np.int64]:
-    """The tallies of one season for each seed.
+    seed: np.uint64,
+) -> Ints:
+    """One season's tallies. All its plays move down the shot clock together, so that none waits on memory.
 
-    actions    rows [step, player, spot] of what the handler does
+    A state is player × SPOTS + spot.
+
+    starts     [step, state]: the share of plays that start there
+    shoot      [step, state]: the chance of shooting, out of 2³²
+    moves      for each slice of the clock, rows [state] of what else he does
     receivers  rows [spot passed to, passer] of who catches
     lapses     one row: how many steps a pass takes, less one
-    starts     [step, player, spot], the share of plays that start there
-    shots      [player, spot, 2]: a shot scores below the first figure, and is fouled above the second
+    shots      [state, 2]: a shot scores below the first figure, and is fouled above the second
     """
-    steps, players, spots = starts.shape
-    tallies = np.zeros((len(seeds), TALLIES), np.int64)
-    for season in range(len(seeds)):
-        counter = random_bits(seeds[season])
-        # Starts are dealt out in turn, so that every season has the observed mix of them.
-        owed = low_half(counter) / 2**32
-        for first_step, first_player, first_spot in np.ndindex(steps, players, spots):
-            owed += starts[first_step, first_player, first_spot] * plays
+    steps, states = starts.shape
+    tallies = np.zeros(TALLIES, np.int64)
+    # The plays that have reached each step. The first COLUMNS lists are for those that ran out of time.
+    waiting, count = np.empty((COLUMNS + steps, plays + 1), np.uint16), np.zeros(COLUMNS + steps, np.int64)
+    others = np.empty(plays + 1, np.uint32)  # unsigned, so that no index or remainder needs a sign check
+    counter = random_bits(seed)
+    # Starts are dealt out in turn, so that each season has the observed mix of them.
+    owed = np.float64(low_half(counter) / 2**32)
+    for step in range(steps - 1, -1, -1):
+        now = COLUMNS + step
+        for state in range(states):
+            owed += starts[step, state] * plays
             while owed >= 1:
                 owed -= 1
-                step, player, spot = first_step, first_player, first_spot
-                while True:
-                    counter += np.uint64(1)
-                    bits = random_bits(counter)
-                    action = draw(actions, (step * players + player) * spots + spot, low_half(bits))
-                    if action < PASS:
-                        spot = action
-                        step -= 1
-                    elif action < TURNOVER:
-                        spot = action - PASS
-                        player = draw(receivers, spot * players + player, high_half(bits))
-                        counter += np.uint64(1)
-                        step -= 1 + draw(lapses, 0, low_half(random_bits(counter)))
-                    else:
-                        break
-                    if step < 0:
-                        action = TURNOVER
-                        break
-                if action == TURNOVER:
-                    tallies[season, TURNOVERS] += 1
-                elif action == SHOOT:
-                    luck = high_half(bits) / 2**32
-                    tallies[season, spot // 2] += luck < shots[player, spot, 1]
-                    tallies[season, POINTS_SCORED] += points[spot // 2] * (luck < shots[player, spot, 0])
+                waiting[now, count[now]] = state
+                count[now] += 1
+        here, kept = waiting[now, : count[now]], waiting[now - 1, count[now - 1] :]
+        keeps = take_step(here, shoot[step], moves[step * len(moves) // steps], counter, kept, others)
+        count[now - 1] += keeps
+        counter += np.uint64(len(here))
+        for other in range(len(here) - keeps):
+            state, action = np.int64(others[other]) >> COLUMN_BITS, np.int64(others[other]) % COLUMNS
+            bits = random_bits(counter)
+            counter += np.uint64(1)
+            if action < TURNOVER:
+                spot, passer = action - PASS, state // SPOTS
+                receiver = draw(receivers, spot * (states // SPOTS) + passer, low_half(bits))
+                caught = now - 1 - draw(lapses, 0, high_half(bits))
+                waiting[caught, count[caught]] = receiver * SPOTS + spot
+                count[caught] += 1
+            else:
+                region, luck, shot = state % SPOTS // 2, low_half(bits) / 2**32, action == SHOOT
+                tallies[TURNOVERS] += action == TURNOVER
+                tallies[region] += shot & (luck < shots[state, 1])
+                tallies[POINTS_SCORED] += points[region] * (shot & (luck < shots[state, 0]))
+    for late in range(COLUMNS):
+        tallies[TURNOVERS] += count[late]
     return tallies

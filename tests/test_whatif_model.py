@@ -10,11 +10,11 @@ from weakside.analysis.whatif.league import League
 from weakside.analysis.whatif.makes import MakeModel
 from weakside.analysis.whatif.policy import Policy
 from weakside.analysis.whatif.shrinkage import best_strength, best_tilt_strength, shrunk
-from weakside.analysis.whatif.states import ARC_THREE, CORNER_THREE, HEAVE, MIDRANGE, PAINT, RIM, SPOTS
+from weakside.analysis.whatif.states import ARC_THREE, CORNER_THREE, HEAVE, MIDRANGE, PAINT, RIM
 from weakside.analysis.whatif.steps import Plays, read_plays
 from weakside.analysis.whatif.validation import fit_to_games
 from weakside.engine.game import Player
-from weakside.kernels.simulator import FOULED, KEEP, PASS, SHOOT, TURNOVER
+from weakside.kernels.simulator import FOULED, KEEP, PASS, SHOOT, SPOTS, TURNOVER
 
 PLACE = {"game_id": "g", "possession": 1, "chance": 1, "team_id": "t"}
 TOP, CORNER = (-16.0, 0.0), (-43.0, 23.0)

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from weakside.analysis.whatif.chain import Chain, expected, points_per_play, simulate
-from weakside.analysis.whatif.states import CORNER_THREE, MIDRANGE, SLICES, SPOTS, STEPS
-from weakside.kernels.simulator import FOULED, KEEP, PASS, POINTS_SCORED, SHOOT, TURNOVER, TURNOVERS
+from weakside.analysis.whatif.states import CORNER_THREE, MIDRANGE, SLICES, STEPS
+from weakside.kernels.simulator import FOULED, KEEP, PASS, POINTS_SCORED, SHOOT, SPOTS, TURNOVER, TURNOVERS
 
 ELBOW, CORNER = 2 * MIDRANGE + 1, 2 * CORNER_THREE
 

@@ -7,18 +7,19 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from weakside.analysis.whatif.states import POINTS, SPOTS, STEPS, STEPS_PER_SLICE
+from weakside.analysis.whatif.states import POINTS, SLICES, STEPS, STEPS_PER_SLICE
 from weakside.kernels.records import Floats
 from weakside.kernels.simulator import (
     KEEP,
     PASS,
     POINTS_SCORED,
     SHOOT,
+    SPOTS,
     TALLIES,
     TURNOVER,
     TURNOVERS,
     alias_tables,
-    play_seasons,
+    play_season,
 )
 
 Tallies = NDArray[np.float64]  # [..., TALLIES], for each play
@@ -85,7 +86,7 @@ def simulate(chain: Chain, seasons: int, seed: int = 0, plays: int = SEASON_PLAY
     jobs = min(seasons, len(chain) * max(1, seasons // (SEASONS_PER_JOB * len(chain))))
 
     def play(job: int) -> None:
-        tallies[job::jobs] = _play(chain, job % len(chain), plays, seeds[job::jobs].copy()) / plays
+        tallies[job::jobs] = _play(chain, job % len(chain), plays, seeds[job::jobs]) / plays
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(play, range(jobs)))
@@ -93,25 +94,16 @@ def simulate(chain: Chain, seasons: int, seed: int = 0, plays: int = SEASON_PLAY
 
 
 def _play(chain: Chain, draw: int, plays: int, seeds: NDArray[np.uint64]) -> NDArray[np.int64]:
-    shoot = chain.shoot[draw, ..., None]
-    moves = np.repeat(chain.moves[draw], STEPS_PER_SLICE, axis=0)
-    actions = np.concatenate([moves * (1 - shoot), shoot], axis=-1)
-    starts = chain.starts[draw].astype(np.float64)
-    attempted = np.broadcast_to(1 - chain.fouled[draw], chain.make[draw].shape)
-    actions_table, receivers_table, lapses_table = (
-        alias_tables(np.ascontiguousarray(rows.reshape(-1, rows.shape[-1]), np.float32))
-        for rows in (actions, chain.receivers[draw], chain.lapses[draw])
+    starts, shoot = (part[draw].reshape(STEPS, -1).astype(np.float64) for part in (chain.starts, chain.shoot))
+    moves, receivers, lapses = (
+        alias_tables(np.ascontiguousarray(part[draw].reshape(-1, part.shape[-1]), np.float32))
+        for part in (chain.moves, chain.receivers, chain.lapses)
     )
-    shots = np.stack([attempted * chain.make[draw], attempted], axis=-1, dtype=np.float32)
-    return play_seasons(
-        actions_table,
-        receivers_table,
-        lapses_table,
-        starts / starts.sum(),
-        shots,
-        np.array(POINTS),
-        plays,
-        seeds,
+    attempted = np.broadcast_to(1 - chain.fouled[draw], chain.make[draw].shape)
+    shots = np.stack([attempted * chain.make[draw], attempted], axis=-1, dtype=np.float32).reshape(-1, 2)
+    policy = starts / starts.sum(), (shoot * 2**32).astype(np.int64), moves.reshape(SLICES, -1)
+    return np.array(
+        [play_season(*policy, receivers, lapses, shots, np.array(POINTS), plays, seed) for seed in seeds]
     )
 
 

@@ -9,10 +9,10 @@ from weakside.analysis.whatif.chain import Chain
 from weakside.analysis.whatif.league import Offense
 from weakside.analysis.whatif.policy import Policy, ShotRule
 from weakside.analysis.whatif.shrinkage import TINY, Array, normalised
-from weakside.analysis.whatif.states import PRESSURES, REGIONS, SPOTS, STEP_SECONDS, STEPS
+from weakside.analysis.whatif.states import PRESSURES, REGIONS, STEP_SECONDS, STEPS
 from weakside.engine.errors import WeaksideError
 from weakside.kernels.records import ON_COURT
-from weakside.kernels.simulator import PASS, TURNOVER
+from weakside.kernels.simulator import PASS, SPOTS, TURNOVER
 
 CLOCK = (np.arange(STEPS) + 0.5) * STEP_SECONDS  # the middle of each step
 

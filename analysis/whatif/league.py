@@ -16,13 +16,14 @@ from weakside.analysis.whatif.habits import ACTIONS, Habits, receivers
 from weakside.analysis.whatif.makes import MakeModel
 from weakside.analysis.whatif.names import find
 from weakside.analysis.whatif.shrinkage import Array, normalised, shrunk, tally, tilt
-from weakside.analysis.whatif.states import REGIONS, SLICES, SPOTS, STEPS, STEPS_PER_SLICE
+from weakside.analysis.whatif.states import REGIONS, SLICES, STEPS, STEPS_PER_SLICE
 from weakside.analysis.whatif.steps import LONGEST_LAPSE, Plays
 from weakside.engine.errors import WeaksideError
 from weakside.engine.game import Player
-from weakside.kernels.simulator import KEEP, PASS, SHOOT, TURNOVER
+from weakside.kernels.simulator import KEEP, PASS, SHOOT, SPOTS, TURNOVER
 
 DRAWS = 100
+MOST_PLAYERS = 100  # of a team; its passing tensor grows with their square
 TEAMS_KEPT = 4  # a team's draws take about 30 MB
 # What is assumed before any game is seen, and how many observations that counts for.
 USUAL_TRIP_POINTS, TRIP_SPREAD, TRIPS_ASSUMED = 1.5, 0.7, 10
@@ -69,6 +70,10 @@ class League:
         roster = _roster(plays)
         if roster.is_empty():
             raise WeaksideError("these games have no finished play yet")
+        if (roster["slot"] >= MOST_PLAYERS).any():
+            raise WeaksideError(
+                f"a team has over {MOST_PLAYERS} players; do their ids change from game to game?"
+            )
         members = roster.select("team_id", "player_id", "slot", "person", "position_code")
         catchers = roster.select("team_id", receiver_id="player_id", receiver="slot", catcher="position_code")
         steps = plays.steps.join(members, on=["team_id", "player_id"], maintain_order="left").join(

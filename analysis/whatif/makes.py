@@ -16,10 +16,11 @@ from scipy.cluster.vq import kmeans, vq
 from scipy.special import expit, logit, softmax
 
 from weakside.analysis.whatif.shrinkage import Array, normalised, shrunk
-from weakside.analysis.whatif.states import REGIONS, SPOTS
+from weakside.analysis.whatif.states import REGIONS
 from weakside.engine.game import Player
 from weakside.engine.shooters import zone_skills
 from weakside.kernels.court import LONG, RIM, SHORT, THREE
+from weakside.kernels.simulator import SPOTS
 
 GROUPS = 8
 MIX_SHOTS = 15  # a player's own shot mix counts for half at this many

@@ -7,7 +7,6 @@ REGIONS = ("rim", "paint", "midrange", "corner_three", "arc_three", "heave")
 RIM, PAINT, MIDRANGE, CORNER_THREE, ARC_THREE, HEAVE = range(len(REGIONS))
 POINTS = (2, 2, 2, 3, 3, 3)
 PRESSURES = ("open", "contested")
-SPOTS = len(REGIONS) * len(PRESSURES)
 
 # Feet from the rim. A layup leaves the hand a stride short of where a scorer marks it, so the rim is wide.
 RIM_ENDS, HEAVE_BEGINS = 6.0, 32.0
