@@ -101,7 +101,7 @@ def take_step(
     """
     keeps = np.uint64(0)
     for play in range(len(states)):
-        state, bits = np.int64(states[play]), random_bits(counter + np.uint64(play))
+        state, bits = int(states[play]), random_bits(counter + np.uint64(play))
         action = max(draw(moves, state, low_half(bits)), SHOOT * (high_half(bits) < shoot[np.uint64(state)]))
         kept[keeps] = state // SPOTS * SPOTS + action
         others[np.uint64(play) - keeps] = state * COLUMNS + action
@@ -153,7 +153,7 @@ def play_season(
         count[now - 1] += keeps
         counter += np.uint64(len(here))
         for other in range(len(here) - keeps):
-            state, action = np.int64(others[other]) >> COLUMN_BITS, np.int64(others[other]) % COLUMNS
+            state, action = others[other] >> COLUMN_BITS, others[other] & (COLUMNS - 1)
             bits = random_bits(counter)
             counter += np.uint64(1)
             if action < TURNOVER:
