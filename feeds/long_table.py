@@ -43,9 +43,10 @@ def read_long_table(sheet: Sheet, mapping: Mapping, game_id: str | None) -> Game
             sheet.refuse(
                 getattr(columns, role), placed & entries[role].is_null()[who], "in a row with a position"
             )
-    rows, path = frame_columns(sheet, columns).hstack(places).with_columns(who=who), sheet.path
-    del sheet
-    return game_of(rows, entries, mapping, game_id, path)
+    rows = frame_columns(sheet, columns).hstack(places).with_columns(who=who)
+    for name in sheet.cells.columns:  # the caller still holds the sheet, whose text is most of the memory
+        sheet.cells.drop_in_place(name)
+    return game_of(rows, entries, mapping, game_id, sheet.path)
 
 
 def frame_columns(sheet: Sheet, columns: Columns) -> pl.DataFrame:
