@@ -16,11 +16,11 @@ from weakside.kernels.entities import ATTACKER_FEATURES, PLAY_FEATURES
 from weakside.kernels.records import Floats
 from weakside.training.advice.learner import Trial, above_zero, row, tested_on
 from weakside.training.advice.nbnet import NBNet
-from weakside.training.advice.q_learning import Schedule, fit_values, greedy, scores_of, taken
+from weakside.training.advice.q_learning import SCORED_AT_ONCE, Schedule, fit_values, greedy, scores_of, taken
 from weakside.training.advice.transitions import END, Transitions
 
 MARGIN = 0.2  # points, as published
-NBNET = Schedule(rounds=12, rows=60_000, rate=1e-3, decay=1.0, batch=128, trace=0.7)
+NBNET = Schedule(rounds=8, rows=75_000, rate=1e-3, decay=1.0, batch=256, trace=0.7)
 BALL_AND_CLOCK = [(PLAY_FEATURES + ATTACKER_FEATURES).index(name) for name in ("clock", "depth", "side")]
 PER_POSSESSION = "points a possession"
 DECILES = 10
@@ -138,7 +138,7 @@ def beside_nbnet(trial: Trial, known_rows: Floats, unseen_rows: Floats) -> dict[
 
 def microseconds(net: nn.Module, rows: Floats) -> float:
     """A state's cost on the processor, in a batch, so that torch's overhead does not hide it."""
-    batch = torch.from_numpy(rows[: NBNet.scored_at_once])
+    batch = torch.from_numpy(rows[:SCORED_AT_ONCE])
     net.cpu()
     with torch.no_grad():
         return round(1e6 * min(timeit.repeat(lambda: net(batch), number=1, repeat=20)) / len(batch), 1)

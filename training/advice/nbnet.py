@@ -22,6 +22,7 @@ REGIONS = 19
 ACTIONS = 1 + REGIONS
 TRAILS = 2 * ON_COURT + 1
 CHANNELS = 1 + TRAILS + ON_COURT
+PATCH, PADDING = 3, 1  # ft, of the first convolution
 LAGS = np.linspace(1, 0, 6)  # s, oldest first
 FADING_SECONDS = 0.5
 BINNED, BINS, QUARTERS = 2 + 4 * ON_COURT, 5, 4  # two clocks, ten heights and ten weights, by quintile
@@ -94,7 +95,6 @@ def size_of(player: Player) -> tuple[float, float]:
 class NBNet(nn.Module):
     """Of its 20 actions, staying and the regions of the four teammates are valid. It gives those five."""
 
-    scored_at_once = 128  # an image is 160 kB
     quintiles: Tensor
     court: Tensor
     fading: Tensor
@@ -106,12 +106,13 @@ class NBNet(nn.Module):
         x, y = np.mgrid[0.5 - DEPTH : 0, 0.5 - WIDTH / 2 : WIDTH / 2].astype(np.float32)
         for name, constant in {
             "quintiles": np.quantile(flat, np.arange(1, BINS) / BINS, axis=0).T,
-            "court": region_of(x, y).ravel() / REGIONS,
+            "court": region_of(x, y) / REGIONS * (np.arange(CHANNELS) == 0)[None, :, None, None],
             "fading": np.exp(-LAGS / FADING_SECONDS),
         }.items():
             self.register_buffer(name, torch.tensor(constant, dtype=torch.float32))
+        self.patches = nn.Conv2d(CHANNELS, 16, PATCH, stride=PATCH, padding=PADDING)
         self.sight = nn.Sequential(
-            *(nn.Conv2d(CHANNELS, 16, 3, stride=3, padding=1), nn.ReLU()),
+            nn.ReLU(),
             *(nn.Conv2d(16, 32, 3, stride=2), nn.ReLU()),
             *(nn.Conv2d(32, 32, 3, stride=2), nn.ReLU()),
             nn.Flatten(),
@@ -121,22 +122,35 @@ class NBNet(nn.Module):
         self.value, self.advantage = nn.Linear(64, 1), nn.Linear(64, ACTIONS)
         nn.init.constant_(self.value.bias, level)
 
-    def image(self, rows: Tensor) -> Tensor:
+    def dots(self, rows: Tensor) -> tuple[Tensor, Tensor]:
+        """The cells and shades of the channels after the court's, each (rows, channels, lags)."""
         cells, shooting = torch.split(rows, PARTS, dim=1)[:2]
         cells = cells.long().view(-1, TRAILS, len(LAGS))
         cells = torch.cat([cells, cells[:, :ON_COURT]], dim=1)
-        shades = torch.cat([self.fading.repeat(len(rows), TRAILS), shooting], dim=1)
-        places = cells * CHANNELS + torch.arange(1, CHANNELS, device=rows.device)[:, None]
-        image = rows.new_zeros(len(rows), DEPTH * WIDTH, CHANNELS)
-        image[:, :, 0] = self.court
-        image.view(len(rows), -1).scatter_reduce_(1, places.flatten(1), shades, "amax")
-        return image.view(-1, DEPTH, WIDTH, CHANNELS).permute(0, 3, 1, 2)
+        shades = torch.cat([self.fading.repeat(len(rows), TRAILS), shooting], dim=1).view(cells.shape)
+        painted_over = (cells[..., None] == cells[..., None, :]).triu(1).any(-1)
+        return cells, shades * ~painted_over
+
+    def first_layer(self, rows: Tensor) -> Tensor:
+        """`patches` applied to the image, without drawing it: all but a hundred of its pixels are fixed."""
+        cells, shades = self.dots(rows)
+        x, y = cells // WIDTH + PADDING, cells % WIDTH + PADDING
+        channel = torch.arange(1, CHANNELS, device=rows.device)[:, None]
+        weights = self.patches.weight.flatten(1).T.contiguous()
+        marks = nn.functional.embedding((channel * PATCH + x % PATCH) * PATCH + y % PATCH, weights)
+        court = self.patches(self.court).permute(0, 2, 3, 1)
+        _, height, width, filters = court.shape
+        image = torch.arange(len(rows), device=rows.device)[:, None, None]
+        places = (image * height + x // PATCH) * width + y // PATCH
+        out: Tensor = court.repeat(len(rows), 1, 1, 1)
+        out.view(-1, filters).index_add_(0, places.flatten(), (marks * shades[..., None]).view(-1, filters))
+        return out.permute(0, 3, 1, 2)
 
     def forward(self, rows: Tensor) -> Tensor:
         *_, flat, quarter, regions = torch.split(rows, PARTS, dim=1)
         bins = nn.functional.one_hot((flat[:, :, None] > self.quintiles).sum(2), BINS).flatten(1)
         facts = torch.cat([bins, nn.functional.one_hot(quarter[:, 0].long(), QUARTERS)], dim=1).float()
-        joint = self.joint(torch.cat([self.sight(self.image(rows)), self.facts(facts)], dim=1))
+        joint = self.joint(torch.cat([self.sight(self.first_layer(rows)), self.facts(facts)], dim=1))
         valid = nn.functional.pad(1 + regions.long(), (1, 0))
         q: Tensor = (self.value(joint) + self.advantage(joint)).gather(1, valid)
         return q

@@ -15,7 +15,7 @@ from weakside.training.advice.transitions import END, Transitions
 
 # The papers' Huber loss bends at one point, which pulls values toward the median: nothing, for a shot.
 HUBER_POINTS = 4.0
-SCORED_AT_ONCE = 2048
+SCORED_AT_ONCE = 512
 FORGOTTEN = 1e-3  # the weight at which a later step no longer counts toward a target
 
 Backup = Callable[[Floats, Floats], Floats]
@@ -40,7 +40,7 @@ def device() -> torch.device:
 @torch.no_grad()
 def scores_of(net: nn.Module, states: Floats) -> Floats:
     net.to(device()).eval()
-    chunks = torch.split(torch.from_numpy(states), getattr(net, "scored_at_once", SCORED_AT_ONCE))
+    chunks = torch.split(torch.from_numpy(states), SCORED_AT_ONCE)
     return torch.cat([net(chunk.to(device())).cpu() for chunk in chunks]).numpy()
 
 

@@ -1,0 +1,41 @@
+"""What both kinds of advice cost on a whole real game, beside EAV on the same ticks."""
+
+import time
+
+import numpy as np
+
+from benchmarks.measure import pin_to_core, show, whole_game
+from weakside.engine import warm_up
+from weakside.engine.advice import AdviceValuer
+from weakside.engine.eav import EavValuer
+from weakside.engine.engine import LARGEST_BATCH
+from weakside.engine.models import load_models
+from weakside.engine.narration import Narrator
+from weakside.engine.tracker import Tracker
+from weakside.feeds import read_game
+
+
+def microseconds_a_tick(game, size):
+    """Of processor time, for EAV and for advice."""
+    models, tracker = load_models(), Tracker(game.matchup)
+    narrator = Narrator(game.matchup, tracker.players)
+    valuers = [valuer(game.matchup, models, models.threshold) for valuer in (EavValuer, AdviceValuer)]
+    seconds, ticks = np.zeros(len(valuers)), 0
+    for start in range(0, len(game.frames), size):
+        readings, scenes = tracker.read(game.frames[start : start + size])
+        if len(readings):
+            batch = narrator.narrate(readings, scenes)
+            ticks += len(batch.ticks)
+            for index, valuer in enumerate(valuers):
+                began = time.thread_time()
+                valuer.value(batch)
+                seconds[index] += time.thread_time() - began
+    return 1e6 * seconds / ticks
+
+
+pin_to_core()
+warm_up()
+game = read_game(whole_game())
+for label, size in (("one frame at a time", 1), ("the whole game at once", LARGEST_BATCH)):
+    eav, advice = np.min([microseconds_a_tick(game, size) for _ in range(2)], axis=0)
+    show(f"advice, {label}", f"{advice:.0f} µs a tick", f"EAV {eav:.0f} µs", f"{advice / eav:.2f}× its cost")
