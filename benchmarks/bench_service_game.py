@@ -1,6 +1,7 @@
 """One whole real game through the service: flat out, over REST, and taken over by another replica."""
 
 import asyncio
+import gc
 import statistics
 import time
 from contextlib import nullcontext
@@ -11,7 +12,7 @@ from websockets.asyncio.client import connect
 from websockets.sync.client import connect as connect_now
 
 from benchmarks.measure import show, whole_game
-from benchmarks.service_load import running
+from benchmarks.service_load import encoded, flood, hear, running
 from tests.servers import Server
 from weakside.engine import Engine
 from weakside.feeds import read_game
@@ -29,6 +30,7 @@ tick_times = [event["time"] for event in from_file if event["type"] == "tick"]
 # A frame late in the game, with ten seconds of live play ahead of it.
 late = next(now for now, then in zip(tick_times[-500:], tick_times[-450:], strict=False) if then - now < 10.1)
 late = int(game.frames.records["time"].searchsorted(late))
+messages, bystander = encoded(game.matchup, game.frames[:late]), from_frames(game.frames[:5000])
 
 
 def milliseconds(server, path, repeat=15):
@@ -59,7 +61,7 @@ async def ack_waits(server, game_id, until):
     """How long each frame of another game waits for its ack, in ms, until a task is done."""
     waits = []
     async with Feed(server.url, game_id, game.matchup) as feed:
-        for frame in from_frames(game.frames[:5000]):
+        for frame in bystander:
             began = time.perf_counter()
             await feed.send(frame)
             await feed.flush()
@@ -67,12 +69,13 @@ async def ack_waits(server, game_id, until):
             await asyncio.sleep(0.02)
             if until.done():
                 break
-    return f"another game's acks: median {statistics.median(waits):.1f} ms, worst {max(waits):.0f}"
+    return f"another game's acks: median {statistics.median(waits):.1f} ms, worst {max(waits):.0f} ms"
 
 
 async def flat_out(server, store):
     began = time.perf_counter()
-    feeding = asyncio.create_task(asyncio.to_thread(server.feed, game, "g", False, game.frames[:late]))
+    last_ack = f'"time":{game.frames.records["time"][late - 1]}}}'
+    feeding = asyncio.create_task(flood(f"{server.ws_url}/v1/games/g/frames", messages, last_ack))
     beside = await ack_waits(server, "calm", feeding)
     await feeding
     seconds = time.perf_counter() - began
@@ -100,8 +103,7 @@ async def takeover(owner, other):
             Feed(other.url, "g", game.matchup) as feed,
         ):
             await play(feed, [game.frames[late : late + 50]], speed=0)
-            while '"type":"tick"' not in await viewer.recv():
-                pass
+            await hear(viewer, '"type":"tick"')
             return time.perf_counter() - died
 
     resuming = asyncio.create_task(next_tick())
@@ -123,6 +125,7 @@ def demo_to_first_tick():
             return time.perf_counter() - began
 
 
+gc.freeze()  # or collections among all those events would pass for the server's delays
 for store in ("sqlite", "redis"):
     with running(store) as server, TemporaryDirectory() as folder:
         asyncio.run(flat_out(server, store))

@@ -2,35 +2,20 @@
 
 import asyncio
 
-import msgspec
 import psutil
 from websockets.asyncio.client import connect
 
 from benchmarks.measure import show, whole_game
-from benchmarks.service_load import running
+from benchmarks.service_load import encoded, flood, hear, running
 from weakside.feeds import read_game
-from weakside.feeds.protocol import GameOver, from_frames
 
 game = read_game(whole_game())
-arrays = (from_frames(game.frames[start : start + 250]) for start in range(0, len(game.frames), 250))
-messages = [msgspec.json.encode(each) for each in (game.matchup, *arrays, GameOver())]
-
-
-async def hear(socket, last):
-    while last not in await socket.recv():
-        pass
+messages = [*encoded(game.matchup, game.frames), '{"type":"end"}']
 
 
 async def one_game(url):
-    options = {"proxy": None, "ping_interval": None}
-    async with (
-        connect(f"{url}/events?field=1&ticks=latest", **options) as viewer,
-        connect(f"{url}/frames", **options) as feed,
-    ):
-        ends = asyncio.gather(hear(viewer, '"type":"end"'), hear(feed, '"ended":true'))
-        for message in messages:
-            await feed.send(message)
-        await ends
+    async with connect(f"{url}/events?field=1&ticks=latest", proxy=None) as viewer:
+        await asyncio.gather(hear(viewer, '"type":"end"'), flood(f"{url}/frames", messages, '"ended":true'))
 
 
 with running("sqlite") as server:

@@ -12,6 +12,7 @@ import struct
 import sys
 import time
 from contextlib import ExitStack, contextmanager
+from itertools import chain
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ import msgspec
 import numpy as np
 import psutil
 import uvloop
+from websockets.asyncio.client import connect
 
 from benchmarks.measure import pin_to_core, show, whole_game
 from tests.servers import RedisServer, Server
@@ -51,6 +53,25 @@ def running(kind):
         server = stack.enter_context((Relay if kind == "relay" else Server)(folder, *options))
         pin_to_core(1)
         yield server
+
+
+def encoded(matchup, frames):
+    """The feed's messages for these frames, in arrays."""
+    arrays = (from_frames(frames[start : start + 250]) for start in range(0, len(frames), 250))
+    return [msgspec.json.encode(each) for each in chain([matchup], arrays)]
+
+
+async def hear(socket, wanted):
+    while wanted not in await socket.recv():
+        pass
+
+
+async def flood(url, messages, last_answer):
+    async with connect(url, proxy=None, ping_interval=None) as feed:
+        answered = asyncio.create_task(hear(feed, last_answer))
+        for message in messages:
+            await feed.send(message)
+        await answered
 
 
 def text_message(body):

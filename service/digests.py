@@ -10,6 +10,9 @@ from msgspec import Struct
 from weakside.engine.events import Event, Opportunity, Possession, Shot, Touch
 from weakside.service.archive import CACHED_GAMES, Archive
 
+# A game's epoch and last seq, by which results are cached: at a timeout they stand still, and all ask.
+Version = tuple[str, int]
+
 
 class ShotRow(Struct):
     player_id: str
@@ -74,22 +77,27 @@ def possession_row(events: Iterable[Event]) -> PossessionRow | None:
     )
 
 
+@lru_cache(CACHED_GAMES)
+def _rows(archive: Archive, game_id: str, version: Version) -> list[PossessionRow]:
+    by_possession = defaultdict(list)
+    for event in archive.plays(archive.game(game_id)):
+        by_possession[event.possession].append(event)
+    return [row for row in map(possession_row, by_possession.values()) if row]
+
+
 def list_possessions(
     archive: Archive,
     game_id: str,
+    version: Version,
     team_id: str | None,
     player_id: str | None,
     period: int | None,
     missed: bool,
 ) -> bytes:
-    by_possession = defaultdict(list)
-    for event in archive.plays(archive.game(game_id)):
-        by_possession[event.possession].append(event)
     rows = [
         row
-        for row in map(possession_row, by_possession.values())
-        if row
-        and team_id in (None, row.team_id)
+        for row in _rows(archive, game_id, version)
+        if team_id in (None, row.team_id)
         and period in (None, row.period)
         and player_id in (None, *(row.missed_player_ids if missed else row.player_ids))
         and (row.missed or not missed)
@@ -98,8 +106,7 @@ def list_possessions(
 
 
 @lru_cache(CACHED_GAMES)
-def summary(archive: Archive, game_id: str, version: tuple[str, int], proven: tuple[str, ...]) -> bytes:
-    """`version` is the game's epoch and last seq: at a timeout they stand still, and every tablet asks."""
+def summary(archive: Archive, game_id: str, version: Version, proven: tuple[str, ...]) -> bytes:
     from weakside.analysis.summary import SUMMARY_TYPES, summarize
 
     record = archive.game(game_id)

@@ -27,7 +27,8 @@ from weakside.service.sockets import (
 )
 
 SLICE_FRAMES = 10  # of an array, between turns of the other games
-SLICE_SECONDS = 0.0005  # likewise for a feed whose messages never stop coming
+LONE_SLICE_FRAMES = 125  # with no other game to keep waiting, the nets run in larger batches
+SLICE_SECONDS = 0.0005  # between such turns, for a feed whose messages never stop coming
 MAX_UNSTORED_FRAMES = 250
 CLAIM_POLL_SECONDS = 0.05
 GREETING_SECONDS = 30.0
@@ -181,12 +182,13 @@ class FeedSession:
                 await asyncio.sleep(0)
 
     async def _take_array(self, pieces: list[Raw]) -> None:
-        for start in range(0, len(pieces), SLICE_FRAMES):
-            if start:
-                await asyncio.sleep(0)
+        start = 0
+        while start < len(pieces):
             arrived = time.perf_counter()
-            frames = [intake.parse_frame(piece) for piece in pieces[start : start + SLICE_FRAMES]]
-            await self._take(frames, arrived, last=start + SLICE_FRAMES >= len(pieces))
+            end = start + (SLICE_FRAMES if self._service.scribe.feeds > 1 else LONE_SLICE_FRAMES)
+            await self._take(list(map(intake.parse_frame, pieces[start:end])), arrived, end >= len(pieces))
+            await asyncio.sleep(0)
+            start = end
 
     async def _take(self, messages: list[Frame | Refusal], arrived: float, last: bool = True) -> None:
         game, accepted = self._game, []

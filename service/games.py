@@ -123,7 +123,9 @@ async def list_possessions(
     missed: bool = False,
 ) -> Response:
     filters = team_id, player_id, period, missed
-    return reply(await service.summaries.run(digests.list_possessions, game.id, *filters))
+    return reply(
+        await service.summaries.run(digests.list_possessions, game.id, (game.epoch, game.last_seq), *filters)
+    )
 
 
 async def _possession(service: Service, game: GameRecord, number: int) -> list[Entry]:
