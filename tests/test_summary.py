@@ -98,7 +98,15 @@ def test_a_possession_costs_only_its_dearest_miss_and_a_better_choice_costs_noth
     game.possession().chance("3", RIM, delta=0.3).chance("3", RIM, delta=0.5)
     game.possession().chance("3", RIM, delta=-0.4)
     game.possession().chance("3", TOP, delta=None)
-    assert told(game.summary().offense) == [("#3 open 4 times (3 at the rim), never found", 0.5)]
+    assert told(game.summary().offense) == [("#3 open 4 times, never found", 0.5)]
+    assert game.summary().offense.costs[0].sample == "in 3 of 4 possessions · 3 at the rim"
+
+
+def test_faults_with_no_player_or_spot_in_common_are_told_together_where_there_is_room():
+    game = Script().quiet(2)
+    game.possession().shot("3", TOP, p_make=0.3)
+    game.possession().shot("4", LEFT_WING, p_make=0.25)
+    assert told(game.summary().offense) == [("We took 2 poor shots", 0.9)]
 
 
 def test_the_three_dearest_are_told_and_the_rest_left_out():
@@ -112,10 +120,11 @@ def test_the_three_dearest_are_told_and_the_rest_left_out():
         game.possession().chance("5", RIGHT_CORNER, delta=0.6, kind="shot")
         game.possession().chance("3", RIM, delta=0.2)
     assert told(game.summary().offense) == [
-        ("We lost the ball 3 times (2 by #44 de la Cruz)", 3.0),
+        ("We lost the ball 3 times", 3.0),
         ("Nene passed up 2 of 2 good looks in the right corner", 1.2),
-        ("We took 2 poor shots at the top, worth 0.60 each", 0.8),
+        ("We took 2 poor shots at the top", 0.8),
     ]
+    assert game.summary().offense.costs[0].sample == "in 3 of 9 possessions · #44 de la Cruz twice"
 
 
 def test_a_shot_forced_by_the_clock_is_not_a_poor_choice():
@@ -134,7 +143,7 @@ def test_the_defense_is_charged_for_what_the_other_team_got():
     game.possession(THEM).chance("11", RIGHT_CORNER, delta=0.1)
     assert told(game.summary().defense) == [
         ("Player 13 got 2 second shots", 2.8),
-        ("Player 12 got 2 good shots at the rim, worth 1.60 each", 1.2),
+        ("Player 12 got 2 good shots at the rim", 1.2),
         ("#0 Lee left open in the right corner 3 times, found twice", 0.8),
     ]
     assert told(game.summary(team=THEM).defense) == []

@@ -33,7 +33,7 @@ class Pattern(NamedTuple):
     cases: list[Case]
     who: str | None  # if all are one player's
     where: str  # " on the left wing" if all are at one spot, else ""
-    mostly: str  # " (3 on the left wing)" or " (3 by #7 Lowry)" if most are, else ""
+    mostly: str  # "3 on the left wing" or "#7 Lowry 3 times" if many are, else ""
 
     @property
     def size(self) -> int:
@@ -43,33 +43,25 @@ class Pattern(NamedTuple):
     def taken(self) -> int:
         return sum(case.taken for case in self.cases)
 
-    @property
-    def mean_points(self) -> float:
-        return sum(case.points for case in self.cases) / self.size
-
 
 def _open_man(pattern: Pattern, nobody: str, verb: str) -> str:
     found = f"found {times(pattern.taken)}" if pattern.taken else "never found"
-    return f"{pattern.who or nobody} {verb}{pattern.where} {times(pattern.size)}{pattern.mostly}, {found}"
+    return f"{pattern.who or nobody} {verb}{pattern.where} {times(pattern.size)}, {found}"
 
 
 def _passed_up(pattern: Pattern) -> str:
-    looks = f"{pattern.size - pattern.taken} of {pattern.size} good looks{pattern.where}{pattern.mostly}"
+    looks = f"{pattern.size - pattern.taken} of {pattern.size} good looks{pattern.where}"
     return f"{pattern.who or 'We'} passed up {looks}"
-
-
-def _shots(pattern: Pattern, quality: str, worth: float) -> str:
-    return f"{pattern.size} {quality} shots{pattern.where}{pattern.mostly}, worth {worth:.2f} each"
 
 
 WORDS: dict[str, Callable[[Pattern], str]] = {
     "not_found": lambda p: _open_man(p, "A man", "open"),
     "passed_up": _passed_up,
-    "poor_shots": lambda p: f"{p.who or 'We'} took {_shots(p, 'poor', AVERAGE_SHOT - p.mean_points)}",
-    "turnovers": lambda p: f"{p.who or 'We'} lost the ball {times(p.size)}{p.mostly}",
+    "poor_shots": lambda p: f"{p.who or 'We'} took {p.size} poor shots{p.where}",
+    "turnovers": lambda p: f"{p.who or 'We'} lost the ball {times(p.size)}",
     "left_open": lambda p: _open_man(p, "Their man", "left open"),
-    "good_shots": lambda p: f"{p.who or 'They'} got {_shots(p, 'good', AVERAGE_SHOT + p.mean_points)}",
-    "second_shots": lambda p: f"{p.who or 'They'} got {p.size} second shots{p.mostly}",
+    "good_shots": lambda p: f"{p.who or 'They'} got {p.size} good shots{p.where}",
+    "second_shots": lambda p: f"{p.who or 'They'} got {p.size} second shots",
 }
 TOLD_WHOLE = {"turnovers", "second_shots"}  # one line each, or they would crowd out what no box score shows
 
@@ -119,30 +111,36 @@ def defense_costs(trips: list[Trip], court: str, names: Names) -> list[Finding]:
 
 
 def _dearest(cases: dict[str, list[Case]], possessions: int, names: Names) -> list[Finding]:
-    groups = [(kind, group) for kind in WORDS for group in _groups(kind, cases[kind])]
-    priced = sorted(((_points(group), kind, group) for kind, group in groups), key=lambda entry: -entry[0])
     findings: list[Finding] = []
     told: set[tuple[int, str | None]] = set()
-    for points, kind, group in priced:
-        if points < LEAST_POINTS or len(findings) == TOLD:
-            break
+    for points, kind, group in _candidates(cases):
         subjects = {(case.possession, case.player) for case in group}
         if 2 * len(subjects & told) >= len(subjects):
             continue
         told |= subjects
         plays = moments((case.possession, case.time) for case in sorted(group, key=lambda case: -case.points))
+        pattern = _pattern(group, names)
         sample = f"in {len(plays)} of {counted(possessions, 'possession')}"
-        text = WORDS[kind](_pattern(group, names))
-        findings.append(Finding(kind, text, round(points, 2), len(group), sample, plays))
-    return findings
+        sample += f" · {pattern.mostly}" if pattern.mostly else ""
+        findings.append(Finding(kind, WORDS[kind](pattern), round(points, 2), len(group), sample, plays))
+        if len(findings) == TOLD:
+            break
+    return sorted(findings, key=lambda finding: -finding.points)
 
 
-def _groups(kind: str, cases: list[Case]) -> Iterator[list[Case]]:
-    groups: dict[tuple[str | None, str | None], list[Case]] = defaultdict(list)
-    for case in cases:
-        for key in [(None, None)] if kind in TOLD_WHOLE else [(case.player, None), (None, case.spot)]:
-            groups[key].append(case)
-    return (group for group in groups.values() if len(group) >= FEWEST_CASES)
+def _candidates(cases: dict[str, list[Case]]) -> Iterator[tuple[float, str, list[Case]]]:
+    """The patterns, dearest first; then, to fill any room left, each kind of fault as a whole."""
+    patterns: dict[tuple[str, str | None, str | None], list[Case]] = defaultdict(list)
+    for kind, of_kind in cases.items():
+        for case in of_kind:
+            if kind in TOLD_WHOLE:
+                patterns[kind, None, None].append(case)
+            else:
+                patterns[kind, case.player, None].append(case)
+                patterns[kind, None, case.spot].append(case)
+    for groups in ([(key[0], group) for key, group in patterns.items()], cases.items()):
+        priced = [(_points(group), kind, group) for kind, group in groups if len(group) >= FEWEST_CASES]
+        yield from sorted((each for each in priced if each[0] >= LEAST_POINTS), key=lambda each: -each[0])
 
 
 def _points(cases: list[Case]) -> float:
@@ -159,8 +157,8 @@ def _pattern(cases: list[Case], names: Names) -> Pattern:
     size = len(cases)
     mostly = ""
     if spot is not None and max(size / 2, FEWEST_CASES) <= at_spot < size:
-        mostly = f" ({at_spot} {spot})"
+        mostly = f"{at_spot} {spot}"
     elif player is not None and max(size / 3, FEWEST_CASES) <= by_player < size:
-        mostly = f" ({by_player} by {names[player]})"
+        mostly = f"{names[player]} {times(by_player)}"
     who = names[player] if player is not None and by_player == size else None
     return Pattern(cases, who, f" {spot}" if spot is not None and at_spot == size else "", mostly)

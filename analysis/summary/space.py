@@ -22,13 +22,13 @@ ACTIONS = {
     "isolation": "Isolations",
 }
 COVERAGES = {
-    "over": "with the defender going over",
-    "under": "with the defender going under",
+    "over": "defended over",
+    "under": "defended under",
     "switch": "against a switch",
     "show": "against a show",
     "drop": "against a drop",
-    "trailed": "with the defender trailing",
-    "whipped": "with the defender shooting the gap",
+    "trailed": "when trailed",
+    "whipped": "when the defender cuts through",
 }
 
 

@@ -17,8 +17,12 @@ export class Refusal extends Error {
 /** @param {string} gameId */
 export const gamePath = (gameId) => `/v1/games/${encodeURIComponent(gameId)}`;
 
-/** @param {string} path */
-export const getJson = (path) => request(path, { signal: AbortSignal.timeout(PATIENCE_MS) });
+/**
+ * @param {string} path
+ * @param {number} [patience] in milliseconds
+ */
+export const getJson = (path, patience = PATIENCE_MS) =>
+  request(path, { signal: AbortSignal.timeout(patience) });
 
 /**
  * @param {string} path
@@ -51,7 +55,8 @@ export async function signIn(token) {
  * @returns {Promise<any>}
  */
 async function request(path, options) {
-  const response = await fetch(path, options);
+  // With the cache in play, a browser holds a request back until an earlier one for that address ends.
+  const response = await fetch(path, { ...options, cache: "no-store" });
   const isJson = response.headers.get("Content-Type")?.includes("json") && response.status !== 204;
   const body = isJson ? await response.json() : null;
   if (response.ok) return body;

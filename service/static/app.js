@@ -59,11 +59,11 @@ async function findGame() {
   timer = setTimeout(watching ? check : findGame, watching ? CHECK_PAUSE_MS : SEARCH_PAUSE_MS);
 }
 
-/** A socket cannot say why it was refused, and a tablet left on Live should find the next game by itself. */
+/** A tablet left on Live finds the next game by itself. */
 function check() {
   const { game, view = "live" } = currentRoute();
   const idle = !game && view === "live" && watching?.game.status?.feed !== "live";
-  if (!document.hidden && (idle || !watching?.game.stream.online)) findGame();
+  if (idle && watching?.game.stream.online) findGame();
   else timer = setTimeout(check, CHECK_PAUSE_MS);
 }
 

@@ -73,7 +73,7 @@
  *   peak_eav: number, duration: number | null, missed: boolean | null, delta: number | null}} Opportunity
  * @typedef {Span & {type: "double_team", handler_id: string, open_player_id: string | null}} DoubleTeam
  * @typedef {Span & {type: "touch", player_id: string}} Touch
- * @typedef {Tick | Possession | Shot | Opportunity | DoubleTeam | Touch | {type: "end", seq: number}} GameEvent
+ * @typedef {Tick | Possession | Shot | Opportunity | DoubleTeam | Touch} GameEvent
  */
 
 /**

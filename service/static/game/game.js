@@ -13,7 +13,7 @@ const SUMMARY_PAUSE_MS = 2000;
 
 /**
  * What the tablet knows of one game. It fires `tick`, `status`, `plays` and `summary` as those change, and
- * `reset` when the service holds another game under this id.
+ * `reset` when it must be looked up afresh.
  */
 export class Game extends EventTarget {
   /** @type {Map<number, Entry>} */
@@ -90,7 +90,7 @@ export class Game extends EventTarget {
       this.#addTick(message);
     } else if (message.type === "touch") {
       this.possessions.get(message.possession)?.handlers.add(message.player_id);
-    } else if (message.type !== "end") {
+    } else {
       this.#addPlay(message);
     }
   }

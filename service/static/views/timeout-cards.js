@@ -9,7 +9,7 @@ import { counted, signed } from "../words.js";
 /** @import {ActionLine, AdviceLine, End, Lineup, Shooting} from "../types.js" */
 /** @import {Opens} from "./timeout.js" */
 
-const FULL_BAR = 1.6; // points a shot
+const FULL_BAR = 2; // points a shot
 const FEW_SHOTS = 5;
 
 /** @param {string} text */
@@ -70,7 +70,7 @@ export function shooting({ shots, expected, scored, plays }, team, opens) {
   const sample = el(
     "small",
     null,
-    `${counted(shots, "shot")} · ${signed(scored - expected, 1)} points on making`,
+    `${counted(shots, "shot")} · ${Math.abs(scored - expected).toFixed(1)} points ${scored < expected ? "under" : "over"} expected`,
   );
   return opens(
     plays,

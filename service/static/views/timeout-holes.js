@@ -5,8 +5,8 @@ import { empty } from "./timeout-cards.js";
 /** @import {CourtName, HoleSpot} from "../types.js" */
 /** @import {Opens} from "./timeout.js" */
 
-const DEPTH = 36; // ft from the baseline
-const [SMALLEST, LARGEST] = [3, 5.5]; // ft of radius
+const DEPTH = 38; // ft from the baseline
+const [SMALLEST, LARGEST] = [3, 4.5]; // ft of radius
 
 /**
  * Where holes keep opening, drawn as on a coach's board: the basket at the top, so left is the attacker's left.
@@ -19,10 +19,14 @@ export function holeMap(spots, court, whose, opens) {
   const { halfLength, halfWidth } = COURTS[court];
   const { lane, lines, basket } = halfCourt(court);
   const most = Math.max(...spots.map(({ count }) => count));
-  const bubbles = spots.map(({ x, y, count }) =>
+  const bubbles = spots.map(({ x, y, count }, index) =>
     svg(
       "g",
-      { class: "bubble", transform: `translate(${y} ${x})` },
+      {
+        class: "bubble",
+        transform: `translate(${y} ${x})`,
+        onclick: () => rows[index].querySelector("a")?.click(),
+      },
       svg("circle", { r: Math.max(LARGEST * Math.sqrt(count / most), SMALLEST) }),
       svg("text", { y: 1.2 }, count),
     ),
@@ -30,10 +34,13 @@ export function holeMap(spots, court, whose, opens) {
   const markings = Object.entries({ lane, lines, basket }).map(([name, d]) =>
     svg("path", { class: name, d }),
   );
+  // The markings are cut off at this frame; a bubble in a corner may hang over it.
+  const frame = { x: -halfWidth - 1, y: -halfLength - 1, width: 2 * halfWidth + 2, height: DEPTH };
+  const viewBox = Object.values(frame).join(" ");
   const board = svg(
     "svg",
-    { viewBox: `${-halfWidth - 1} ${-halfLength - 1} ${2 * halfWidth + 2} ${DEPTH}`, "aria-hidden": "true" },
-    svg("g", { transform: "matrix(0 1 1 0 0 0)" }, markings),
+    { viewBox, "aria-hidden": "true" },
+    svg("svg", { ...frame, viewBox }, svg("g", { transform: "matrix(0 1 1 0 0 0)" }, markings)),
     bubbles,
   );
   const rows = spots.map(({ spot, count, used, plays }) => {

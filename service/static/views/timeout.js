@@ -30,7 +30,7 @@ export function timeoutView(game, signal) {
   const asOf = el("p", { class: "muted" });
   const team = el("button", {
     class: "button push",
-    onclick: () => choose(roster.opponent(game.ourTeam ?? "")),
+    onclick: () => ask(true),
   });
   /** @type {HTMLElement} */
   const ends = el("div", { class: "ends", onscroll: () => scrolled.set(game.id, ends.scrollTop) });
@@ -41,9 +41,17 @@ export function timeoutView(game, signal) {
   });
   const bar = el("div", { class: "bar" }, windows, asOf, team);
 
+  let asking = false;
+
   /** @param {string} teamId */
   function choose(teamId) {
     game.chooseTeam(teamId);
+    ask(false);
+  }
+
+  /** @param {boolean} on */
+  function ask(on) {
+    asking = on;
     show();
   }
 
@@ -53,8 +61,8 @@ export function timeoutView(game, signal) {
 
   function show() {
     const { summary, ourTeam } = game;
-    bar.hidden = !ourTeam;
-    if (!ourTeam) return refill(ends, teamQuestion(game, choose));
+    bar.hidden = asking || !ourTeam;
+    if (asking || !ourTeam) return refill(ends, teamQuestion(game, choose));
     setText(team, `We are ${roster.teamName(ourTeam)}`);
     if (!summary) return refill(ends, el("p", { class: "notice muted" }, "The summary is on its way."));
     setText(asOf, summary.game_clock == null ? "" : `as of ${when(summary.period, summary.game_clock)}`);

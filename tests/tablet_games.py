@@ -1,0 +1,51 @@
+"""Feeds and small readings for the tablet's browser tests."""
+
+import asyncio
+import threading
+from contextlib import contextmanager, suppress
+from urllib.parse import parse_qsl, urlsplit
+
+from weakside.feeds.client import Feed
+from weakside.feeds.playback import play
+
+
+@contextmanager
+def feeding(server, game, game_id, frames=None):
+    """Feeds in real time, from where the service has got to, until the block ends."""
+    stop = threading.Event()
+
+    async def stream():
+        async with Feed(server.ws_url, game_id, game.matchup, token=server.token) as feed:
+            playing = asyncio.create_task(play(feed, [game.frames if frames is None else frames], speed=1))
+            await asyncio.to_thread(stop.wait)
+            playing.cancel()
+            with suppress(asyncio.CancelledError):
+                await playing
+
+    thread = threading.Thread(target=lambda: asyncio.run(stream()))
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+
+
+def address(page):
+    return dict(parse_qsl(urlsplit(page.url).fragment))
+
+
+def listed(page):
+    """The numbers of the possessions in the replay's list, in the game's order."""
+    links = page.locator(".possessions li a").evaluate_all("links => links.map(link => link.hash)")
+    return [int(dict(parse_qsl(link[1:]))["possession"]) for link in reversed(links)]
+
+
+def picture(page):
+    return page.locator("canvas").evaluate("canvas => canvas.toDataURL()")
+
+
+def choose_team(page, name):
+    page.get_by_role("link", name="Timeout").click()
+    page.get_by_role("button", name=name).click()
+    page.get_by_role("button", name="Game", exact=True).click()
