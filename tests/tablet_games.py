@@ -31,6 +31,21 @@ def feeding(server, game, game_id, frames=None):
         thread.join()
 
 
+def memory_by_quarter(page, server, game, game_id):
+    """Feeds the rest of a game to an open page; gives its live bytes and DOM nodes after each fourth."""
+    devtools = page.context.new_cdp_session(page)
+    readings = []
+    for quarter in range(1, 5):
+        server.feed(game, game_id, end=quarter == 4, frames=game.frames[: len(game.frames) * quarter // 4])
+        settled = "Final" if quarter == 4 else "Feed stopped"
+        page.get_by_role("status").filter(has_text=settled).wait_for(timeout=60_000)
+        devtools.send("HeapProfiler.collectGarbage")
+        heap = devtools.send("Runtime.getHeapUsage")
+        nodes = devtools.send("Memory.getDOMCounters")["nodes"]
+        readings.append((heap["usedSize"] + heap.get("backingStorageSize", 0), nodes))
+    return readings
+
+
 def address(page):
     return dict(parse_qsl(urlsplit(page.url).fragment))
 

@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 
 from tests.fixtures.tablet import ARENA_HOST
 from tests.servers import wait_for
-from tests.tablet_games import choose_team, feeding, listed
+from tests.tablet_games import choose_team, feeding, listed, memory_by_quarter
+from weakside.feeds.synthetic import synthetic_game
 
 FRAMES_A_SECOND = 25
 
@@ -120,6 +121,15 @@ def test_a_viewer_takes_under_30_kilobytes_a_second_of_play(server, tablet, wifi
         received = network.received - before
     assert all(tick["field"] for tick in ticks)
     assert received / (ticks[-1]["time"] - ticks[0]["time"]) < 30_000
+
+
+def test_page_memory_is_flat_over_a_whole_game(server, tablet):
+    game = synthetic_game(seed=2, rate=5).game
+    server.feed(game, "tablet-memory", end=False, frames=game.frames[:10])
+    page = tablet(f"{server.url}/#game=tablet-memory")
+    (heap, nodes), *_, (last_heap, last_nodes) = memory_by_quarter(page, server, game, "tablet-memory")
+    assert last_heap - heap < 1_500_000  # the ticks of three quarters would be 40 MB
+    assert last_nodes < nodes + 300
 
 
 def test_an_insecure_origin_signs_in_from_its_link_or_by_typing(start_server, tablet, synthetic):

@@ -155,7 +155,7 @@ def test_possessions_are_filtered_by_team_player_period_and_missed_chances(open_
     page.get_by_role("button", name="Missed chances").tap()
 
     player = of_type(events, "shot")[0]["player_id"]
-    page.get_by_label("Player").select_option(player)
+    page.get_by_label("Player", exact=True).select_option(player)
     page.get_by_label("Period").select_option("1")
     his = [e for kind in ("touch", "shot", "opportunity") for e in of_type(events, kind, player_id=player)]
     assert listed(page) == sorted({event["possession"] for event in his})
