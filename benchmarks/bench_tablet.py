@@ -92,7 +92,7 @@ def main():
         (first, _), *_, (last, _) = memory_by_quarter(page, server, game, game.id)
         baseline = f"after a quarter of it {first / 1e6:.1f} MB"
         show("page memory after the game", f"{last / 1e6:.1f} MB", baseline, f"{last / first:.2f}×")
-        time_views(page, server.url, game)
+        time_views(page, network.url, game)
         time_summary(server, game)
 
 

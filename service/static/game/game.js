@@ -9,7 +9,8 @@ import { Stream } from "./stream.js";
 /** @typedef {Possession & {incidents: Incident[], handlers: Set<string>}} Entry */
 
 const MOST_TICKS = 200; // 40 s; older ones are fetched for a replay
-const SUMMARY_PAUSE_MS = 2000;
+const SUMMARY_PAUSE_MS = 20_000; // in live play; any break in it brings a fresh one
+const BREAK_MS = 1000;
 
 /**
  * What the tablet knows of one game. It fires `tick`, `status`, `plays` and `summary` as those change, and
@@ -29,8 +30,9 @@ export class Game extends EventTarget {
   statusAt = 0;
   tickAt = 0;
   caughtUpAt = 0;
-  #summaryStale = true;
-  #summaryDue = 0;
+  /** The stream's `seq` when the summary was asked for, and the time. */
+  #summarised = { seq: -1, at: 0 };
+  #fetching = false;
   #evidenceAsked = false;
   #closed = false;
 
@@ -80,7 +82,6 @@ export class Game extends EventTarget {
   /** @param {GameEvent | Status} message */
   #receive(message) {
     if (message.type === "status") {
-      this.#summaryStale ||= message.feed !== this.status?.feed;
       if (!this.status?.caught_up) this.caughtUpAt = Date.now();
       this.status = message;
       this.statusAt = Date.now();
@@ -114,26 +115,27 @@ export class Game extends EventTarget {
     } else if (play.phase === "end") {
       known?.incidents.push(play);
     } else return;
-    this.#summaryStale = true;
     this.#fire("plays");
   }
 
   /** The summary is fetched whichever view is open, so that it is there when the network is not. */
   async #refreshSummary() {
-    if (!this.#summaryStale || Date.now() < this.#summaryDue) return;
-    this.#summaryStale = false;
-    this.#summaryDue = Infinity;
+    const asked = { seq: this.stream.seq, at: Date.now() };
+    const due = asked.at - this.tickAt > BREAK_MS || asked.at - this.#summarised.at > SUMMARY_PAUSE_MS;
+    if (this.#fetching || asked.seq === this.#summarised.seq || !due) return;
+    this.#fetching = true;
     try {
       const summary = await getJson(`${gamePath(this.id)}/summary`);
       if (!this.#evidenceAsked) this.evidence = await getJson("/v1/advice").catch(() => this.evidence);
       if (this.#closed) return;
       [this.summary, this.#evidenceAsked] = [summary, true];
       remember("game", { info: this.info, summary, evidence: this.evidence });
-      this.#summaryDue = Date.now() + SUMMARY_PAUSE_MS;
+      this.#summarised = asked;
       this.#fire("summary");
     } catch {
-      this.#summaryStale = true;
-      this.#summaryDue = 0;
+      // The next status tries again.
+    } finally {
+      this.#fetching = false;
     }
   }
 
