@@ -211,6 +211,7 @@ def test_holes_that_last_are_counted_by_spot():
         (RIM, 3, False),
     ]:
         game.possession().add(Hole, at=at, lifetime=lifetime, peak_mass=5.0, used=used)
+    game.add(Hole, at=RIM, lifetime=2, peak_mass=5.0, used=True)  # twice in one possession is no habit
     [spot] = game.summary().holes
     assert (spot.spot, (spot.x, spot.y), spot.count, spot.used) == ("right corner", RIGHT_CORNER, 2, 1)
 

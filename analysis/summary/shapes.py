@@ -63,7 +63,10 @@ class Shooting(Struct):
 
 
 class HoleSpot(Struct):
-    """Where holes opened for an offense; `x`, `y` is their mean, in the attack frame."""
+    """A spot where a hole opened in `count` of an offense's possessions, and was `used` in some of those.
+
+    `x`, `y` is the holes' mean, in the attack frame.
+    """
 
     spot: str
     x: float

@@ -10,7 +10,7 @@ from weakside.analysis.summary.words import Names, times
 from weakside.engine.events import Hole
 
 SPOTS_TOLD = 3
-FEWEST_HOLES = 2
+FEWEST_OPENINGS = 2
 FEWEST_ACTIONS = 3
 
 ACTIONS = {
@@ -38,13 +38,14 @@ def hole_spots(trips: list[Trip], court: str) -> list[HoleSpot]:
         for hole in trip.holes:
             by_spot[spot_at(court, hole).name].append(hole)
     spots = []
-    for spot, holes in sorted(by_spot.items(), key=lambda item: -len(item[1]))[:SPOTS_TOLD]:
-        if len(holes) >= FEWEST_HOLES:
-            x, y = (round(fmean(axis), 1) for axis in zip(*map(attack_frame, holes), strict=True))
-            largest_first = sorted(holes, key=lambda hole: -(hole.peak_mass or 0.0))
-            plays = moments((hole.possession, hole.start_time) for hole in largest_first)
-            spots.append(HoleSpot(spot, x, y, len(holes), sum(bool(hole.used) for hole in holes), plays))
-    return spots
+    for spot, holes in by_spot.items():
+        x, y = (round(fmean(axis), 1) for axis in zip(*map(attack_frame, holes), strict=True))
+        holes.sort(key=lambda hole: (not hole.used, -(hole.peak_mass or 0.0)))
+        plays = moments((hole.possession, hole.start_time) for hole in holes)
+        used = len({hole.possession for hole in holes if hole.used})
+        spots.append(HoleSpot(spot, x, y, len(plays), used, plays))
+    spots.sort(key=lambda spot: -spot.count)
+    return [spot for spot in spots[:SPOTS_TOLD] if spot.count >= FEWEST_OPENINGS]
 
 
 def action_lines(trips: list[Trip], names: Names) -> tuple[list[ActionLine], list[ActionLine]]:

@@ -1,5 +1,6 @@
 import { COURTS, halfCourt } from "../court/lines.js";
 import { el, svg } from "../dom.js";
+import { counted } from "../words.js";
 import { empty } from "./timeout-cards.js";
 
 /** @import {CourtName, HoleSpot} from "../types.js" */
@@ -11,11 +12,12 @@ const [SMALLEST, LARGEST] = [3, 4.5]; // ft of radius
 /**
  * Where holes keep opening, drawn as on a coach's board: the basket at the top, so left is the attacker's left.
  * @param {HoleSpot[]} spots
+ * @param {number} possessions
  * @param {CourtName} court
  * @param {string} whose
  * @param {Opens} opens
  */
-export function holeMap(spots, court, whose, opens) {
+export function holeMap(spots, possessions, court, whose, opens) {
   const { halfLength, halfWidth } = COURTS[court];
   const { lane, lines, basket } = halfCourt(court);
   const most = Math.max(...spots.map(({ count }) => count));
@@ -45,7 +47,7 @@ export function holeMap(spots, court, whose, opens) {
   );
   const rows = spots.map(({ spot, count, used, plays }) => {
     const about = `Holes in ${whose} defense: ${spot}`;
-    const sample = el("small", null, `${count} holes, ${used} used`);
+    const sample = el("small", null, `open in ${count}, used in ${used}`);
     return el(
       "li",
       null,
@@ -53,5 +55,12 @@ export function holeMap(spots, court, whose, opens) {
     );
   });
   const list = rows.length ? el("ol", null, rows) : empty("None keeps opening.");
-  return el("div", { class: "card holes" }, el("h3", null, `Holes in ${whose} defense`), board, list);
+  return el(
+    "div",
+    { class: "card holes" },
+    el("h3", null, `Holes in ${whose} defense`),
+    el("small", null, `of ${counted(possessions, "possession")}`),
+    board,
+    list,
+  );
 }

@@ -84,7 +84,13 @@ export function timeoutView(game, signal) {
           costs(end, opens),
         ),
         shooting(teams[attacker].shooting, roster.teamName(attacker), opens),
-        holeMap(teams[attacker].holes, game.info.court, name === "offense" ? "their" : "our", opens),
+        holeMap(
+          teams[attacker].holes,
+          end.plays.length,
+          game.info.court,
+          name === "offense" ? "their" : "our",
+          opens,
+        ),
         actions(end.actions, name === "offense" ? "Space we create" : "Space we concede", opens),
         advice(end.advice, game, opens),
       );
