@@ -118,7 +118,7 @@ def test_nbnet_convolves_a_seventeen_channel_image_of_the_last_second(plays):
     image = torch.from_numpy(image).view(20, 17, 47, 50)
     torch.testing.assert_close(net.first_layer(torch.from_numpy(rows)), net.patches(image))
     for drawn, scene in zip(image, plays.game.scenes[readings], strict=False):
-        now = np.floor([*scene["xy"].reshape(-1, 2), scene["ball"][:2]] + np.array([47, 25]))
+        now = np.floor(np.add([*scene["xy"].reshape(-1, 2), scene["ball"][:2]], [47, 25]))
         assert sorted((drawn[1:12] == 1).nonzero()[:, 1:].tolist()) == sorted(now.clip(0, [46, 49]).tolist())
 
 

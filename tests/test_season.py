@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import polars as pl
+import py7zr
 import pytest
 import yaml
 from polars.testing import assert_frame_equal
@@ -206,6 +207,23 @@ def test_shards_leave_the_tables_of_one_run(short_games, season, tmp_path):
     assert_same_tables(tmp_path, season)
 
 
+def test_an_archive_is_unpacked_beside_the_imports_and_races_with_none(short_games, season, tmp_path):
+    with py7zr.SevenZipFile(
+        tmp_path / "game.7z", "w", filters=[{"id": py7zr.FILTER_LZMA2, "preset": 0}]
+    ) as archive:
+        archive.write(short_games / "0021500001.json", "game.json")
+    script = """
+import sys, threading
+from weakside.analysis import analyze
+aside = lambda: threading.current_thread() is not threading.main_thread()
+package = lambda name: name.partition(".")[0] not in sys.stdlib_module_names
+sys.addaudithook(lambda event, given: event == "import" and aside() and package(given[0]) and print(given[0]))
+print(analyze("game.7z")["ticks"].height)
+"""
+    shown = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert shown == f"{season['ticks'].filter(game_id=IDS[0]).height}\n"
+
+
 def test_a_killed_run_resumes_to_the_same_tables(short_games, season, tmp_path):
     command = [WEAKSIDE, "analyze", short_games, "--out", tmp_path, "--jobs", "2"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
@@ -260,3 +278,12 @@ def test_the_indexed_job_gives_each_pod_one_shard():
     [index] = [each for each in container["env"] if "job-completion-index" in str(each)]
     assert job["completionMode"] == "Indexed"
     assert f"--shard=$({index['name']})/{job['completions']}" in container["args"]
+
+
+def test_the_manuals_example_runs(games, monkeypatch, capsys):
+    manual = (Path(__file__).parents[1] / "docs/analysis.md").read_text(encoding="utf-8")
+    for extra in sorted(games.iterdir())[1:]:
+        extra.unlink()
+    monkeypatch.chdir(games.parent)
+    exec(manual.split("```python")[1].split("```")[0], {})
+    assert "chances" in capsys.readouterr().out

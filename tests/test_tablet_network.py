@@ -158,7 +158,7 @@ def test_an_insecure_origin_signs_in_from_its_link_or_by_typing(start_server, ta
 def test_a_secure_origin_installs_stays_awake_and_opens_offline(server, tablet, wifi, synthetic):
     server.feed(synthetic.game, "tablet-installed")
     network = wifi(server.url)  # loopback counts as secure, as TLS does
-    page = tablet(f"{network.url}/#game=tablet-installed", failing_requests=True)
+    page = tablet(f"{network.url}/#game=tablet-installed", failing_requests=True, service_workers="allow")
     page.add_init_script("navigator.wakeLock.request = async () => (window.askedToStayAwake = true)")
     page.evaluate("navigator.serviceWorker.ready")
     choose_team(page, synthetic.game.matchup.home.name)

@@ -190,6 +190,33 @@ def test_timeout_shows_the_summary_and_each_number_opens_its_plays(open_view, se
         page.go_back()
 
 
+def test_only_advice_that_passed_is_shown_with_its_evidence_a_tap_away(open_view, server, events):
+    tick = next(tick for tick in of_type(events, "tick") if tick["decision"] and tick["double"])
+    evidence = {each["name"]: each for each in server.http.get("/v1/advice").json()}
+    page = open_view("replay", link_to(tick))
+
+    def reload_with(*passed):
+        verdicts = [each | {"passed": name in passed} for name, each in evidence.items()]
+        page.route("**/v1/advice", lambda route: route.fulfill(json=verdicts))
+        with page.expect_response("**/v1/advice"):
+            page.reload()
+        expect(page.locator(".curve")).to_have_count(5)
+
+    reload_with("shoot_or_pass", "double_team")
+    expect(page.locator(".advice h3")).to_have_text(["Advice to the handler", "Advice to the defense"])
+    expect(page.locator(".advice")).to_contain_text(f"shoot {tick['decision']['q_shoot']:.2f}")
+    page.get_by_role("button", name="Evidence").last.tap()
+    expect(page.get_by_role("dialog")).to_contain_text(evidence["double_team"]["claim"])
+    expect(page.get_by_role("dialog").get_by_role("row")).to_have_count(
+        1 + len(evidence["double_team"]["rows"])
+    )
+
+    reload_with("shot_selection")
+    expect(page.locator(".advice h3")).to_have_text(["Shot selection"])
+    reload_with()
+    expect(page.locator(".advice")).to_be_hidden()
+
+
 def test_a_short_fiba_game_with_no_score_shows_none_and_says_there_is_too_little(server, tablet):
     game = synthetic_game(seed=1, seconds=20, court="fiba").game
     game.frames.records["score"] = -1
