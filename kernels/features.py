@@ -52,7 +52,7 @@ def describe_options(
 ) -> None:
     """Fill zeroed `OPTION` rows, the same number of them for each scene that `indexes` names.
 
-    `features` is the same memory as a matrix.     With no `slots`, a scene has a row for each of its five
+    `features` is the same memory as a matrix. With no `slots`, a scene has a row for each of its five
     attackers. Otherwise it has one, for the attacker in that slot taking the ball at that row of `spots`.
     A row stays zero if he or the handler is missing.
     Unless `frozen`, a teammate runs on while the ball is in the air.

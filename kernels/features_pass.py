@@ -65,7 +65,10 @@ def describe_defender(option: Record, along: float, across: float, drift: float,
     """Add one defender's threat. He is `along` and `across` the path, and `drift`s away from it in ft/s."""
     gap = distance_to_stretch(along, across, RELEASE_ROOM, length)
     option.on_passer += fading(distance_to_stretch(along, across, 0.0, 0.0), NEAR)
-    option.on_target += fading(distance_to_stretch(along, across, length, length), NEAR)
+    to_target = distance_to_stretch(along, across, length, length)
+    option.on_target += fading(to_target, NEAR)
+    option.tight_on_target += fading(to_target, TIGHT)
+    option.fronting += ramp(length - along, 0.0, REACH) * fading(to_target, NEAR)
     option.in_lane += fading(gap, TIGHT)
     between = ramp(along, REACH, RELEASE_ROOM + 1) * ramp(length - along, 0.0, REACH)
     option.blockers += between * fading(across, REACH)

@@ -45,7 +45,10 @@ PASSING = ("passer_speed", "passer_speed_along", "target_speed_along", "teammate
 # Sums over the defenders, each of which can only grow as one comes closer to the shooter.
 PRESSURE = ("front_tight", "front_near", "front_loose", "tight", "near", "taller_near", "stepping_out")
 # Likewise, as one comes closer to the ball's path.
-THREAT = ("on_passer", "on_target", "in_lane", "shadow", "lane_start", "lane_middle", "lane_end", "race")
+THREAT = (
+    *("on_passer", "on_target", "tight_on_target", "fronting", "shadow"),
+    *("in_lane", "lane_start", "lane_middle", "lane_end", "race"),
+)
 # The same, and left as plain counts: of defenders in the ball's way, and of those who would beat it.
 OBSTACLES = ("blockers", "race_won")
 

@@ -19,6 +19,7 @@ FAR = 30.0  # ft: a defender further off than this, or missing, might as well be
 CLOSE = 6.0  # ft: the NBA calls a shot open beyond this
 TINY = 1e-3  # ft: keeps a direction defined when two spots coincide
 BOARD_HALF_WIDTH = 3.0
+LEAP_SECONDS = 0.2  # a baseline driver jumps out from behind the board
 
 # The rim distance, in feet, at which a player's record in each zone of twos counts in full.
 RIM_CENTRE, SHORT_CENTRE, MID_CENTRE, LONG_CENTRE = 2.0, 7.0, 13.0, 19.0
@@ -90,8 +91,8 @@ def describe_spot(option: Record, court: Court, profile: Record, x: float, y: fl
     option.spot_distance = distance
     option.spot_angle = math.atan2(abs(y), x + court.hoop_x)
     # The board hides the rim from a wedge behind it, which widens toward the corners.
-    depth = -x - court.hoop_x - BOARD_BEHIND_HOOP
-    option.behind_board = max(depth - abs(y) * BOARD_BEHIND_HOOP / BOARD_HALF_WIDTH / 2, 0.0)
+    depth = -x - court.hoop_x - BOARD_BEHIND_HOOP - abs(y) * BOARD_BEHIND_HOOP / BOARD_HALF_WIDTH / 2
+    option.behind_board = max(depth - LEAP_SECONDS * option.speed, 0.0)
     option.line_room = min(court.half_length - abs(x), court.half_width - abs(y))
     option.height = profile.height
     skill = profile.skill
@@ -129,7 +130,7 @@ def describe_pressure(
             continue
         vx, vy = scene.velocity[DEFENSE, defender, 0], scene.velocity[DEFENSE, defender, 1]
         dx, dy = scene.xy[DEFENSE, defender, 0] - x, scene.xy[DEFENSE, defender, 1] - y
-        gap = math.sqrt(dx * dx + dy * dy) + TINY
+        gap = max(math.sqrt(dx * dx + dy * dy), TINY)
         in_front = ((1 + (dx * along_x + dy * along_y) / gap) / 2) ** 2
         gap = max(gap + delay * ((vx - own_vx) * dx + (vy - own_vy) * dy) / gap, 0.0)
         tight, near = fading(gap, TIGHT), fading(gap, NEAR)

@@ -161,7 +161,7 @@ def test_unknown_clocks_missing_players_and_shared_spots_still_give_probabilitie
 
 
 def test_the_arc_is_that_of_the_court():
-    scene = scene_of([around_hoop(22.5)])
+    scene = scene_of([around_hoop(23.4)])
     assert (appraise(scene).value[0, 0], appraise(scene, court="fiba").value[0, 0]) == (2, 3)
 
 

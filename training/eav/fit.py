@@ -4,6 +4,7 @@ import math
 
 import polars as pl
 import torch
+from scipy.optimize import brentq
 from torch import Tensor, nn
 
 from weakside.kernels.features_record import FEATURES
@@ -38,3 +39,10 @@ def fit(
 @torch.no_grad()
 def predict(net: nn.Module, rows: pl.DataFrame) -> pl.Series:
     return pl.Series(net(features_of(rows)).sigmoid()[:, 0].numpy())
+
+
+@torch.no_grad()
+def offset_to_outcomes(net: nn.Module, rows: pl.DataFrame) -> float:
+    """The log-odds to add so that the net's mean forecast is the share of these rows that succeeded."""
+    log_odds, share = net(features_of(rows)), rows.select(pl.mean("outcome")).item()
+    return float(brentq(lambda offset: float((log_odds + offset).sigmoid().mean()) - share, -30, 30))

@@ -86,7 +86,12 @@ class SignedNet(nn.Module):
         self.bend = nn.Linear(WIDTH, 1, bias=False)
         self.weights = nn.Linear(WIDTH, len(effects))
         nn.init.zeros_(self.trend.linear.weight)
+        nn.init.zeros_(self.trend.linear.bias)
         nn.init.constant_(self.weights.bias, -1.5)
+
+    @torch.no_grad()
+    def shift(self, log_odds: float) -> None:
+        self.trend.linear.bias.add_(log_odds)
 
     def bends(self) -> list[Tensor]:
         """The parameters without which the net is a logistic regression."""

@@ -22,12 +22,14 @@ Indexes = NDArray[np.intp]
 
 CATCH_AND_SHOOT = 2.0  # s from the pass leaving one hand to the shot leaving the other
 GATHER_SECONDS = 0.6  # after the catch, by when a player who meant to shoot would have
+UNTHROWN_EVERY = 30  # ticks
 
 
 class Rows(NamedTuple):
     shots: pl.DataFrame  # at the release, with `outcome`, `value`, `zone`, `team_id`, `x` and `y`
     passes: pl.DataFrame  # at the release, toward the player whom the ball first headed for
     catches: pl.DataFrame  # the receiver's row at a pass, with the labels of his shot if he took one at once
+    unthrown: pl.DataFrame  # a sample of the handler's teammates, whether or not he looked at them
 
     def where(self, condition: pl.Expr) -> "Rows":
         return Rows(*(table.filter(condition) for table in self))
@@ -125,9 +127,17 @@ def catch_rows(game: TrackedGame, shots: pl.DataFrame) -> pl.DataFrame:
     return options(game, before, readings["receiver"][before]).hstack(later)
 
 
+def unthrown_rows(game: TrackedGame) -> pl.DataFrame:
+    scenes = game.scenes
+    ticks = np.flatnonzero((game.readings["kind"] == TICK) & (scenes["handler"] != NOBODY))[::UNTHROWN_EVERY]
+    present = scenes["player"][ticks, OFFENSE] != NOBODY
+    rows, slots = np.nonzero(present & (np.arange(ON_COURT) != scenes["handler"][ticks, None]))
+    return options(game, ticks[rows], slots)
+
+
 def collect_rows(games: Iterable[TrackedGame]) -> Rows:
     found = []
     for game in games:
         shots = shot_rows(game)
-        found.append(Rows(shots, pass_rows(game), catch_rows(game, shots)))
+        found.append(Rows(shots, pass_rows(game), catch_rows(game, shots), unthrown_rows(game)))
     return Rows(*(pl.concat(tables, rechunk=True) for tables in zip(*found, strict=True)))
