@@ -18,7 +18,7 @@ lint: .venv/development
 	  "$(CURDIR)/$(BIN)/mypy" --config-file "$(CURDIR)/pyproject.toml" --cache-dir "$(CURDIR)/.mypy_cache" \
 	  $(PACKAGES:%=-p weakside.%); status=$$?; rm -r $$view; exit $$status
 
-bench: .venv/development
+bench: .venv/benchmarks
 	$(BIN)/python -m benchmarks
 
 $(BIN)/python:
@@ -31,3 +31,7 @@ $(BIN)/python:
 .venv/development: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/pip install -q -c constraints.txt -e '.[train,test,lint]'
 	touch $@ .venv/runtime
+
+.venv/benchmarks: .venv/development
+	$(BIN)/pip install -q -c constraints.txt -e '.[bench]'
+	touch $@

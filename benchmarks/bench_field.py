@@ -1,8 +1,8 @@
-"""The control field on real frames, beside the formula in NumPy and, if it is installed, floodlight."""
-
-from importlib.util import find_spec
+"""The control field on real frames, beside the formula in NumPy and floodlight."""
 
 import numpy as np
+from floodlight import XY, Pitch
+from floodlight.models.space import DiscreteVoronoiModel
 
 from benchmarks.measure import best_seconds, pin_to_core, show, whole_game
 from tests.field_formula import formula_field, sampled_field
@@ -24,9 +24,6 @@ def real_scenes():
 
 def floodlight_seconds(scenes, motion_model):
     """Its time for a frame on the same 47 × 50 cells, given all frames at once with the mesh built."""
-    from floodlight import XY, Pitch
-    from floodlight.models.space import DiscreteVoronoiModel
-
     metre = 0.3048
     pitch = Pitch((-47 * metre, 0), (-25 * metre, 25 * metre), "m", "fixed", 47 * metre, 50 * metre)
     model = DiscreteVoronoiModel(pitch, xpoints=47, motion_model=motion_model)
@@ -47,10 +44,11 @@ def main():
 
     ours = best_seconds(lambda: [control_field(*frame) for frame in frames], repeat=50) / FRAMES
     in_numpy = best_seconds(lambda: [formula_field(*frame, dtype=np.float32) for frame in frames], repeat=10)
-    baselines = {"the formula in float32 NumPy": in_numpy / FRAMES}
-    if find_spec("floodlight"):
-        baselines["floodlight, taki_hasegawa"] = floodlight_seconds(scenes, "taki_hasegawa")
-        baselines["floodlight, plain Voronoi"] = floodlight_seconds(scenes, "euclidean")
+    baselines = {
+        "the formula in float32 NumPy": in_numpy / FRAMES,
+        "floodlight, taki_hasegawa": floodlight_seconds(scenes, "taki_hasegawa"),
+        "floodlight, plain Voronoi": floodlight_seconds(scenes, "euclidean"),
+    }
     for name, seconds in baselines.items():
         show(
             "control_field",
@@ -58,8 +56,6 @@ def main():
             f"{name}: {seconds * 1e6:,.0f} µs",
             f"{seconds / ours:.1f}×",
         )
-    if len(baselines) == 1:
-        print("Install floodlight for two more baselines.")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.set_pieces import PLAYERS, SPREAD, appraise, around_hoop, guarding, scene_of, without
+from weakside.engine.models import load_models
 from weakside.kernels.court import ZONES
 from weakside.kernels.records import DEFENSE, OFFENSE
 
@@ -119,14 +120,13 @@ def test_an_open_centre_who_never_shoots_threes_is_not_the_pass():
     assert centre < 0.85 < 1.0 < eav() < 1.3 < marksman
 
 
-def test_a_covered_centre_is_worth_less_than_an_ordinary_possession_and_a_free_one_far_more():
+def test_a_covered_centre_is_no_opportunity_and_a_free_one_is():
     offense = [around_hoop(25, 40), around_hoop(5, 50), *SPREAD[2:]]
     behind = guarding(offense, np.array([[4], [1.5], [6], [8], [8]]))
     fronted, lost = behind.copy(), behind.copy()
     fronted[1], lost[1] = guarding(offense[1], -2), (-20, -8)
     eav = np.prod(appraise([scene_of(offense, defense) for defense in (behind, fronted, lost)]), axis=0)[:, 1]
-    assert max(eav[:2]) < 1.05
-    assert eav[2] > 1.3
+    assert max(eav[:2]) < load_models().threshold < eav[2] - 0.15
 
 
 def test_a_teammate_is_valued_where_the_pass_meets_him_unless_the_set_freezes_him():

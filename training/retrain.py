@@ -64,7 +64,7 @@ def retrain(
         corpus = gather(data, Path(work), pbp, roster)
         say(census(corpus))
         for reason in corpus.skipped[:SKIPS_SHOWN]:
-            say(f"Skipped {reason}")
+            say(f"Skipped: {reason}")
         if len(corpus.skipped) > SKIPS_SHOWN:
             say(f"Skipped {len(corpus.skipped) - SKIPS_SHOWN} more")
         if not corpus.select("train", min_rate=FULL_RATE):

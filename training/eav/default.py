@@ -25,10 +25,15 @@ SHOT_EFFECTS = {"skill": 2.0} | dict.fromkeys(PRESSURE, -2.0)
 PASS_EFFECTS = dict.fromkeys(THREAT + OBSTACLES, -4.0)
 
 # Players try only what is on, so the data cannot show how bad the rest is. Each limit starts where only
-# one or two attempts in a hundred lie beyond it.
+# a few attempts in a hundred lie beyond it.
 OUT_OF_BOUNDS = Limit("line_room", -1.0, -3.0)
 SHOT_LIMITS = (Limit("spot_distance", 27.0, 0.2), Limit("behind_board", 0.6, 3.0), OUT_OF_BOUNDS)
-PASS_LIMITS = (Limit("blockers", 1.5, 2.5), Limit("race_won", 1.2, 1.5), Limit("pass_length", 40.0, 0.12))
+PASS_LIMITS = (
+    Limit("blockers", 1.5, 2.5),
+    Limit("race_won", 1.2, 1.5),
+    Limit("fronting", 0.7, 8.0),
+    Limit("pass_length", 40.0, 0.12),
+)
 
 BATCH, RATE = 1024, 0.03
 EPOCHS, FEWEST_STEPS = 25, 400
