@@ -37,9 +37,9 @@ PASS_LIMITS = (
 
 BATCH, RATE = 1024, 0.03
 EPOCHS, FEWEST_STEPS = 25, 400
-# The L2 penalty on a net's bends is this over the number of rows, so it fades as data grows. Makes and misses
-# need more of it than the catch net's smooth labels do.
-OUTCOME_PENALTY, SMOOTH_PENALTY = 5.0, 1.5
+# The L2 penalty on a net's bends is this over the number of rows, so it fades as data grows. Rare failed
+# passes need the most of it, and the catch net's smooth labels the least.
+PASS_PENALTY, SHOT_PENALTY, CATCH_PENALTY = 25.0, 5.0, 1.5
 
 # Receivers shoot when it is on. The shots that they passed up count for little, and so rule only where
 # real ones are rare.
@@ -104,7 +104,7 @@ def unthrown_examples(release: nn.Module, rows: Rows) -> pl.DataFrame:
 def catch_net(release: nn.Module, rows: Rows) -> nn.Module:
     examples = [thrown_examples(release, rows.catches), unthrown_examples(release, rows)]
     taught = pl.concat(examples, how="vertical_relaxed")
-    return signed_net(CATCH_CONTEXT, SHOT_EFFECTS, SHOT_LIMITS, taught, SMOOTH_PENALTY)
+    return signed_net(CATCH_CONTEXT, SHOT_EFFECTS, SHOT_LIMITS, taught, CATCH_PENALTY)
 
 
 def pass_net(rows: Rows) -> nn.Module:
@@ -115,13 +115,13 @@ def pass_net(rows: Rows) -> nn.Module:
         weight=UNTHROWN_PASS_SHARE * len(rows.passes) / len(rows.unthrown),
     )
     taught = pl.concat([rows.passes.select(by_race.columns), by_race], how="vertical_relaxed")
-    net = signed_net(PASS_CONTEXT, PASS_EFFECTS, PASS_LIMITS, taught, OUTCOME_PENALTY)
+    net = signed_net(PASS_CONTEXT, PASS_EFFECTS, PASS_LIMITS, taught, PASS_PENALTY)
     net.shift(offset_to_outcomes(net, rows.passes))
     return net
 
 
 def fit_nets(rows: Rows) -> dict[str, nn.Module]:
-    release = signed_net(RELEASE_CONTEXT, SHOT_EFFECTS, SHOT_LIMITS, rows.shots, OUTCOME_PENALTY)
+    release = signed_net(RELEASE_CONTEXT, SHOT_EFFECTS, SHOT_LIMITS, rows.shots, SHOT_PENALTY)
     return {
         "pass": pass_net(rows),
         "shot": HandlerOrTeammate(release, catch_net(release, rows)),
