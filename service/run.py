@@ -27,6 +27,7 @@ from weakside.service.settings import MAX_MESSAGE_BYTES, Settings
 
 DRAIN_SECONDS = 5
 SLOW_START_SECONDS = 2.0
+YOUNG_OBJECTS = 10_000  # between collections, which at the usual 700 land on live ticks
 
 Companion = Callable[[Service, int], Coroutine[Any, Any, None]]
 
@@ -78,6 +79,7 @@ async def _serve(
         )
         config.load()
         gc.freeze()  # a full collection of all that was imported would stall every game for 100 ms
+        gc.set_threshold(YOUNG_OBJECTS)
         gc.enable()
         port = listener.getsockname()[1]
         access.announce(given, settings, port, sys.stdout.isatty())

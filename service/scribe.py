@@ -12,7 +12,7 @@ from weakside.service.log.base import GameLog, StoreError
 
 # With more games than this, a frame that caused no event waits for the game's next event, up to
 # LINGER_SECONDS. That delays only its ack, and saves four writes in five.
-BUSY_GAMES = 40
+BUSY_GAMES = 8
 LINGER_SECONDS = 0.25
 FAILURE_LASTS_SECONDS = 2.0
 
