@@ -15,6 +15,7 @@ from weakside.kernels.routine import routine
 Labels = NDArray[np.int16]  # for each cell, the number of its hole from 1, or NO_HOLE
 
 REACH = 5.0  # ft: space this near an attacker belongs to an open player, not to a hole
+OFF_GRID = -1
 SMALLEST_HOLE = 6  # cells
 NO_HOLE, UNSORTED = 0, -1
 
@@ -136,7 +137,7 @@ def link_regions(labels: Labels, before: Labels, count: int, count_before: int, 
 
 
 @routine
-def label_at(labels: Labels, cells: Floats, x: float, y: float) -> int:
+def cell_at(cells: Floats, x: float, y: float) -> int:
     row, column = np.floor(x - cells[0, 0] + 0.5), np.floor(y - FIRST_Y + 0.5)
-    inside = 0 <= row < len(labels) // COLUMNS and 0 <= column < COLUMNS
-    return int(labels[int(row) * COLUMNS + int(column)]) if inside else NO_HOLE
+    inside = 0 <= row < cells.shape[1] // COLUMNS and 0 <= column < COLUMNS
+    return int(row) * COLUMNS + int(column) if inside else OFF_GRID

@@ -6,6 +6,7 @@ import numpy as np
 
 from weakside.kernels.compile import kernel, part
 from weakside.kernels.court import RIM_HEIGHT
+from weakside.kernels.doubling import gap
 from weakside.kernels.features_pass import BALL_SPEED
 from weakside.kernels.field import (
     EXTRAPOLATION,
@@ -20,13 +21,22 @@ from weakside.kernels.field import (
     f32,
 )
 from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, Floats, Record, Records
-from weakside.kernels.regions import NO_HOLE, Labels, find_regions, label_at, link_regions, split_space
+from weakside.kernels.regions import (
+    NO_HOLE,
+    OFF_GRID,
+    Labels,
+    cell_at,
+    find_regions,
+    link_regions,
+    split_space,
+)
 from weakside.kernels.routine import routine
 
 # Tracking is too poor for holes with this many players extrapolated, or a mean error over this many feet.
 BLIND_PLAYERS, BLIND_ERROR = 8, 4.0
 RELEASE = 0.3  # s to get a pass away
 HALF_WORTH = 25.0  # ft: a pass this long takes about the half-life of an advantage
+OPEN_ROOM, ROOM_SPREAD = 7.0, 2.0  # ft from the nearest defender at which a man is half open, give or take
 
 
 @part(fastmath=VECTOR_MATH)
@@ -42,14 +52,20 @@ def _weigh_by_ball(x: float, y: float, cells: Floats, value: Floats, work: Float
 
 
 @part()
-def _greatest(values: Floats) -> float:
-    """Floats that are not negative sort as their bits do, and a loop over integers vectorises."""
-    bits, most = values.view(np.int32), np.zeros(1, np.int32)
-    greatest = np.int32(0)
-    for index in range(len(bits)):
-        greatest = max(greatest, bits[index])
-    most[0] = greatest
-    return float(most.view(np.float32)[0])
+def _best_open_shot(scene: Record, cells: Floats, value: Floats) -> float:
+    """The greatest of V × Φ((room − 7) / 2) / (1 + (d / 25)²) over the attackers, each d from the ball."""
+    best = 0.0
+    for slot in range(ON_COURT):
+        x, y = scene.xy[OFFENSE, slot, 0], scene.xy[OFFENSE, slot, 1]
+        cell = cell_at(cells, x, y)
+        if cell != OFF_GRID:
+            room = math.inf
+            for defender in range(ON_COURT):
+                room = min(room, gap(scene, defender, slot))
+            squared = (x - scene.ball[0]) ** 2 + (y - scene.ball[1]) ** 2
+            is_open = chance_first(f32(room - OPEN_ROOM), f32(ROOM_SPREAD**2))
+            best = max(best, value[cell] * is_open / (1 + squared / HALF_WORTH**2))
+    return best
 
 
 @routine
@@ -121,7 +137,7 @@ def survey(
     if not math.isnan(scene.ball[0] + scene.ball[1]):
         usable = np.empty(len(field), np.float32)
         _weigh_by_ball(scene.ball[0], scene.ball[1], cells, value, work, usable)
-        for_ball = _greatest(usable)
+        for_ball = _best_open_shot(scene, cells, value)
     if not scene.half_court or _is_blind(scene):
         return in_holes, in_reach, for_ball, 0
 
@@ -129,7 +145,8 @@ def survey(
     if count_before:
         link_regions(labels, before, count, count_before, regions)
     _choose_cutters(scene, movement, count, regions)
-    under_ball = label_at(labels, cells, scene.ball[0], scene.ball[1])
-    if under_ball != NO_HOLE and not scene.ball[2] > RIM_HEIGHT:  # a shot flying over a hole does not use it
-        regions[under_ball - 1].entered = True
+    under_ball = cell_at(cells, scene.ball[0], scene.ball[1])
+    # A shot flying over a hole does not use it.
+    if under_ball != OFF_GRID and labels[under_ball] != NO_HOLE and not scene.ball[2] > RIM_HEIGHT:
+        regions[labels[under_ball] - 1].entered = True
     return in_holes, in_reach, for_ball, count

@@ -150,7 +150,7 @@ def test_with_the_ball_in_the_air_or_unseen_holes_have_a_cutter_and_no_pass():
 def test_a_skip_pass_into_an_open_corner_is_credited_by_the_ball_aware_measure_alone():
     ticks = of_type(valued(still(stage({"E": [(0, -40, 3)]}, holders=((0, "b"), (1, None), (2, "e"))))), Tick)
     assert ticks[-1].space == ticks[0].space
-    assert ticks[-1].space_ball > ticks[0].space_ball + 0.1
+    assert ticks[-1].space_ball > ticks[0].space_ball + 0.5
 
 
 @pytest.mark.parametrize("tick", [1, 7, 16])

@@ -110,7 +110,8 @@ def team_table(teams: pl.DataFrame) -> Table:
         Column("doubled", "Conceded with a double", ".2f", "Points a possession"),
         Column("otherwise", "Without", ".2f"),
     ]
-    return Table("double_rates", "Who doubles", teams, columns)
+    rows = teams.with_columns(few=(pl.col("rate") * pl.col("possessions")).round() < FEWEST_DOUBLES)
+    return Table("double_rates", "Who doubles", rows, columns, faint="few")
 
 
 def handler_table(analysis: Analysis, handlers: pl.DataFrame) -> Table:

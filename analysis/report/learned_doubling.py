@@ -1,6 +1,7 @@
 """Defenses beside the learned policy: figures 10 to 13 of "The Advantage of Doubling"."""
 
 import polars as pl
+from matplotlib.ticker import PercentFormatter
 
 from weakside.analysis import doubling
 from weakside.analysis.folder import Analysis
@@ -105,7 +106,7 @@ def whom_to_double(analysis: Analysis, seconds: pl.DataFrame, mark: str) -> Char
         axes.scatter(handlers[column], places, 45, label=label, clip_on=False)
     axes.set_yticks(places, handlers.select(analysis.player_name("handler_id")).to_series())
     axes.set(xlim=(0, None), xlabel="Share of his seconds with the ball")
-    axes.xaxis.set_major_formatter("{x:.0%}")
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
     drawn.legend(loc="outside upper right", ncols=3)
     caption = "The players who had the ball most. A double is advised only when it beats staying by a margin."
     return charts.chart(drawn, "Whom to double", caption, mark)

@@ -86,7 +86,8 @@ def run_studies(
     prediction, open_shots = prediction_section(found.outlook, lambda: progress("Fitting", next(done), total))
     using = Section(
         "Which hole to use",
-        "The ranking and the ball-aware measure come from a field in which the ball must get there too.",
+        "Holes are ranked in a field in which the ball must get there too. The ball-aware measure is "
+        "the best open shot within the ball's reach.",
         [choice_table(found.choices), passes_table(found.moments), open_shots],
     )
     sections = (
