@@ -90,6 +90,15 @@ def test_a_shot_from_behind_the_board_is_worth_almost_nothing(seed, shooter, x, 
     assert appraise(scene).p_make[0, shooter] < 0.06
 
 
+@pytest.mark.parametrize("shooter", [0, 1])
+def test_a_lone_runner_outside_the_arc_is_no_layup(shooter):
+    scene = scene_of([around_hoop(26), around_hoop(38, 25)])
+    scene["velocity"][0, ..., 0], scene["chance_time"], scene["shot_clock"] = -16, 2, 22
+    _, p_make, value = appraise(scene)
+    assert value[0, shooter] == 3
+    assert p_make[0, shooter] < 0.46
+
+
 def test_a_corner_level_with_the_board_is_a_fair_shot_and_out_of_bounds_is_none():
     p_make = appraise([scene_of([SPREAD[0], (-44, y)], guarding(SPREAD, 7)) for y in (23, 28)]).p_make[:, 1]
     assert 0.28 < p_make[0] < 0.45

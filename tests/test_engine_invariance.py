@@ -1,5 +1,7 @@
 """What must make no difference to the events."""
 
+import random
+
 import msgspec
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ from weakside.engine import Engine, WeaksideError
 from weakside.engine.events import Event, Hole, Opportunity, Possession, Shot, Tick
 from weakside.engine.frames import Frames, Lineup
 from weakside.feeds import read_game
+from weakside.feeds.protocol import from_frames, to_frames
 
 few = settings(max_examples=5)
 
@@ -72,6 +75,17 @@ def test_a_half_turn_of_the_court(clip):
     assert [(-hole.x, -hole.y) for hole in of_type(events, Hole)] == [
         (h.x, h.y) for h in of_type(expected, Hole)
     ]
+
+
+@few
+@given(seed=st.integers(0, 1000))
+def test_reordering_the_players(clip, seed):
+    matchup, frames, expected = clip
+    messages, shuffle = from_frames(frames), random.Random(seed).shuffle
+    for message in messages:
+        shuffle(message.home)
+        shuffle(message.away)
+    assert run(matchup, to_frames(messages), threshold=0.9) == expected
 
 
 def test_swapping_home_and_away(clip):

@@ -2,6 +2,8 @@ import numpy as np
 import polars as pl
 import pytest
 
+from tests.engine_runs import of_type, run
+from weakside.engine.events import Hole, Opportunity, Tick
 from weakside.feeds.game import PLAY_BY_PLAY
 from weakside.feeds.synthetic import synthetic_game, synthetic_plays
 from weakside.kernels.court import COURTS
@@ -94,3 +96,10 @@ def test_a_shot_leaves_the_hand_high_and_only_a_make_drops_through_the_net(whole
         assert records["shot_clock"][release] > 0
         falling = np.flatnonzero((z[:-1] > 9.5) & (z[1:] <= 9.5))[:1] + 1
         assert (np.hypot(abs(x[falling]) - hoop_x, y[falling]) < 0.4).any() == shot.made
+
+
+def test_the_demo_has_something_to_show(synthetic):
+    events = run(synthetic.game.matchup, synthetic.game.frames)
+    assert of_type(events, Tick)[0].time < 0.5
+    assert of_type(events, Hole)[0].start_time < 30
+    assert sum(bool(each.missed) for each in of_type(events, Opportunity)) >= 2

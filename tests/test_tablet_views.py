@@ -256,8 +256,12 @@ def test_names_from_a_feed_stay_text(server, tablet, synthetic):
 
 
 @pytest.mark.parametrize("viewport", [LANDSCAPE, {"width": 1024, "height": 700}, PORTRAIT], ids=str)
-def test_every_view_fits_the_screen_with_targets_for_a_thumb(open_view, synthetic, viewport):
+def test_every_view_fits_the_screen_with_targets_for_a_thumb(open_view, server, synthetic, viewport):
     page = open_view("timeout", viewport=viewport)
+    proven = [each | {"passed": True} for each in server.http.get("/v1/advice").json()]  # it takes up room
+    page.route("**/v1/advice", lambda route: route.fulfill(json=proven))
+    with page.expect_response("**/v1/advice"):
+        page.reload()
     choose_team(page, synthetic.game.matchup.home.name)
     for key, ready in [("1", ".notes a"), ("2", ".lineup"), ("3", ".moment b")]:
         page.keyboard.press(key)

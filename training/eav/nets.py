@@ -13,6 +13,8 @@ from weakside.kernels.features_record import FEATURES
 
 WIDTH = 32
 RARE = 0.005  # the share of training rows beyond each end of a context feature's range
+LONE_THREE = 0.45  # the share of threes made with no defender within 16 ft, in 2014-15
+NO_CEILING = 16.0  # log-odds, for a two
 
 
 def picker(scaled: Iterable[tuple[str, float]]) -> Tensor:
@@ -29,7 +31,9 @@ class FirstLayer(nn.Module):
     def __init__(self, names: Sequence[str], sample: Tensor, width: int) -> None:
         super().__init__()
         pick = picker((name, 1.0) for name in names)
-        self.register_buffer("standardise", pick / (sample @ pick.T).std(0).clamp(min=1e-2)[:, None])
+        spread = (sample @ pick.T).std(0)
+        # A feature that never varies, as height with no players file, is left out.
+        self.register_buffer("standardise", pick / spread.where(spread > 1e-2, torch.inf)[:, None])
         self.register_buffer("centre", self.standardise @ sample.mean(0))
         self.linear = nn.Linear(len(names), width)
 
@@ -109,13 +113,22 @@ class SignedNet(nn.Module):
 
 
 class HandlerOrTeammate(nn.Module):
-    """The release net for the handler's row, and the catch net for a teammate's."""
+    """The release net for the handler's row, and the catch net for a teammate's.
+
+    On a break either can take a lone runner outside the arc for a layup, so a three has a ceiling.
+    """
+
+    ceiling: Tensor
+    ceiling_offset: Tensor
 
     def __init__(self, release: nn.Module, catch: nn.Module) -> None:
         super().__init__()
         self.release, self.catch = release, catch
         self.column = FEATURES.index("is_handler")
+        self.register_buffer("ceiling", picker([("skill", 1.0), ("spot_value", -NO_CEILING)]).sum(0)[None])
+        self.register_buffer("ceiling_offset", torch.tensor([LONE_THREE]).logit() + 3 * NO_CEILING)
 
     def forward(self, features: Tensor) -> Tensor:
         is_handler = features[:, self.column : self.column + 1] > 0
-        return torch.where(is_handler, self.release(features), self.catch(features))
+        log_odds = torch.where(is_handler, self.release(features), self.catch(features))
+        return log_odds.minimum(linear(features, self.ceiling, self.ceiling_offset))

@@ -11,7 +11,7 @@ import { bestOption } from "./scene.js";
 // Lengths are in feet of the court.
 const APRON = 2.2;
 const DISC = 1.55;
-const BALL_MARGIN = 12;
+const BALL_REACH = 0.75; // of the way from the picture's centre to its edge, before the camera follows
 const PAN_SECONDS = 0.35;
 const BANDS = [OPEN, 0.7, 0.9, 1.1];
 const COLOURS = /** @type {const} */ ([
@@ -93,8 +93,8 @@ export class Court {
     const clamp = (/** @type {number} */ x, /** @type {number} */ low, /** @type {number} */ high) =>
       Math.min(Math.max(x, low), high);
     let target = (scene?.tick.attack_direction ?? -1) * limit;
-    if (scene?.ball)
-      target = clamp(target, scene.ball.x - reach + BALL_MARGIN, scene.ball.x + reach - BALL_MARGIN);
+    const slack = BALL_REACH * reach;
+    if (scene?.ball) target = clamp(target, scene.ball.x - slack, scene.ball.x + slack);
     target = clamp(target, -limit, limit);
     const now = performance.now();
     const ease = 1 - Math.exp((this.#drawnAt - now) / 1000 / PAN_SECONDS);

@@ -54,7 +54,8 @@ export class Options {
     const best = bestOption(tick);
     for (const [id, { row, odds, value }] of this.#rows) {
       const option = held?.eav.find((each) => each.player_id === id);
-      const reach = id === held?.handler_id ? "has the ball" : `pass ${percent(option?.p_pass ?? 0)}`;
+      const pass = `pass ${percent(option?.p_pass ?? 0)}`;
+      const reach = id === held?.handler_id ? `${held === tick ? "has" : "had"} the ball` : pass;
       setText(odds, option ? `${reach} · ${option.value}pt ${percent(option.p_make)}` : "");
       setText(value, option ? option.eav.toFixed(2) : "–");
       row.style.setProperty("--share", String(Math.min((option?.eav ?? 0) / topEav(this.game), 1)));

@@ -39,6 +39,7 @@ export function liveView(game, signal) {
 
   function showNotes() {
     const incidents = [...game.possessions.values()].slice(-3 * NOTES).flatMap((entry) => entry.incidents);
+    incidents.sort((one, other) => one.start_time - other.start_time); // a missed chance is told late
     const latest = incidents.filter((incident) => matters(incident, game.info.threshold)).slice(-NOTES);
     const rows = latest.reverse().map((incident) => {
       const { text, worth } = describe(incident, game.roster);
