@@ -67,6 +67,13 @@ def visit(chromium):
     assert not faults
 
 
+def test_no_table_is_cut_off_on_a_laptop(report, visit):
+    page = visit(report)
+    page.set_viewport_size({"width": 1200, "height": 800})
+    spill = "(tables) => tables.map((table) => table.offsetWidth - table.parentNode.offsetWidth)"
+    assert max(page.locator("table").evaluate_all(spill)) <= 1
+
+
 def test_a_games_report_has_its_sections_charts_and_names(report, visit):
     page = visit(report)
     wanted = {"Overview", "Teams", "Players", "Lineups", "Defense", "Shot maps", "Costliest misses"}
