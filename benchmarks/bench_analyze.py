@@ -1,16 +1,13 @@
 """`weakside analyze` as a whole process: one game beside merely opening it, and a season's memory."""
 
 import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
-from typing import NamedTuple
 
-from benchmarks.measure import data_folder, show, whole_game
+from benchmarks.measure import cost_of, data_folder, show, whole_game
+from tests.servers import WEAKSIDE
 
-WEAKSIDE = Path(sys.executable).with_name("weakside")
 OPEN_ONLY = """
 import json, pathlib, sys, py7zr
 with py7zr.SevenZipFile(sys.argv[1]) as archive:
@@ -18,26 +15,6 @@ with py7zr.SevenZipFile(sys.argv[1]) as archive:
 json.loads(next(pathlib.Path(sys.argv[2]).rglob("*.json")).read_bytes())
 """
 ROUNDS = 3
-
-
-class Cost(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    megabytes: float  # the peak of the largest process
-
-
-def cost_of(*command: object, cores: set[int] | None = None) -> Cost:
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        list(map(str, command)),
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        preexec_fn=cores and (lambda: os.sched_setaffinity(0, cores)),
-    )
-    _, process.returncode, usage = os.wait4(process.pid, 0)
-    if process.returncode:
-        sys.exit(f"failed: {command}")
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
 def one_game(label: str, cores: set[int] | None) -> None:
@@ -59,15 +36,24 @@ def one_game(label: str, cores: set[int] | None) -> None:
 
 def season() -> None:
     games, logs = sorted((data_folder() / "thinned").glob("*.7z")), data_folder() / "play_by_play"
-    with tempfile.TemporaryDirectory() as few_out, tempfile.TemporaryDirectory() as out:
-        few = cost_of(WEAKSIDE, "analyze", *games[:8], "--pbp", logs, "--out", few_out)
+    with tempfile.TemporaryDirectory() as half_out, tempfile.TemporaryDirectory() as out:
+        half = cost_of(WEAKSIDE, "analyze", *games[::2], "--pbp", logs, "--out", half_out)
         whole, resumed = (cost_of(WEAKSIDE, "analyze", *games, "--pbp", logs, "--out", out) for _ in range(2))
-        report = cost_of(WEAKSIDE, "report", out)
+        policy = Path(__file__).parents[1] / "docs/policies/no-midrange.toml"
+        later = {
+            "report": cost_of(WEAKSIDE, "report", out),
+            "whatif": cost_of(WEAKSIDE, "whatif", out, "--team", "TOR", "--policy", policy),
+            "studies": cost_of(WEAKSIDE, "studies", out),
+        }
     show(f"analyze, {len(games)} games, {os.cpu_count()} cores", f"{whole.seconds:.0f} s")
-    growth = f"{whole.megabytes / few.megabytes:.2f}× the memory"
-    show("  largest process", f"{whole.megabytes:,.0f} MB", f"8 games, {few.megabytes:,.0f} MB", growth)
+    growth = f"{whole.megabytes / half.megabytes:.2f}× the memory"
+    show(
+        "  largest process", f"{whole.megabytes:,.0f} MB", f"half the games, {half.megabytes:,.0f} MB", growth
+    )
     show("  again, with every game done", f"{resumed.seconds:.1f} s")
-    show("  report", f"{report.seconds:.1f} s", f"{report.megabytes:,.0f} MB")
+    for name, cost in later.items():
+        ratio = f"{cost.seconds / whole.seconds:.2f}× the time of analysing them"
+        show(f"  {name}", f"{cost.seconds:.1f} s", f"{cost.megabytes:,.0f} MB", ratio)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,13 @@
 """What the benchmarks share: the data, one core, a timer and a line of output."""
 
 import os
+import subprocess
 import sys
+import time
 import timeit
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 
 def data_folder() -> Path:
@@ -29,3 +32,24 @@ def best_seconds(work: Callable[[], object], repeat: int = 5) -> float:
 
 def show(what: str, measured: str, baseline: str = "", ratio: str = "") -> None:
     print(f"{what:<46}{measured:>14}   {baseline:<46}{ratio}", flush=True)
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float  # the peak of the largest process
+
+
+def cost_of(*command: object, cores: set[int] | None = None, env: dict[str, str] | None = None) -> Cost:
+    start = time.perf_counter()
+    process = subprocess.Popen(
+        list(map(str, command)),
+        env=os.environ | (env or {}),
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        preexec_fn=cores and (lambda: os.sched_setaffinity(0, cores)),
+    )
+    _, process.returncode, usage = os.wait4(process.pid, 0)
+    if process.returncode:
+        sys.exit(f"failed: {command}")
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
