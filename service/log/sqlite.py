@@ -8,9 +8,11 @@ a thread. Whatever waits for the disk runs in a thread: a sync each second, chec
 import asyncio
 import os
 import sqlite3
+import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -73,7 +75,9 @@ class SqliteLog:
     def __init__(self, folder: Path, fsync: bool = False) -> None:
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         self._path = folder / "games.sqlite"
+        self._wal = folder / "games.sqlite-wal"
         self._fsync = fsync
+        self._background = ThreadPoolExecutor(1, initializer=_yield_to_live_games)
         self._writing, self._janitor_busy = asyncio.Lock(), threading.Lock()
         self._wants_room = False  # a checkpoint may free some: a write failed, or a game was purged
         try:
@@ -83,6 +87,7 @@ class SqliteLog:
             if not found:
                 self._writer.executescript(FILE_LAYOUT)
                 self._writer.executescript(SCHEMA)
+            self._janitor.execute("PRAGMA user_version")  # until it has read, its checkpoints do nothing
         except sqlite3.Error as error:
             raise StoreError(f"cannot use {self._path}: {error}") from error
 
@@ -203,19 +208,17 @@ class SqliteLog:
         await self._write(lambda db: db.execute(PROBE))
 
     async def maintain(self) -> None:
-        while True:
-            await asyncio.sleep(SYNC_SECONDS)
-            # A full disk is reported by `check`; housekeeping just tries again.
-            with suppress(OSError, sqlite3.Error, StoreError):
-                if await asyncio.to_thread(self._sync_wal) > LONG_WAL_BYTES or self._wants_room:
-                    self._wants_room = False
-                    await self._checkpoint()
-                await self._purge()
+        await asyncio.gather(_regularly(partial(asyncio.to_thread, self._sync_wal)), _regularly(self._tidy))
 
-    def _sync_wal(self) -> int:
-        with self._path.with_name(f"{self._path.name}-wal").open("rb+") as wal:
+    def _sync_wal(self) -> None:
+        with self._wal.open("rb+") as wal:
             os.fsync(wal)
-            return wal.seek(0, os.SEEK_END)
+
+    async def _tidy(self) -> None:
+        if self._wants_room or self._wal.stat().st_size > LONG_WAL_BYTES:
+            self._wants_room = False
+            await self._checkpoint()
+        await self._purge()
 
     async def _checkpoint(self) -> None:
         def copy(then: str = "") -> None:
@@ -225,7 +228,7 @@ class SqliteLog:
         # The write-ahead log starts over only when a checkpoint catches up with it, which under steady
         # writes needs a pause. Each copy beforehand leaves less for that pause.
         for _ in range(4):
-            await asyncio.to_thread(copy)
+            await asyncio.wrap_future(self._background.submit(copy))
         await self._alone_in_thread(lambda: copy(PROBE))  # the write that restarts it waits for the disk
 
     async def _purge(self) -> None:
@@ -238,10 +241,25 @@ class SqliteLog:
                 await asyncio.sleep(0.001)
 
     async def close(self) -> None:
+        self._background.shutdown(wait=False)
         async with self._writing:
             with self._janitor_busy:
                 for connection in (self._reader, self._janitor, self._writer):
                     connection.close()
+
+
+def _yield_to_live_games() -> None:
+    """A checkpoint takes a quarter of a second of processor time, which on one core would delay ticks."""
+    if sys.platform == "linux":  # elsewhere this would slow the whole process, not just the thread
+        os.nice(12)
+
+
+async def _regularly(chore: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        await asyncio.sleep(SYNC_SECONDS)
+        # A full disk is reported by `check`; housekeeping just tries again.
+        with suppress(OSError, sqlite3.Error, StoreError):
+            await chore()
 
 
 def _append(db: sqlite3.Connection, append: Append) -> bool:
