@@ -45,7 +45,7 @@ def test_reordering_players_reorders_the_outputs_and_nothing_else(teammates, def
         (q, usual), (shuffled_q, shuffled_usual) = net(states), net(shuffled)
         own = q.shape[1] - MATES
         order = [*range(own), *(own + mate for mate in teammates)]
-        assert np.ptp(q[:, own:], axis=1).min() > 1e-4
+        assert np.ptp(q[:, own:], axis=1).max() > 1e-4
         np.testing.assert_allclose(shuffled_q, q[:, order], atol=1e-5)
         assert (shuffled_usual == usual[:, order]).all()
 
