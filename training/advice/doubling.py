@@ -14,12 +14,14 @@ from weakside.engine.advice_models import DOUBLE_TEAM, STAY, choose, doubling_ma
 from weakside.engine.evidence import Evidence
 from weakside.kernels.entities import ATTACKER_FEATURES, PLAY_FEATURES
 from weakside.kernels.records import Floats
-from weakside.training.advice.learner import Trial, above_zero, row, tested_on
+from weakside.training.advice.learner import VALUES, Trial, above_zero, row, tested_on
 from weakside.training.advice.nbnet import NBNet
 from weakside.training.advice.q_learning import SCORED_AT_ONCE, Schedule, fit_values, greedy, scores_of, taken
 from weakside.training.advice.transitions import END, Transitions
 
 MARGIN = 0.2  # points, as published
+# Doubles are rare, so the handlers' weight decay would erase what tells one man left open from another.
+PER_PLAYER = replace(VALUES, decay=0.1)
 NBNET = Schedule(rounds=8, rows=75_000, rate=1e-3, decay=1.0, batch=256, trace=0.7)
 BALL_AND_CLOCK = [(PLAY_FEATURES + ATTACKER_FEATURES).index(name) for name in ("clock", "depth", "side")]
 PER_POSSESSION = "points a possession"

@@ -38,12 +38,12 @@ class Scored(NamedTuple):
         return always(choose(self.q, self.usual, margins), len(margins))
 
 
-def fit_adviser(play: Transitions, slopes: Tensor) -> Adviser:
+def fit_adviser(play: Transitions, slopes: Tensor, schedule: Schedule = VALUES) -> Adviser:
     """`slopes` is (actions, features): the linear guess at the values that the net corrects."""
     habit = fit_habit(PlayerNet(len(slopes), HABIT_WIDTH), play, HABIT)
     usual = usual_of(from_numpy(scores_of(habit, play.state)), LEAST_USUAL).numpy()
     values = Anchored(PlayerNet(len(slopes), VALUE_WIDTH), slopes, float(play.outcome.mean()))
-    return Adviser(fit_values(values, play, greedy(usual), VALUES), habit, LEAST_USUAL)
+    return Adviser(fit_values(values, play, greedy(usual), schedule), habit, LEAST_USUAL)
 
 
 def scored(adviser: Adviser, play: Transitions) -> Scored:

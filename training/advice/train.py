@@ -22,7 +22,7 @@ from weakside.kernels.entities import ENTITIES_VERSION, STATE_SIZE
 from weakside.kernels.records import Floats
 from weakside.training.advice import doubling, nbnet, shooting
 from weakside.training.advice.learner import Trial, fit_adviser, scored
-from weakside.training.advice.nets import shooting_slopes
+from weakside.training.advice.nets import Adviser, shooting_slopes
 from weakside.training.advice.plays import Plays
 from weakside.training.advice.transitions import Transitions, joined
 from weakside.training.corpus import Corpus
@@ -60,10 +60,9 @@ def games_of(corpus: Corpus, odds: ModelSet, *splits: Split) -> Games:
     return Games(joined(handlers), pl.concat(shots), joined(defenses), np.concatenate(images))
 
 
-def fitted(name: str, known: Transitions, unseen: Transitions, slopes: torch.Tensor, out: Path) -> Trial:
-    adviser = fit_adviser(known, slopes)
+def on_trial(adviser: Adviser, known: Transitions, unseen: Transitions, path: Path) -> Trial:
     states = {"state": torch.from_numpy(known.state[:EXPORT_CHECK_ROWS])}
-    export_onnx(adviser.cpu(), states, ["q", "usual"], out / f"{name}.onnx")
+    export_onnx(adviser.cpu(), states, ["q", "usual"], path)
     return Trial(adviser.values, scored(adviser, known), scored(adviser, unseen))
 
 
@@ -77,9 +76,10 @@ def train_on(known: Games, unseen: Games, out: Path, seed: int, notes: dict[str,
     out.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(seed)
     slopes = shooting_slopes(ACTIONS[SHOOT_OR_PASS], STATE_SIZE)
-    handlers = fitted(SHOOT_OR_PASS, known.shooting, unseen.shooting, slopes, out)
-    slopes = torch.zeros(ACTIONS[DOUBLE_TEAM], STATE_SIZE)
-    defenses = fitted(DOUBLE_TEAM, known.doubling, unseen.doubling, slopes, out)
+    adviser = fit_adviser(known.shooting, slopes)
+    handlers = on_trial(adviser, known.shooting, unseen.shooting, out / f"{SHOOT_OR_PASS}.onnx")
+    adviser = fit_adviser(known.doubling, torch.zeros(ACTIONS[DOUBLE_TEAM], STATE_SIZE), doubling.PER_PLAYER)
+    defenses = on_trial(adviser, known.doubling, unseen.doubling, out / f"{DOUBLE_TEAM}.onnx")
 
     sanity = shooting.sanity(known.shots)
     by_selectivity = {}

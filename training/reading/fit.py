@@ -90,7 +90,7 @@ def pack(classifiers: Classifiers) -> Records:
             before["next_tree"][0] = size
             trees.append(tree)
             before, size = tree, size + len(tree)
-    return np.concatenate(trees, dtype=NODE)
+    return np.concatenate(trees, out=np.zeros(size, NODE))  # zeros, so that the file's padding is repeatable
 
 
 def train(games: Games, out: Path, seed: int = 0) -> None:
