@@ -1,10 +1,15 @@
 """Who is playing, and on which court."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 CourtName = Literal["nba", "fiba"]
+
+SHORTEST, TALLEST = 48, 100  # inches
+HEAVIEST = 500  # lb
+MOST_SHOTS = 1e9
+Count = Annotated[float, Meta(ge=0, le=MOST_SHOTS)]
 
 
 class Player(Struct, frozen=True, omit_defaults=True):
@@ -13,21 +18,21 @@ class Player(Struct, frozen=True, omit_defaults=True):
     id: str
     name: str | None = None
     jersey: str | None = None
-    height: float | None = None
-    weight: float | None = None
+    height: Annotated[float, Meta(ge=SHORTEST, le=TALLEST)] | None = None
+    weight: Annotated[float, Meta(gt=0, le=HEAVIEST)] | None = None
     position: str | None = None
-    rim_made: float | None = None
-    rim_attempts: float | None = None
-    short_made: float | None = None
-    short_attempts: float | None = None
-    mid_made: float | None = None
-    mid_attempts: float | None = None
-    long_made: float | None = None
-    long_attempts: float | None = None
-    three_made: float | None = None
-    three_attempts: float | None = None
-    ft_made: float | None = None
-    ft_attempts: float | None = None
+    rim_made: Count | None = None
+    rim_attempts: Count | None = None
+    short_made: Count | None = None
+    short_attempts: Count | None = None
+    mid_made: Count | None = None
+    mid_attempts: Count | None = None
+    long_made: Count | None = None
+    long_attempts: Count | None = None
+    three_made: Count | None = None
+    three_attempts: Count | None = None
+    ft_made: Count | None = None
+    ft_attempts: Count | None = None
 
 
 class Team(Struct, frozen=True):

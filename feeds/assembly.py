@@ -62,7 +62,8 @@ def assemble(
     """One frame for each time, in order. `dropped` counts the frames that the reader already left out."""
     kept, left_out = in_order(instants.time)
     refuse_too_many(len(kept), path)
-    coordinates.check(sightings.xyz, path)
+    if fault := coordinates.fault(sightings.xyz):
+        raise WeaksideError(f"{path}: {fault}: describe the file in a mapping (docs/formats.md).")
 
     teams, people = with_own_ids(teams, sightings)
     ids, codes, home_count = number_players(people)

@@ -50,7 +50,8 @@ class Interrupted(Exception):
 
 
 def log_refusal(refusal: Refusal) -> None:
-    logger.warning("frame at %s refused: %s", refusal.time, refusal.message)
+    about = "the service objects" if refusal.time is None else f"frame at {refusal.time} refused"
+    logger.warning("%s: %s", about, refusal.message)
 
 
 class Feed:

@@ -1,12 +1,10 @@
 """A provider's axes and units, and the check that its positions really are in them."""
 
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from weakside.engine.errors import WeaksideError
 from weakside.engine.game import CourtName
 from weakside.kernels.court import COURTS
 from weakside.kernels.records import Floats
@@ -45,24 +43,22 @@ class Coordinates(NamedTuple):
         court, (x, y, _) = COURTS[self.court], np.abs(self.to_court(xyz)).T
         return float(np.mean((x < court.half_length + APRON) & (y < court.half_width + APRON)))
 
-    def check(self, xyz: NDArray[np.float64], path: Path) -> None:
-        """Refuse positions that spill off the court, or that fill only a model of it."""
+    def fault(self, xyz: NDArray[np.float64]) -> str | None:
+        """What is wrong with positions that spill off the court, or that fill only a model of it."""
         xyz = xyz[:: len(xyz) // SAMPLE + 1]
         xyz = xyz[np.isfinite(xyz[:, :2]).all(axis=1) & xyz[:, :2].any(axis=1)]
         if not len(xyz):
-            return
-        fix = "describe the file in a mapping (docs/formats.md)"
+            return None
         low, high = np.quantile(xyz[:, :2], [0.01, 0.99], axis=0)
         span = f"x runs from {low[0]:.4g} to {high[0]:.4g} and y from {low[1]:.4g} to {high[1]:.4g}"
         if self.share_on_court(xyz) < 0.8:
             where = f"from the {self.origin}" if isinstance(self.origin, str) else f"around {self.origin}"
-            raise WeaksideError(
-                f"{path}: {span}, which is off a court measured in {self.unit} {where}. "
-                f"The unit, the origin or the axes differ: {fix}."
+            return (
+                f"{span}, which is off a court measured in {self.unit} {where}. "
+                "The unit, the origin or the axes differ"
             )
         coarser: Unit | None = {"ft": "m", "in": "ft", "cm": "m", "mm": "cm"}.get(self.unit)  # type: ignore[assignment]
         if coarser and len(xyz) >= TOO_FEW and self._replace(unit=coarser).share_on_court(xyz) > 0.99:
             names = {"ft": "feet", "in": "inches", "m": "metres", "cm": "centimetres", "mm": "millimetres"}
-            raise WeaksideError(
-                f"{path}: the positions look like {names[coarser]}, not {names[self.unit]} ({span}): {fix}."
-            )
+            return f"the positions look like {names[coarser]}, not {names[self.unit]} ({span})"
+        return None

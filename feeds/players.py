@@ -8,13 +8,14 @@ import polars as pl
 from msgspec.structs import replace
 
 from weakside.engine.errors import WeaksideError
-from weakside.engine.game import Matchup, Player, Team
+from weakside.engine.game import HEAVIEST, MOST_SHOTS, SHORTEST, TALLEST, Matchup, Player, Team
 from weakside.feeds.archives import read_bytes
 from weakside.feeds.files import StrPath
 from weakside.feeds.sheet_files import read_sheet
 from weakside.feeds.sheets import Sheet
 
 MAX_BYTES = 32 << 20
+NOBODY_KNOWN = "The players file has nobody on the rosters, so all shoot as the league does"
 COUNTED = [name.removesuffix("_made") for name in Player.__struct_fields__ if name.endswith("_made")]
 COUNTS = [f"{zone}_{count}" for zone in COUNTED for count in ("made", "attempts")]
 # A measure's headings, and what turns each into inches or pounds.
@@ -22,9 +23,7 @@ HEIGHTS = {"height": 1, "height_in": 1, "height_inches": 1, "height_cm": 1 / 2.5
 WEIGHTS = {"weight": 1, "weight_lb": 1, "weight_lbs": 1, "weight_kg": 2.20462}
 NAMES = ("name", "player_name")
 FEET_AND_INCHES = r"""^([4-7])\s*(?:-|'|’|′|ft)\s*(\d\d?(?:\.\d+)?)?\s*(?:"|''|”|″|in)?$"""
-SHORTEST, TALLEST = 48, 100  # inches
 THINNEST = 15  # kg/m²: a squad of athletes under it has been weighed in kilograms
-HEAVIEST = 500  # lb
 
 
 def read_players(path: StrPath) -> dict[str, Player]:
@@ -77,7 +76,7 @@ def weights(sheet: Sheet, inches: pl.Series) -> pl.Series:
 def shooting(sheet: Sheet) -> dict[str, pl.Series]:
     counts = {name: sheet.counts(name) for name in COUNTS}
     for name, count in counts.items():
-        sheet.refuse(name, (count < 0) | count.is_infinite(), "not a count")
+        sheet.refuse(name, ~count.is_between(0, MOST_SHOTS), "not a count")
     for made, attempts in zip(COUNTS[::2], COUNTS[1::2], strict=True):
         if made in sheet or attempts in sheet:
             sheet.require(made, attempts)
@@ -92,6 +91,13 @@ def with_players(matchup: Matchup, players: Mapping[str, Player]) -> Matchup:
         return replace(team, players=tuple(merged(player, players.get(player.id)) for player in team.players))
 
     return replace(matchup, home=informed(matchup.home), away=informed(matchup.away))
+
+
+def knows_nobody(players: Mapping[str, Player], matchup: Matchup) -> bool:
+    """Whether a players file was given, and has no id of these rosters."""
+    return bool(players) and not any(
+        each.id in players for each in matchup.home.players + matchup.away.players
+    )
 
 
 def merged(player: Player, listed: Player | None) -> Player:

@@ -16,7 +16,9 @@ MAX_ID_LENGTH = 64
 
 Feet = Annotated[float, Meta(ge=-1000, le=1000)]
 Clock = Annotated[float, Meta(ge=-60, le=36_000)]
-Points = Annotated[int, Meta(ge=0, le=1000)]
+# A data frame with a gap in it turns whole numbers into floats.
+Points = Annotated[int, Meta(ge=0, le=1000)] | Annotated[float, Meta(ge=0, le=1000, multiple_of=1)]
+Period = Annotated[int, Meta(ge=0, le=99)] | Annotated[float, Meta(ge=0, le=99, multiple_of=1)]
 
 
 class Position(Struct, omit_defaults=True, gc=False):
@@ -30,15 +32,25 @@ class Position(Struct, omit_defaults=True, gc=False):
 Side = Annotated[list[Position], Meta(max_length=MAX_PLAYERS)]
 
 
+class Nothing(Struct, forbid_unknown_fields=True, gc=False):
+    """`{}`, which some vendors send for a ball that they did not see."""
+
+
 class Frame(Struct, kw_only=True, omit_defaults=True, gc=False, tag_field="type", tag="frame"):
     time: float
-    period: Annotated[int, Meta(ge=0, le=99)] | None = None
+    period: Period | None = None
     game_clock: Clock | None = None
     shot_clock: Clock | None = None
-    score: tuple[Points, Points] | None = None
-    ball: Annotated[list[Feet | None], Meta(min_length=2, max_length=3)] | None = None
+    score: tuple[Points | None, Points | None] | None = None
+    ball: Annotated[list[Feet | None], Meta(min_length=2, max_length=3)] | Nothing | None = None
     home: Side
     away: Side
+
+    def standing(self) -> tuple[int | None, tuple[int, int] | None]:
+        """The period and the score, which is known only if both its sides are."""
+        home, away = self.score or (None, None)
+        score = None if home is None or away is None else (int(home), int(away))
+        return None if self.period is None else int(self.period), score
 
 
 class GameOver(Struct, tag_field="type", tag="end"):
@@ -80,16 +92,17 @@ def to_frames(frames: Sequence[Frame]) -> Frames:
         lineup = Lineup(_pack_side(packed, start, 0, frame.home), _pack_side(packed, start, 1, frame.away))
         if not lineups or lineups[-1] != lineup:
             lineups.append(lineup)
-        ball = [*(frame.ball or (None, None)), None][:3]
+        ball = [*frame.ball, None][:3] if isinstance(frame.ball, list) else [None] * 3
+        period, score = frame.standing()
         _CLOCKS.pack_into(
             packed,
             start,
             frame.time,
             nan if frame.game_clock is None else frame.game_clock,
             nan if frame.shot_clock is None else frame.shot_clock,
-            frame.period or 0,
+            period or 0,
             len(lineups) - 1,
-            *(frame.score or (-1, -1)),
+            *(score or (-1, -1)),
             *[nan if value is None else value for value in ball],
         )
     return Frames(np.frombuffer(packed, FRAME), lineups)

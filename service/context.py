@@ -44,8 +44,10 @@ class Service:
 
     def new_game(self, matchup: Matchup) -> NewGame:
         if self._players:
-            from weakside.feeds import with_players
+            from weakside.feeds.players import NOBODY_KNOWN, knows_nobody, with_players
 
+            if knows_nobody(self._players, matchup):
+                logger.warning(NOBODY_KNOWN)
             matchup = with_players(matchup, self._players)
         return NewGame.of(matchup, "feed", time.time(), Progress(self.models.name, self.threshold))
 

@@ -25,6 +25,7 @@ from weakside.service.sockets import (
     send,
     until_first_ends,
 )
+from weakside.service.units import UnitCheck
 
 SLICE_FRAMES = 10  # of an array, between turns of the other games
 LONE_SLICE_FRAMES = 125  # with no other game to keep waiting, the nets run in larger batches
@@ -72,6 +73,7 @@ class FeedSession:
 
     _game: LiveGame
     _gate: intake.Gate
+    _units: UnitCheck
 
     def __init__(self, socket: WebSocket, service: Service, game_id: str) -> None:
         self._socket, self._service, self._game_id = socket, service, game_id
@@ -126,7 +128,8 @@ class FeedSession:
         try:
             matchup = await service.log.matchup(record.epoch) or record.matchup
             self._game = LiveGame(record, matchup, service.models, service.threshold)
-            self._gate = intake.Gate(progress.time, progress.frames, progress.ended)
+            self._gate = intake.Gate(progress)
+            self._units = UnitCheck(matchup.court)
             await self._game.resume(service.log)
             await send(self._socket, Ready(progress.time, progress.ended))
             try:
@@ -191,25 +194,47 @@ class FeedSession:
             start = end
 
     async def _take(self, messages: list[Frame | Refusal], arrived: float, last: bool = True) -> None:
-        game, accepted = self._game, []
+        game, gate, accepted = self._game, self._gate, list[Frame]()
         for message in messages:
             if isinstance(message, Refusal):
                 await refuse(self._socket, message)
-            elif not self._gate.is_resent(message):
-                if refusal := self._gate.refuse(message):
-                    await refuse(self._socket, refusal)
-                else:
-                    accepted.append(message)
-        if accepted and (refusal := game.feed(accepted, arrived)):
-            await refuse(self._socket, refusal)
+            elif gate.timing.is_resent(message.time):
+                continue
+            elif refusal := gate.refusal(message):
+                await refuse(self._socket, refusal)
+            else:
+                if message.time < gate.timing.last:
+                    # An ack covers only earlier times, so the mistaken frames get theirs first.
+                    await self._value(accepted, arrived)
+                    accepted = []
+                    while not game.all_stored:
+                        await self._store()
+                gate.accept(message)
+                accepted.append(message)
+        await self._value(accepted, arrived)
         if last and game.frames:
             self._service.scribe.submit(game)
         elif len(game.frames) >= MAX_UNSTORED_FRAMES // 5:  # a long array is stored in fewer, larger steps
             self._service.scribe.submit(game, urgent=True)
         while len(game.frames) >= MAX_UNSTORED_FRAMES:
-            self._service.scribe.submit(game, urgent=True)
-            self._acked.clear()
-            await self._acked.wait()
+            await self._store()
+
+    async def _value(self, frames: list[Frame], arrived: float) -> None:
+        if not frames:
+            return
+        if refusal := self._game.feed(frames, arrived, self._gate.timing.jump):
+            await refuse(self._socket, refusal)
+        for frame in frames:
+            if complaint := self._units.complaint(frame):
+                logger.warning(
+                    "doubtful positions", extra={"game": self._game_id, "cause": complaint.message}
+                )
+                await refuse(self._socket, complaint)
+
+    async def _store(self) -> None:
+        self._service.scribe.submit(self._game, urgent=True)
+        self._acked.clear()
+        await self._acked.wait()
 
     async def _end(self) -> None:
         if not self._gate.ended:

@@ -1,6 +1,7 @@
 """Which of a feed's messages are accepted, and the refusal that names what is wrong with each other one."""
 
 import json
+import math
 import re
 from typing import Any
 
@@ -9,6 +10,7 @@ from msgspec import Raw, Struct
 
 from weakside.engine.game import Matchup
 from weakside.feeds.protocol import MAX_ID_LENGTH, Frame, GameOver, Refusal
+from weakside.service.log.base import Progress
 from weakside.service.settings import (
     MAX_FRAMES_PER_GAME,
     MAX_FRAMES_PER_MESSAGE,
@@ -16,11 +18,7 @@ from weakside.service.settings import (
     MAX_GAME_MESSAGE_BYTES,
     MAX_PLAYERS_PER_GAME,
 )
-
-MAX_TIME = 1e11  # Unix time in milliseconds is past this, and in seconds will not be for 3,000 years
-MAX_JUMP_SECONDS = 3600.0
-NEXT_FRAME_SECONDS = 1.0  # the slowest feeds run at 2 Hz
-FRAMES_TO_BELIEVE_A_JUMP = 50
+from weakside.service.timing import Problem, Timing
 
 Message = Frame | Matchup | GameOver | list[Raw]
 
@@ -89,61 +87,35 @@ def check_matchup(matchup: Matchup, size: int) -> Refusal | None:
 class Gate:
     """Judges each frame against those before it."""
 
-    def __init__(self, last_time: float | None, count: int, ended: bool) -> None:
-        self.ended = ended
-        self._resumed_at = self._last_time = -MAX_TIME if last_time is None else last_time
-        self._count = count
+    def __init__(self, progress: Progress) -> None:
+        self.ended, self.timing = progress.ended, Timing(progress)
         self._players: set[str] = set()
-        self._second_ends, self._in_second = -MAX_TIME, 0
-        self._jumped_to, self._since_jump = -MAX_TIME, 0
+        self._second_starts, self._in_second = -math.inf, 0
 
-    def is_resent(self, frame: Frame) -> bool:
-        return self._count > 0 and frame.time <= self._resumed_at
-
-    def refuse(self, frame: Frame) -> Refusal | None:
-        """Why a frame is refused; or None, and it counts as accepted."""
-        if problem := self._bad_time(frame.time) or self._over_limit(frame.time) or self._bad_players(frame):
-            return Refusal(*problem, time=frame.time)
-        if frame.time >= self._second_ends:
-            self._second_ends, self._in_second = frame.time + 1, 0
-        self._in_second += 1
-        self._count += 1
-        self._last_time, self._since_jump = frame.time, 0
-        return None
-
-    def _bad_time(self, time: float) -> tuple[str, str, str] | None:
-        last = self._last_time
+    def refusal(self, frame: Frame) -> Refusal | None:
+        time = frame.time
         if self.ended:
-            return "game_ended", "this game has ended; feed a new one under another id", "time"
-        if abs(time) >= MAX_TIME:
-            return "time_jump", "time is too large to be in seconds", "time"
-        if not self._count or 0 < time - last <= NEXT_FRAME_SECONDS:
-            return None
-        if time <= last:
-            # A first frame has nothing to be judged against, so it is those after it that show it up.
-            if self._count == 1 and self._believed(time):
-                self._second_ends = -MAX_TIME
-                return None
-            return "time_order", f"time must increase, and the last frame's was {last}", "time"
-        in_milliseconds = last < time / 1000 <= last + NEXT_FRAME_SECONDS
-        if (time - last > MAX_JUMP_SECONDS or in_milliseconds) and not self._believed(time):
-            return "time_jump", f"time jumps from {last}; it must be in seconds", "time"
-        return None
+            return Refusal("game_ended", "this game has ended; feed a new one under another id", "time", time)
+        problem = self.timing.problem(time) or self._over_limit(time) or self._bad_players(frame)
+        return Refusal(*problem, time=time) if problem else None
 
-    def _believed(self, time: float) -> bool:
-        """After a real break, such as a power cut, the frames that follow agree with the jump."""
-        agrees = 0 < time - self._jumped_to <= NEXT_FRAME_SECONDS
-        self._jumped_to, self._since_jump = time, self._since_jump + 1 if agrees else 0
-        return self._since_jump >= FRAMES_TO_BELIEVE_A_JUMP
+    def accept(self, frame: Frame) -> None:
+        if not self._in_this_second(frame.time):
+            self._second_starts, self._in_second = frame.time, 0
+        self._in_second += 1
+        self.timing.accept(frame.time)
 
-    def _over_limit(self, time: float) -> tuple[str, str, str] | None:
-        if time < self._second_ends and self._in_second >= MAX_FRAMES_PER_SECOND:
+    def _in_this_second(self, time: float) -> bool:
+        return self._second_starts <= time < self._second_starts + 1
+
+    def _over_limit(self, time: float) -> Problem | None:
+        if self._in_second >= MAX_FRAMES_PER_SECOND and self._in_this_second(time):
             return "frame_rate", f"more than {MAX_FRAMES_PER_SECOND} frames in one second of time", "time"
-        if self._count >= MAX_FRAMES_PER_GAME:
+        if self.timing.count >= MAX_FRAMES_PER_GAME:
             return "too_many_frames", f"a game has at most {MAX_FRAMES_PER_GAME:,} frames", "time"
         return None
 
-    def _bad_players(self, frame: Frame) -> tuple[str, str, str] | None:
+    def _bad_players(self, frame: Frame) -> Problem | None:
         everyone = frame.home + frame.away
         ids = {player.id for player in everyone}
         if len(ids) < len(everyone):

@@ -14,7 +14,7 @@ from weakside.engine.models import ModelSet
 from weakside.feeds.protocol import Ack, Frame, Refusal, to_frames
 from weakside.service import metrics
 from weakside.service.log import frame_pages
-from weakside.service.log.base import Append, Entry, GameLog, GameRecord, Progress
+from weakside.service.log.base import Append, Entry, GameLog, GameRecord, Jump, Progress
 
 SNAPSHOT_FRAMES = 750  # besides one at each possession, so that a takeover after half-time is as quick
 
@@ -70,9 +70,9 @@ class LiveGame:
             seq=self._seq, possession=self._progress.possessions, last_time=self._progress.time
         )
 
-    def feed(self, frames: list[Frame], arrived: float) -> Refusal | None:
+    def feed(self, frames: list[Frame], arrived: float, jump: Jump | None = None) -> Refusal | None:
         if self._progress.time is not None and frames[0].time < self._progress.time:
-            self._progress.time = None  # the first frame's time turned out to be wrong
+            self._progress.time = None  # the last jump in time turned out to be a mistake
             self._cut()
         try:
             events = self._engine.feed(to_frames(frames))
@@ -83,7 +83,8 @@ class LiveGame:
             return Refusal("engine_failed", "these frames were dropped, as at a cut", time=frames[-1].time)
         progress, last = self._progress, frames[-1]
         progress.frames += len(frames)
-        progress.time, progress.period, progress.score = last.time, last.period, last.score
+        progress.jump = jump
+        progress.time, (progress.period, progress.score) = last.time, last.standing()
         progress.game_clock, progress.shot_clock = last.game_clock, last.shot_clock
         self.frames += frames
         if events:

@@ -35,10 +35,13 @@ def feed(
     from weakside.engine.errors import WeaksideError
     from weakside.feeds.client import Feed, log_refusal
     from weakside.feeds.playback import play
+    from weakside.feeds.players import NOBODY_KNOWN, knows_nobody
     from weakside.feeds.protocol import Refusal
 
     roster = feeds.read_players(players) if players else {}
     recorded = feeds.read_game(path)
+    if knows_nobody(roster, recorded.matchup):
+        typer.echo(f"{NOBODY_KNOWN}.", err=True)
     game_id = game or re.sub(r"[^A-Za-z0-9._-]+", "-", recorded.id).strip("._-")[:64] or "game"
     refused: Counter[str] = Counter()
 

@@ -47,6 +47,14 @@ class Heading(Struct):
     created: float
 
 
+class Jump(NamedTuple):
+    """A gap in a feed's time, and the number of frames before it."""
+
+    before: float
+    after: float
+    frames: int
+
+
 class Progress(Struct, gc=False):
     """How far a game has come, and under which models. The clocks are those of its last frame."""
 
@@ -61,6 +69,7 @@ class Progress(Struct, gc=False):
     game_clock: float | None = None
     shot_clock: float | None = None
     score: tuple[int, int] | None = None
+    jump: Jump | None = None  # the latest, which a new owner may have to take back
 
 
 class GameRecord(Struct):

@@ -44,8 +44,15 @@ class RedisLog:
                 socket_connect_timeout=TIMEOUT_SECONDS,
                 max_connections=MAX_CONNECTIONS,
             )
+            pool = self._redis.connection_pool
+            pool.connection_kwargs["decode_responses"] = False  # whatever the URL says: frames are binary
+            pool.make_connection()  # type: ignore[no-untyped-call]
         except ValueError:
             raise WeaksideError("--redis-url must look like redis://HOST:PORT") from None
+        except TypeError:
+            raise WeaksideError(
+                "--redis-url has an unknown option; for TLS, start it with rediss://"
+            ) from None
         self._redis.response_callbacks.clear()
 
     @classmethod

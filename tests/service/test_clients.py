@@ -123,6 +123,7 @@ def test_what_reconnecting_cannot_cure_is_named(server, monkeypatch, url, game_i
     [
         ("--port {taken}", "Address already in use"),
         ("--redis-url redis://:hunter2@127.0.0.1:{unused}", "Redis: Error .* connecting"),
+        ("--redis-url redis://127.0.0.1:{unused}?ssl=true", "unknown option"),
         ("--redis-url 127.0.0.1", "must look like"),
         ("--tls-cert {folder}/missing.pem", "PEM pair"),
         ("--models {folder}", "no models in"),

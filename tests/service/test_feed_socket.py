@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from websockets.exceptions import ConnectionClosed
 
+from tests.engine_runs import editable
 from tests.service.wire import TEAMS, dial, feeding, frame, messages, new_id, plain, undisturbed
 from weakside.feeds import read_game
 from weakside.feeds.protocol import from_frames, to_frames
@@ -108,6 +109,63 @@ def test_a_run_of_frames_outweighs_the_one_before_it(server, first, rest):
     assert server.http.get(f"/v1/games/{game_id}").json()["time"] == rest + 59 / 25
 
 
+@pytest.mark.parametrize("reconnect", [False, True])
+@pytest.mark.parametrize(
+    ("place", "errors"), [(0, [9000]), (100, [30]), (100, [1800, 1850]), (100, [600] * 60)], ids=str
+)
+def test_a_mistaken_jump_is_taken_back(server, game, place, errors, reconnect):
+    sent, game_id = messages(game.frames[:400]), new_id()
+    for each, error in zip(sent[place:], errors, strict=False):
+        each["time"] += error
+    resumed = place + len(errors)
+    if reconnect:
+        with feeding(server, game_id, game.matchup) as feed:
+            feed.store(sent[:resumed])
+    with feeding(server, game_id, game.matchup) as feed:
+        assert [error["code"] for error in feed.store(sent)] == ["time_order"] * 50
+    assert stored_times(server, game_id) == [each["time"] for each in sent[:resumed] + sent[resumed + 50 :]]
+    ticks = [event["time"] for event in server.events(game_id) if event["type"] == "tick"]
+    assert ticks[-1] == pytest.approx(sent[-1]["time"], abs=0.3)
+
+
+def test_the_python_client_gets_past_a_mistaken_jump(server, game):
+    frames = editable(game.frames[:400])
+    frames.records["time"][100] += 30
+    server.feed(game, game_id := new_id(), frames=frames)
+    assert len(stored_times(server, game_id)) == 350
+
+
+def test_resending_across_real_jumps_takes_none_back(server):
+    sent = [frame(start + step / 25) for start in (0, 20, 40) for step in range(60)]
+    with feeding(server, game_id := new_id()) as feed:
+        feed.store(sent[:-1])
+    with feeding(server, game_id) as feed:
+        assert feed.store(sent) == []
+    assert stored_times(server, game_id) == [each["time"] for each in sent]
+
+
+@pytest.mark.parametrize(
+    ("scale", "shift", "cause"), [(0.3048, 0, "like metres"), (1, (47, 25), "off a court")]
+)
+def test_other_units_or_origins_are_named_and_lose_nothing(server, synthetic, scale, shift, cause):
+    frames = editable(synthetic.game.frames[:1500])
+    frames.records["xy"] = frames.records["xy"] * scale + shift
+    with feeding(server, game_id := new_id(), synthetic.game.matchup) as feed:
+        [error] = feed.store(messages(frames))
+    assert error["code"] == "coordinates" and cause in error["message"]
+    assert len(stored_times(server, game_id)) == len(frames)
+
+
+def test_harmless_ways_to_write_a_value_keep_the_frame(server):
+    with feeding(server, game_id := new_id()) as feed:
+        assert (
+            feed.store([frame(1.0, ball={}, score=[None, None]), frame(1.04, period=2.0, score=[3.0, 0])])
+            == []
+        )
+    stored = server.http.get(f"/v1/games/{game_id}").json()
+    assert (stored["frames"], stored["period"], stored["score"]) == (2, 2, [3, 0])
+
+
 def test_half_time_is_not_a_jump(server):
     with feeding(server, new_id()) as feed:
         assert feed.store([frame(3000.0), frame(4500.0)]) == []
@@ -132,6 +190,8 @@ def test_the_game_message_comes_first_and_must_be_of_this_game(server):
         assert feed.ask(frame(1.0))["code"] == "no_game"
         assert feed.ask(TEAMS | {"court": "ncaa"})["field"] == "court"
         assert feed.ask(TEAMS | {"away": {"id": "1"}})["field"] == "away.id"
+        in_centimetres = {"id": "2", "players": [{"id": "8", "height": 198}]}
+        assert feed.ask(TEAMS | {"away": in_centimetres})["field"] == "away.players[0].height"
         assert feed.ask(TEAMS)["type"] == "ready"
     with feeding(server, game_id, TEAMS | {"away": {"id": "3"}}) as feed:
         assert feed.ready["code"] == "wrong_game"

@@ -32,7 +32,16 @@ export class Roster {
    * @param {string} id
    */
   jersey(id) {
-    return this.players.get(id)?.jersey?.slice(0, 3) || (id.length <= 2 ? id : "?");
+    return this.players.get(id)?.jersey?.slice(0, 3) || this.#badge(id);
+  }
+
+  /**
+   * With no jersey: initials, or the end of his id.
+   * @param {string} id
+   */
+  #badge(id) {
+    const words = this.players.get(id)?.name?.trim().split(/\s+/) ?? [];
+    return words.length > 1 ? [...words[0]][0] + [...words[1]][0] : [...id].slice(-3).join("");
   }
 
   /** @param {string} id */
