@@ -35,16 +35,17 @@ class Analysis:
     def __init__(self, folder: Path | str) -> None:
         self.folder = Path(folder)
         self._tables: dict[str, pl.DataFrame] = {}
-        self.games = self.table("games")
+        self.games = read_table(folder, "games")
 
     def table(self, name: str) -> pl.DataFrame:
         """A whole table, read once. Use `scan` for those with rows for every tick."""
         if name not in self._tables:
-            self._tables[name] = read_table(self.folder, name)
+            self._tables[name] = self.scan(name).collect()
         return self._tables[name]
 
     def scan(self, name: str) -> pl.LazyFrame:
-        return scan_table(self.folder, name)
+        """Only the games in `games` count, so filtering that table filters them all."""
+        return scan_table(self.folder, name).filter(pl.col("game_id").is_in(self.games["game_id"].implode()))
 
     @property
     def court(self) -> CourtName:

@@ -21,7 +21,7 @@ from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Event
 from weakside.engine.game import Player
 from weakside.engine.models import load_models
-from weakside.feeds.play_by_play import NoPlayByPlay
+from weakside.feeds.play_by_play import NoPlayByPlay, with_teams
 
 QUARTER_SECONDS = {"nba": 720, "fiba": 600}
 OVERTIME_SECONDS = 300
@@ -84,7 +84,7 @@ def analyze_game(
         events += engine.feed(game.frames[start : start + LARGEST_BATCH])
     events += engine.finish()
     log = game.play_by_play if given_log is None else given_log
-    corrections = None if log is None else Corrections(events, log)
+    corrections = None if log is None else Corrections(events, with_teams(log, matchup))
 
     provenance = Provenance(
         source=path.name,
@@ -103,6 +103,7 @@ def analyze_game(
         matchup=matchup,
         provenance=provenance,
         recipe=settings.recipe,
+        path=str(path.resolve()),
         source_digest=digest_of(*feeds.files_of(path)),
         extras_digest=settings.extras_digest(given_log),
     )

@@ -51,7 +51,7 @@ def sportscode_xml(analysis: Analysis, game_id: str, offsets: Mapping[int, float
         .with_columns(analysis.team_name(), *map(analysis.player_name, ("handler_id", "player_id")))
     )
     for row in chances.iter_rows(named=True):
-        start = row["time"] + shifts[row["period"] or 1]
+        start = row["time"] + shifts.get(row["period"] or 1, shift)
         end = start + (row["duration"] or 0) + LAG_SECONDS
         if end <= 0:  # before the video begins
             continue

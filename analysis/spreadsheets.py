@@ -19,6 +19,9 @@ def with_names(analysis: Analysis, table: pl.DataFrame) -> pl.DataFrame:
     for column, kind in table.schema.items():
         columns.append(pl.col(column))
         name = column.removesuffix("_id")
+        if kind == pl.List(pl.String) and column.endswith("_ids"):
+            names = pl.col(column).list.eval(pl.element().replace(analysis.player_names))
+            columns.append(names.alias(column.removesuffix("_ids") + "_names"))
         if kind != pl.String or name in table:
             continue
         if column in TEAM_COLUMNS:

@@ -28,6 +28,7 @@ class StoredGame(msgspec.Struct, kw_only=True):
     matchup: Matchup
     provenance: Provenance
     recipe: str  # what all the games of a folder must share: code, models and threshold
+    path: str | None = None
     source_digest: str | None = None
     extras_digest: str | None = None  # of its play-by-play and the players file
     format: dict[str, str] = msgspec.field(default_factory=FORMAT.copy)

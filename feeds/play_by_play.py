@@ -8,6 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from weakside.engine.errors import WeaksideError
+from weakside.engine.game import Matchup
 from weakside.feeds.archives import bare_name, read_bytes
 from weakside.feeds.files import StrPath, data_files, is_play_by_play
 from weakside.feeds.game import PLAY_BY_PLAY
@@ -19,6 +20,7 @@ DESCRIPTIONS = ("HOMEDESCRIPTION", "NEUTRALDESCRIPTION", "VISITORDESCRIPTION")
 REQUIRED = ("EVENTMSGTYPE", "PERIOD", "PCTIMESTRING", "HOMEDESCRIPTION", "VISITORDESCRIPTION")
 COLUMNS = (*REQUIRED, *DESCRIPTIONS, "GAME_ID", "EVENTNUM", "PLAYER1_ID", "PLAYER1_TEAM_ID")
 
+HOME, AWAY = "(home)", "(away)"  # the teams of a log that gives no ids
 MADE_SHOT = 1
 KINDS = {
     MADE_SHOT: "shot",
@@ -129,7 +131,13 @@ def acting_team() -> pl.Expr:
     side = pl.when(pl.col("kind").is_in(["shot", "free_throw", "rebound", "turnover", "foul"])).then(
         home.fill_null(False).cast(pl.Int8) - away.fill_null(False).cast(pl.Int8)
     )
-    return pl.when(side != 0).then(pl.col("team").drop_nulls().mode().first().over(side))
+    unnamed = pl.when(side > 0).then(pl.lit(HOME)).otherwise(pl.lit(AWAY))
+    return pl.when(side != 0).then(pl.col("team").drop_nulls().mode().first().over(side).fill_null(unnamed))
+
+
+def with_teams(log: pl.DataFrame, matchup: Matchup) -> pl.DataFrame:
+    """The log with the game's own team ids where it knew only the side."""
+    return log.with_columns(pl.col("team_id").replace({HOME: matchup.home.id, AWAY: matchup.away.id}))
 
 
 def log_of(sheet: Sheet, game_id: str) -> pl.DataFrame:

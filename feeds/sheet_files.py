@@ -18,6 +18,7 @@ HEADER_WITHIN = 30  # lines
 LONGEST_HEADER = 20_000  # bytes
 MAX_CELLS = 150_000_000  # in the columns read: six times a whole game's
 TOTAL = re.compile(r"\s*(grand )?(totals?|sum|average|mean):?\s*", re.IGNORECASE)  # labels a footer
+INCH_MARK = re.compile(rb"""(?<=[,;\t|])( *\d' ?[\d.]+)"(?!")""")  # of a typed 6'9", which would open a quote
 
 
 class Header(NamedTuple):
@@ -36,6 +37,8 @@ def read_sheet(content: bytearray, path: Path, known: Collection[str], what: str
             return read_parquet(content, path, wanted)
         text = as_utf8(content)
         content.clear()
+        if b"'" in text:
+            text = INCH_MARK.sub(rb"\1", text)
         header = find_header(text, wanted)
         if header is None:
             example = next(iter(known))

@@ -27,6 +27,7 @@ SAVED_AS = {
     "German": CLEAN.replace(",", ";").replace("220.5", "220,5").replace("1313", "1.313"),
     "thousands": CLEAN.replace("1313", '"1,313"'),
     "title and headings": "Roster\n\n" + CLEAN.replace("player_id,name", "Player ID,Player Name"),
+    "inches as typed": CLEAN.replace(",81,", ",6'9\",").replace(",72,", ", 6' 0\","),
     "feet and inches": CLEAN.replace(",81,", ",6-9,").replace(",72,", ',"6\'0""",'),
     "centimetres": CLEAN.replace("height", "Height (cm)")
     .replace(",81,", ",205.74,")

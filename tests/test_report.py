@@ -67,6 +67,14 @@ def visit(chromium):
     assert not faults
 
 
+def test_filtering_the_games_filters_the_report(odd_names, tmp_path):
+    folder = shutil.copytree(odd_names, tmp_path / "some")
+    pl.read_parquet(folder / "games.parquet").head(1).write_parquet(folder / "games.parquet")
+    write_report(folder)
+    [row] = csv_rows(folder / "csv/possessions.csv")
+    assert MARKUP in row["offense_names"]
+
+
 def test_no_table_is_cut_off_on_a_laptop(report, visit):
     page = visit(report)
     page.set_viewport_size({"width": 1200, "height": 800})

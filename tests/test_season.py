@@ -179,6 +179,37 @@ def test_a_game_in_two_files_counts_once_from_the_fuller(games, tmp_path):
     assert read_table(tmp_path / "out", "games")["source"].to_list() == [f"{id}.json" for id in IDS]
 
 
+def test_a_later_run_keeps_the_fuller_file_and_another_games_teams(games, tmp_path):
+    whole, out = games / "0021500001.json", tmp_path / "out"
+    run(out, whole)
+    part = json.loads(whole.read_text())
+    del part["events"][0]["moments"][100:]
+    (tmp_path / "part.json").write_text(json.dumps(part))
+    part["events"][0]["home"], part["events"][0]["visitor"] = (
+        part["events"][0][side] for side in ("visitor", "home")
+    )
+    (tmp_path / whole.name).write_text(json.dumps(part))
+    for name, reason in (("part.json", "again"), (whole.name, "of other teams")):
+        with pytest.raises(WeaksideError, match=reason):
+            run(out, tmp_path / name)
+    assert read_table(out, "games")["frames"].item() == len(read_game(whole).frames)
+    (tmp_path / "part.json").replace(whole)  # the same file, changed
+    assert (run(out, whole).analysed, read_table(out, "games")["frames"].item()) == (1, 100)
+
+
+def test_a_players_file_of_strangers_is_remarked_on(games, tmp_path):
+    (tmp_path / "players.csv").write_text("player_id,height\nnobody,80\n")
+    [remark] = run(tmp_path / "out", games / "0021500001.json", players=tmp_path / "players.csv").problems()
+    assert "nobody on the rosters" in remark
+
+
+def test_a_log_without_team_ids_gives_the_same_points(real_data, tmp_path):
+    game, log = real_data / "thinned/0021500019.7z", real_data / "play_by_play/0021500019.csv.gz"
+    pl.read_csv(log, infer_schema=False).drop("PLAYER1_TEAM_ID").write_csv(tmp_path / "log.csv")
+    full, bare = (analyze(game, pbp=each)["possessions"] for each in (log, tmp_path / "log.csv"))
+    assert_frame_equal(bare, full)
+
+
 def test_a_file_that_is_not_ours_or_was_edited_is_never_overwritten(short_games, tmp_path):
     game, theirs = short_games / "0021500001.json", tmp_path / "shots.parquet"
     theirs.write_text("mine")

@@ -22,7 +22,7 @@ from weakside.engine.narration import Narrator
 from weakside.engine.tracker import Tracker, load_forest
 from weakside.feeds import find_games, read_game, read_play_by_play, with_players
 from weakside.feeds.game import Game
-from weakside.feeds.play_by_play import NoPlayByPlay
+from weakside.feeds.play_by_play import NoPlayByPlay, with_teams
 from weakside.kernels.records import TICK, Records
 from weakside.training.split import Split, split_of
 
@@ -123,7 +123,12 @@ def store(path: Path, folder: Path, logs: Sequence[Path], players: dict[str, Pla
     if len(game.frames) < 2:
         return f"{path}: a single frame"
     kept = Path(mkdtemp(dir=folder)) / "game"
-    save(replace(game, matchup=with_players(game.matchup, players), play_by_play=log), kept)
+    save(
+        replace(
+            game, matchup=with_players(game.matchup, players), play_by_play=with_teams(log, game.matchup)
+        ),
+        kept,
+    )
     rate = 1 / float(np.median(np.diff(game.frames.records["time"])))
     return Stored(game.id, round(rate, 2), len(game.frames), kept)
 

@@ -84,7 +84,8 @@ class League:
         self.team_ids: list[str] = [team["team_id"][0] for team in self._rosters]
         by_team = steps.partition_by("team_id", as_dict=True)
         self._steps = [by_team[team_id,] for team_id in self.team_ids]
-        self._names = _team_names(plays.games, self.team_ids)
+        idle = sorted({*plays.games["home_id"], *plays.games["away_id"]} - set(self.team_ids))
+        self._names = _team_names(plays.games, self.team_ids + idle)
         self._habits = Habits(
             [_action_counts(own, len(team)) for own, team in zip(self._steps, self._rosters, strict=True)],
             [team["position_code"].to_numpy() for team in self._rosters],
@@ -109,13 +110,14 @@ class League:
     def teams(self) -> list[tuple[str, str, list[str]]]:
         """Each team's id, name and players."""
         players = (_labels(_players(roster)) for roster in self._rosters)
-        return list(zip(self.team_ids, self._names, players, strict=True))
+        return list(zip(self.team_ids, self._names, players, strict=False))
 
     def offense(self, team: str) -> Offense:
         """A team by its id, name or abbreviation."""
-        return self._offense(
-            self.team_ids.index(team) if team in self.team_ids else find(team, self._names, "team")
-        )
+        index = self.team_ids.index(team) if team in self.team_ids else find(team, self._names, "team")
+        if index >= len(self.team_ids):
+            raise WeaksideError(f"{list(self._names)[index]} finished no play in these games")
+        return self._offense(index)
 
     def _fit_offense(self, team: int) -> Offense:
         steps = self._steps[team]
