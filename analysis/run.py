@@ -79,7 +79,8 @@ def _rivals(stored: list[StoredGame], recipe: str, paths: Sequence[Path]) -> Cho
         game.game_id: (path, game)
         for game in stored
         if game.recipe == recipe
-        and (path := Path(game.path or game.provenance.source)) not in places
+        and game.path
+        and (path := Path(game.path)) not in places
         and (path.name not in names or path.exists())
     }
 
