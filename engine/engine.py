@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import msgspec
@@ -14,7 +14,7 @@ from weakside.engine.eav import EavValuer
 from weakside.engine.errors import WeaksideError
 from weakside.engine.events import End, Event
 from weakside.engine.frames import Frames
-from weakside.engine.game import Matchup
+from weakside.engine.game import Matchup, Player
 from weakside.engine.models import ModelSet, load_models
 from weakside.engine.narration import Narrator, known
 from weakside.engine.space import SpaceValuer
@@ -47,10 +47,15 @@ class Engine:
     """Causal and deterministic: a game gives the same events however its frames are chunked.
 
     `models` is `default`, `paper`, a folder or a loaded set. `threshold` defaults to the set's own.
+    `players`, by id, describes whoever takes the floor without being on a roster.
     """
 
     def __init__(
-        self, matchup: Matchup, models: str | ModelSet = "default", threshold: float | None = None
+        self,
+        matchup: Matchup,
+        models: str | ModelSet = "default",
+        threshold: float | None = None,
+        players: Mapping[str, Player] | None = None,
     ) -> None:
         self.matchup = matchup
         self.models = models if isinstance(models, ModelSet) else load_models(models)
@@ -59,7 +64,7 @@ class Engine:
             raise WeaksideError(f"the threshold must be a number of points, not {threshold}")
         self.seq = 0
         self._last_frame: tuple[float, int | None, float | None] | None = None
-        self._tracker = Tracker(matchup, load_forest(self.models.part("reading")))
+        self._tracker = Tracker(matchup, load_forest(self.models.part("reading")), players)
         self._narrator = Narrator(matchup, self._tracker.players)
         self._valuers: list[Valuer] = [valuer(matchup, self.models, self.threshold) for valuer in VALUERS]
 

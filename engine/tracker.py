@@ -1,6 +1,6 @@
 """The half of the engine that reads the game: frames in, readings and scenes out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -45,7 +45,10 @@ def load_forest(folder: Path = SHIPPED) -> Records:
 class Tracker:
     """Finds ends, possessions, handlers, passes and shots, causally. It is all that training needs."""
 
-    def __init__(self, matchup: Matchup, forest: Records | None = None) -> None:
+    def __init__(
+        self, matchup: Matchup, forest: Records | None = None, known: Mapping[str, Player] | None = None
+    ) -> None:
+        self._known = known or {}
         self.players: list[Player] = []  # by code
         self._teams = matchup.home, matchup.away
         self._codes: dict[tuple[int, str], int] = {}
@@ -94,9 +97,8 @@ class Tracker:
     def _code(self, side: int, id: str) -> int:
         if (side, id) not in self._codes:
             self._codes[side, id] = len(self.players)
-            self.players.append(
-                next((entry for entry in self._teams[side].players if entry.id == id), Player(id))
-            )
+            listed = (entry for entry in self._teams[side].players if entry.id == id)
+            self.players.append(next(listed, self._known.get(id) or Player(id)))
         return self._codes[side, id]
 
     @property

@@ -94,10 +94,9 @@ def with_players(matchup: Matchup, players: Mapping[str, Player]) -> Matchup:
 
 
 def knows_nobody(players: Mapping[str, Player], matchup: Matchup) -> bool:
-    """Whether a players file was given, and has no id of these rosters."""
-    return bool(players) and not any(
-        each.id in players for each in matchup.home.players + matchup.away.players
-    )
+    """Whether there is a players file and a roster, and they share no id."""
+    ids = {player.id for player in matchup.home.players + matchup.away.players}
+    return bool(players and ids) and ids.isdisjoint(players)
 
 
 def merged(player: Player, listed: Player | None) -> Player:

@@ -37,18 +37,18 @@ class Service:
         self.scribe = Scribe(log, self.channels)
         # Two workers, so that a timeout's summary never waits behind a season's what-if.
         self.summaries, self.studies = Worker(settings), Worker(settings)
-        self._players = players
+        self.players = players
         metrics.FEEDS.set_function(lambda: self.scribe.feeds)
         metrics.VIEWERS.set_function(lambda: self.channels.viewers)
         metrics.VIEWER_LAG.set_function(self.channels.worst_lag)
 
     def new_game(self, matchup: Matchup) -> NewGame:
-        if self._players:
+        if self.players:
             from weakside.feeds.players import NOBODY_KNOWN, knows_nobody, with_players
 
-            if knows_nobody(self._players, matchup):
+            if knows_nobody(self.players, matchup):
                 logger.warning(NOBODY_KNOWN)
-            matchup = with_players(matchup, self._players)
+            matchup = with_players(matchup, self.players)
         return NewGame.of(matchup, "feed", time.time(), Progress(self.models.name, self.threshold))
 
     @asynccontextmanager

@@ -127,7 +127,7 @@ class FeedSession:
         service.channels.owners.add(self._owner)
         try:
             matchup = await service.log.matchup(record.epoch) or record.matchup
-            self._game = LiveGame(record, matchup, service.models, service.threshold)
+            self._game = LiveGame(record, matchup, service.models, service.threshold, service.players)
             self._gate = intake.Gate(progress)
             self._units = UnitCheck(matchup.court)
             await self._game.resume(service.log)

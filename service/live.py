@@ -3,13 +3,14 @@
 import asyncio
 import logging
 import time
+from collections.abc import Mapping
 from functools import partial
 
 import msgspec
 
 from weakside.engine import Engine
 from weakside.engine.events import Event, Possession, Tick
-from weakside.engine.game import Matchup
+from weakside.engine.game import Matchup, Player
 from weakside.engine.models import ModelSet
 from weakside.feeds.protocol import Ack, Frame, Refusal, to_frames
 from weakside.service import metrics
@@ -32,7 +33,14 @@ def note(progress: Progress, events: list[Event]) -> None:
 
 
 class LiveGame:
-    def __init__(self, record: GameRecord, matchup: Matchup, models: ModelSet, threshold: float) -> None:
+    def __init__(
+        self,
+        record: GameRecord,
+        matchup: Matchup,
+        models: ModelSet,
+        threshold: float,
+        players: Mapping[str, Player] | None = None,
+    ) -> None:
         self.id, self.epoch, self.owner = record.id, record.epoch, record.owner
         self.ack = Ack(record.progress.time, record.ended)  # what is known to be stored
         self.failure: Refusal | None = None  # once set, the engine is ahead of the log and of no more use
@@ -40,7 +48,7 @@ class LiveGame:
         self.frames: list[Frame] = []  # valued, and waiting to be stored
         self.entries: list[Entry] = []
         self.waiting_since = 0.0  # when the frame that caused the first of those entries arrived
-        self._new_engine = partial(Engine, matchup, models, threshold)
+        self._new_engine = partial(Engine, matchup, models, threshold, players)
         self._engine = self._new_engine()
         self._progress = msgspec.structs.replace(record.progress, models=models.name, threshold=threshold)
         self._revision, self._seq = record.revision, record.last_seq

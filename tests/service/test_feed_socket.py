@@ -1,3 +1,4 @@
+import dataclasses
 import json
 
 import pytest
@@ -7,6 +8,7 @@ from websockets.exceptions import ConnectionClosed
 
 from tests.engine_runs import editable
 from tests.service.wire import TEAMS, dial, feeding, frame, messages, new_id, plain, undisturbed
+from weakside.engine.game import Matchup, Player, Team
 from weakside.feeds import read_game
 from weakside.feeds.protocol import from_frames, to_frames
 from weakside.service.settings import MAX_MESSAGE_BYTES
@@ -259,3 +261,15 @@ def test_no_message_kills_the_socket_or_the_engine(server, game, spoils, noise, 
         codes = {reply.get("code") for reply in feed.until(ended=True)}
     assert "engine_failed" not in codes
     assert "Traceback" not in server.output
+
+
+def test_the_players_file_serves_a_feed_with_no_roster(start_server, game, tmp_path):
+    everyone = game.matchup.home.players + game.matchup.away.players
+    rows = "".join(f"{player.id},250,500\n" for player in everyone)
+    (tmp_path / "players.csv").write_text(f"player_id,three_made,three_attempts\n{rows}")
+    server, frames = start_server("--players", tmp_path / "players.csv"), game.frames[:100]
+    teams = {side: Team(getattr(game.matchup, side).id) for side in ("home", "away")}
+    marksmen = tuple(Player(player.id, three_made=250, three_attempts=500) for player in everyone)
+    server.feed(dataclasses.replace(game, matchup=Matchup(**teams)), "bare", frames=frames)
+    informed = Matchup(**{side: Team(team.id, players=marksmen) for side, team in teams.items()})
+    assert server.events("bare") == undisturbed(informed, frames) != undisturbed(Matchup(**teams), frames)
