@@ -149,10 +149,10 @@ def test_no_request_that_the_description_suggests_gets_a_500(server, game):
             @settings(max_examples=4, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
             @given(case=operation.as_strategy(generation_mode=mode))
             def call(case):
-                case.call_and_validate(base_url=server.url, checks=wanted)
+                case.call_and_validate(timeout=120, base_url=server.url, checks=wanted)
                 if "game_id" in (case.path_parameters or {}):
                     case.path_parameters["game_id"] = game_id
-                    case.call_and_validate(base_url=server.url, checks=wanted)
+                    case.call_and_validate(timeout=120, base_url=server.url, checks=wanted)
 
             if mode.is_positive or any(operation.iter_parameters()):
                 call()
