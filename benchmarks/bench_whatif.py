@@ -18,7 +18,7 @@ from weakside.analysis.whatif.league import League
 from weakside.analysis.whatif.policy import read_policy
 from weakside.analysis.whatif.states import POINTS, STEPS_PER_SLICE
 from weakside.analysis.whatif.steps import read_plays
-from weakside.kernels.simulator import PASS, POINTS_SCORED, TURNOVER
+from weakside.kernels.whatif.simulator import PASS, POINTS_SCORED, TURNOVER
 
 GAMES = 8
 SEASONS = 500

@@ -10,9 +10,9 @@ from weakside.engine.appraisal import Appraiser
 from weakside.engine.game import Player
 from weakside.engine.models import ModelSet
 from weakside.engine.shooters import profiles_of
+from weakside.kernels.actions.double_teams import MOMENT, watch_handler
 from weakside.kernels.court import COURTS
-from weakside.kernels.doubling import MOMENT, watch_handler
-from weakside.kernels.entities import STATE, STATE_SIZE, describe_states
+from weakside.kernels.features.entities import STATE, STATE_SIZE, describe_states
 from weakside.kernels.records import ON_COURT, Floats, Records
 
 # By the handler's slot, those of his teammates, in the order of the nets' actions.

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from weakside.engine.errors import WeaksideError
 from weakside.engine.evidence import Evidence
 from weakside.engine.models import MANIFEST, ModelSet, load_models, open_net
-from weakside.kernels.entities import ENTITIES_VERSION, STATE_SIZE
+from weakside.kernels.features.entities import ENTITIES_VERSION, STATE_SIZE
 from weakside.kernels.records import Floats
 
 ADVICE_FORMAT = 1

@@ -10,8 +10,8 @@ from weakside.engine.game import Player
 from weakside.engine.models import ModelSet
 from weakside.engine.shooters import profiles_of
 from weakside.kernels.court import COURTS
-from weakside.kernels.features import describe_options
-from weakside.kernels.features_record import FEATURES, OPTION
+from weakside.kernels.features.options import describe_options
+from weakside.kernels.features.record import FEATURES, OPTION
 from weakside.kernels.records import ON_COURT, Floats, Records
 
 IS_HANDLER, SPOT_VALUE = FEATURES.index("is_handler"), FEATURES.index("spot_value")

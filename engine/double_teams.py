@@ -6,7 +6,7 @@ import msgspec
 
 from weakside.engine.advice_inputs import Moment
 from weakside.engine.events import DoubleTeam, Event, Tick
-from weakside.kernels.doubling import SLACK
+from weakside.kernels.actions.double_teams import SLACK
 from weakside.kernels.records import NOBODY, ON_COURT
 
 # The paper asks for two one-second windows running, which leaves out help on a drive or round a screen.

@@ -7,9 +7,9 @@ from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Tick
 from weakside.engine.models import ModelSet
 from weakside.kernels.court import COURTS
-from weakside.kernels.field import EXTRAPOLATION, Movement, control
-from weakside.kernels.grid import cell_centres
 from weakside.kernels.records import DEFENSE, OFFENSE, ON_COURT, Floats
+from weakside.kernels.space.field import EXTRAPOLATION, Movement, control
+from weakside.kernels.space.grid import cell_centres
 
 BYTES_PER_POINT = 160
 PAPER_MOVEMENT = Movement()

@@ -12,7 +12,7 @@ import onnxruntime
 from weakside import model_artifacts
 from weakside.engine.errors import WeaksideError
 from weakside.kernels.court import COURTS
-from weakside.kernels.features_record import FEATURES, FEATURES_VERSION
+from weakside.kernels.features.record import FEATURES, FEATURES_VERSION
 from weakside.kernels.records import Floats
 
 SHIPPED = Path(model_artifacts.__file__).parent

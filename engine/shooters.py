@@ -7,7 +7,7 @@ import numpy as np
 
 from weakside.engine.game import Player
 from weakside.kernels.court import ZONES
-from weakside.kernels.features_record import PROFILE
+from weakside.kernels.features.record import PROFILE
 from weakside.kernels.records import Records
 
 # The NBA in 2014-15, by zone: the share of shots made, and the share of all shots taken there.

@@ -15,7 +15,7 @@ from weakside.engine.game import Matchup
 from weakside.engine.models import ModelSet
 from weakside.engine.survey import Surveyor
 from weakside.kernels.records import NOBODY, STOPPAGE, TICK, TICK_SECONDS
-from weakside.kernels.regions import Region
+from weakside.kernels.space.regions import Region
 
 # A pass into a hole: the hole, its worth, the index of the scene, the cutter's slot and the spot.
 Lead = tuple[OpenHole, float, int, int, tuple[float, float]]

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from weakside.kernels.field import Movement
-from weakside.kernels.grid import cell_centres
 from weakside.kernels.records import Floats, Records
-from weakside.kernels.regions import REGION, SMALLEST_HOLE
-from weakside.kernels.survey import survey
+from weakside.kernels.space.field import Movement
+from weakside.kernels.space.grid import cell_centres
+from weakside.kernels.space.regions import REGION, SMALLEST_HOLE
+from weakside.kernels.space.survey import survey
 
 WORTHWHILE = 0.5  # points: only what a cell is worth above this counts as space
 

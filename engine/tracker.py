@@ -14,9 +14,9 @@ from weakside.engine.frames import Frames, Lineup, unknown_frames
 from weakside.engine.game import Matchup, Player
 from weakside.kernels.compile import source_digest
 from weakside.kernels.court import COURTS
-from weakside.kernels.forest import NODE
 from weakside.kernels.records import MAX_PLAYERS, NOBODY, READING, SCENE, Records
 from weakside.kernels.tracker import step
+from weakside.kernels.tracker.forest import NODE
 from weakside.kernels.tracker.intake import SLOWEST_STEP, Codes
 from weakside.kernels.tracker.state import FEATURES_VERSION, HISTORY, OUTPUT, STATE
 

@@ -14,8 +14,8 @@ from weakside.engine.game import Matchup, Player, Team
 from weakside.feeds.archives import no_tracking
 from weakside.feeds.coordinates import Coordinates
 from weakside.feeds.game import Game
+from weakside.kernels.files.sightings import BALL, IGNORED, Codes, place_sightings
 from weakside.kernels.records import MAX_PLAYERS, Floats
-from weakside.kernels.sightings import BALL, IGNORED, Codes, place_sightings
 
 Numbers = NDArray[np.float64]
 Indexes = NDArray[np.int64]

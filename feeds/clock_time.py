@@ -7,7 +7,7 @@ import polars as pl
 
 from weakside.engine.errors import WeaksideError
 from weakside.feeds.assembly import Indexes, Numbers
-from weakside.kernels.sightings import number_frames
+from weakside.kernels.files.sightings import number_frames
 
 CLOCKS = ("period", "game_clock", "shot_clock")
 SIGHTING = (*CLOCKS, "who", "x", "y", "z")

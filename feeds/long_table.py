@@ -16,7 +16,7 @@ from weakside.feeds.mapping import Columns, Mapping
 from weakside.feeds.nba import NBA_TEAMS, game_id_of
 from weakside.feeds.sheets import Sheet, factorize
 from weakside.feeds.wall_time import by_wall_time, times_in
-from weakside.kernels.sightings import BALL, IGNORED
+from weakside.kernels.files.sightings import BALL, IGNORED
 
 LONGEST_PERIOD = 1200  # s: a college half
 

@@ -21,7 +21,7 @@ from weakside.feeds.coordinates import Coordinates
 from weakside.feeds.game import Game
 from weakside.feeds.sheet_files import read_sheet
 from weakside.feeds.skillcorner_events import DynamicEvents, Id, actions_of, log_of
-from weakside.kernels.sightings import BALL
+from weakside.kernels.files.sightings import BALL
 
 Document = TypeVar("Document")
 

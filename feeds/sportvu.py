@@ -28,8 +28,8 @@ from weakside.feeds.coordinates import Coordinates
 from weakside.feeds.game import Game
 from weakside.feeds.nba import game_id_of
 from weakside.feeds.sheets import factorize
-from weakside.kernels.moments import DAMAGED, HEAD, ROW, Text, find_moments, read_moments
-from weakside.kernels.sightings import BALL, IGNORED
+from weakside.kernels.files.moments import DAMAGED, HEAD, ROW, Text, find_moments, read_moments
+from weakside.kernels.files.sightings import BALL, IGNORED
 
 # Feet from a corner of a 94 × 50 court, with y down the page: only when mirrored do left-handers finish
 # on the left of the rim, and shots fall on the side that the league's shot chart gives them.

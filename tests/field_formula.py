@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import ndtr
 
-from weakside.kernels.grid import cell_centres
+from weakside.kernels.space.grid import cell_centres
 
 R, A, S = 0.2, 20.0, 20.0
 

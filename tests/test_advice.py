@@ -19,7 +19,7 @@ from weakside.engine.events import Shot, Tick
 from weakside.engine.game import Matchup, Team
 from weakside.engine.models import load_models
 from weakside.engine.warmup import standing_set
-from weakside.kernels.entities import STATE, STATE_SIZE
+from weakside.kernels.features.entities import STATE, STATE_SIZE
 
 ANYONE = Matchup(Team("home"), Team("away"))
 

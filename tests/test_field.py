@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from tests.field_formula import formula_field
 from weakside.engine.errors import WeaksideError
 from weakside.engine.field import control_field, field_bytes
-from weakside.kernels.value_shape import value_shape
+from weakside.kernels.space.value_shape import value_shape
 from weakside.training.value_map import fit_value_map, write_value_maps
 
 STILL = np.zeros((5, 2))

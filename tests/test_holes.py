@@ -12,7 +12,7 @@ from weakside.engine.events import Hole, Tick
 from weakside.engine.field import tick_field
 from weakside.engine.models import load_models
 from weakside.feeds import read_game
-from weakside.kernels.grid import cell_centres
+from weakside.kernels.space.grid import cell_centres
 
 # Defender C is drawn to the ball at 1 s and is back at 3 s, leaving his man's wing empty meanwhile.
 HELP = {"C": [(0.8, -26, -17), (1.0, -17, 3), (2.8, -17, 3), (3.0, -26, -17)]}

@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from weakside.engine.advice_models import HOLD, MATES, SHOOT, choose
-from weakside.kernels.entities import STATE, STATE_SIZE
+from weakside.kernels.features.entities import STATE, STATE_SIZE
 from weakside.training.advice.nets import PlayerNet
 from weakside.training.advice.off_policy import OffPolicy, always, heeding
 from weakside.training.advice.q_learning import Schedule, fit_habit, fit_values, greedy, scores_of

@@ -14,7 +14,7 @@ from weakside.analysis.whatif.states import ARC_THREE, CORNER_THREE, HEAVE, MIDR
 from weakside.analysis.whatif.steps import Plays, read_plays
 from weakside.analysis.whatif.validation import fit_to_games
 from weakside.engine.game import Player
-from weakside.kernels.simulator import FOULED, KEEP, PASS, SHOOT, SPOTS, TURNOVER
+from weakside.kernels.whatif.simulator import FOULED, KEEP, PASS, SHOOT, SPOTS, TURNOVER
 
 PLACE = {"game_id": "g", "possession": 1, "chance": 1, "team_id": "t"}
 TOP, CORNER = (-16.0, 0.0), (-43.0, 23.0)

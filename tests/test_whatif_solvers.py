@@ -5,7 +5,16 @@ import pytest
 
 from weakside.analysis.whatif.chain import Chain, expected, points_per_play, simulate
 from weakside.analysis.whatif.states import CORNER_THREE, MIDRANGE, SLICES, STEPS
-from weakside.kernels.simulator import FOULED, KEEP, PASS, POINTS_SCORED, SHOOT, SPOTS, TURNOVER, TURNOVERS
+from weakside.kernels.whatif.simulator import (
+    FOULED,
+    KEEP,
+    PASS,
+    POINTS_SCORED,
+    SHOOT,
+    SPOTS,
+    TURNOVER,
+    TURNOVERS,
+)
 
 ELBOW, CORNER = 2 * MIDRANGE + 1, 2 * CORNER_THREE
 

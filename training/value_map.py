@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 from weakside.kernels.court import COURTS
-from weakside.kernels.grid import cell_centres
 from weakside.kernels.records import Floats
-from weakside.kernels.value_shape import shape_at
+from weakside.kernels.space.grid import cell_centres
+from weakside.kernels.space.value_shape import shape_at
 
 Array = NDArray[Any]
 

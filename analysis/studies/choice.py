@@ -8,9 +8,9 @@ from weakside.analysis.studies.estimates import COUNT, mean_of, table, with_inte
 from weakside.analysis.studies.game import StudiedGame
 from weakside.analysis.timeline import NO_TICK, Array
 from weakside.engine.survey import Surveyor
-from weakside.kernels.grid import COLUMNS
 from weakside.kernels.records import NOBODY
-from weakside.kernels.regions import NO_HOLE
+from weakside.kernels.space.grid import COLUMNS
+from weakside.kernels.space.regions import NO_HOLE
 
 NEXT_TICKS = range(1, 11)  # 2 s
 

@@ -7,8 +7,8 @@ from weakside.analysis.studies.game import StudiedGame
 from weakside.analysis.timeline import Array
 from weakside.engine.survey import WORTHWHILE, Surveyor
 from weakside.kernels.court import COURTS
-from weakside.kernels.field import Movement
-from weakside.kernels.value_shape import shape_at
+from weakside.kernels.space.field import Movement
+from weakside.kernels.space.value_shape import shape_at
 
 # With no uncertainty, Clark's fold is a plain minimum and the first to arrive takes the cell.
 KINEMATIC = Movement(indecision=1e-4, growth=0.0, error_cost=0.0)

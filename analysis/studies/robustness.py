@@ -10,8 +10,8 @@ from weakside.analysis.studies.game import StudiedGame
 from weakside.analysis.timeline import NO_TICK
 from weakside.engine.events.space import AFTER, BEFORE
 from weakside.engine.survey import Surveyor
-from weakside.kernels.field import Movement
-from weakside.kernels.value_shape import value_shape
+from weakside.kernels.space.field import Movement
+from weakside.kernels.space.value_shape import value_shape
 
 ACTIONS_IN_ALL = 1200
 REFERENCE, JITTERED = "As shipped", "Positions jittered by 1 ft"

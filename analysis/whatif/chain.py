@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from weakside.analysis.whatif.states import POINTS, SLICES, STEPS, STEPS_PER_SLICE
 from weakside.kernels.records import Floats
-from weakside.kernels.simulator import (
+from weakside.kernels.whatif.simulator import (
     KEEP,
     PASS,
     POINTS_SCORED,

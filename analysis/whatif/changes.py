@@ -12,7 +12,7 @@ from weakside.analysis.whatif.shrinkage import TINY, Array, normalised
 from weakside.analysis.whatif.states import PRESSURES, REGIONS, STEP_SECONDS, STEPS
 from weakside.engine.errors import WeaksideError
 from weakside.kernels.records import ON_COURT
-from weakside.kernels.simulator import PASS, SPOTS, TURNOVER
+from weakside.kernels.whatif.simulator import PASS, SPOTS, TURNOVER
 
 CLOCK = (np.arange(STEPS) + 0.5) * STEP_SECONDS  # the middle of each step
 

@@ -12,7 +12,7 @@ from weakside.analysis.whatif.results import Comparison, Estimate, Figures, Foun
 from weakside.analysis.whatif.search import best_rules
 from weakside.analysis.whatif.shrinkage import TINY, Array
 from weakside.analysis.whatif.states import REGIONS
-from weakside.kernels.simulator import POINTS_SCORED, TURNOVERS
+from weakside.kernels.whatif.simulator import POINTS_SCORED, TURNOVERS
 
 SEASONS = 500
 HISTOGRAM_BINS = 24

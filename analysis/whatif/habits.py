@@ -20,7 +20,7 @@ from weakside.analysis.whatif.shrinkage import (
     tilt,
 )
 from weakside.analysis.whatif.states import SLICES
-from weakside.kernels.simulator import FOULED, KEEP, PASS, SHOOT, TURNOVER
+from weakside.kernels.whatif.simulator import FOULED, KEEP, PASS, SHOOT, TURNOVER
 
 ACTIONS = SHOOT + 1
 KINDS = (

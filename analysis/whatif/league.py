@@ -20,7 +20,7 @@ from weakside.analysis.whatif.states import REGIONS, SLICES, STEPS, STEPS_PER_SL
 from weakside.analysis.whatif.steps import LONGEST_LAPSE, Plays
 from weakside.engine.errors import WeaksideError
 from weakside.engine.game import Player
-from weakside.kernels.simulator import KEEP, PASS, SHOOT, SPOTS, TURNOVER
+from weakside.kernels.whatif.simulator import KEEP, PASS, SHOOT, SPOTS, TURNOVER
 
 DRAWS = 100
 MOST_PLAYERS = 100  # of a team; its passing tensor grows with their square

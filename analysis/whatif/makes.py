@@ -20,7 +20,7 @@ from weakside.analysis.whatif.states import REGIONS
 from weakside.engine.game import Player
 from weakside.engine.shooters import zone_skills
 from weakside.kernels.court import LONG, RIM, SHORT, THREE
-from weakside.kernels.simulator import SPOTS
+from weakside.kernels.whatif.simulator import SPOTS
 
 GROUPS = 8
 MIX_SHOTS = 15  # a player's own shot mix counts for half at this many

@@ -29,7 +29,7 @@ from weakside.analysis.whatif.states import (
     STEPS,
 )
 from weakside.kernels.court import COURTS, Court
-from weakside.kernels.simulator import FOULED, KEEP, PASS, SHOOT, TURNOVER
+from weakside.kernels.whatif.simulator import FOULED, KEEP, PASS, SHOOT, TURNOVER
 
 Scan = Callable[[str], pl.LazyFrame]
 

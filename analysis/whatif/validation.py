@@ -14,7 +14,7 @@ from weakside.analysis.whatif.shrinkage import Array
 from weakside.analysis.whatif.states import CORNER_THREE, POINTS
 from weakside.analysis.whatif.steps import Plays
 from weakside.engine.errors import WeaksideError
-from weakside.kernels.simulator import FOULED, POINTS_SCORED, SHOOT, TURNOVER, TURNOVERS
+from weakside.kernels.whatif.simulator import FOULED, POINTS_SCORED, SHOOT, TURNOVER, TURNOVERS
 
 MEASURES = ("twos", "threes", "turnovers", "points")
 FOLDS = 5

@@ -2,12 +2,12 @@
 
 import math
 
-from weakside.kernels.forest import log_odds
 from weakside.kernels.records import NOBODY, Record, Records
 from weakside.kernels.routine import routine
 from weakside.kernels.tracker.clocks import shot_clock_running
 from weakside.kernels.tracker.ends import side_attacking
 from weakside.kernels.tracker.examples import add, begin, keep
+from weakside.kernels.tracker.forest import log_odds
 from weakside.kernels.tracker.history import (
     NO_FRAME,
     frame_before,

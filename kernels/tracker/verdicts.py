@@ -2,7 +2,6 @@
 
 import math
 
-from weakside.kernels.forest import log_odds
 from weakside.kernels.records import (
     NOBODY,
     ON_COURT,
@@ -13,6 +12,7 @@ from weakside.kernels.routine import routine
 from weakside.kernels.tracker.arc_features import describe_arc, describe_thrower
 from weakside.kernels.tracker.arcs import RELEASE_HEIGHT, release_frame
 from weakside.kernels.tracker.ends import side_attacking
+from weakside.kernels.tracker.forest import log_odds
 from weakside.kernels.tracker.history import (
     newest,
     sample,

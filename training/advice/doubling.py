@@ -12,7 +12,7 @@ from torch import nn
 from weakside.analysis.intervals import Column, Estimate, by_game, correlation, mean
 from weakside.engine.advice_models import DOUBLE_TEAM, STAY, choose, doubling_margins
 from weakside.engine.evidence import Evidence
-from weakside.kernels.entities import ATTACKER_FEATURES, PLAY_FEATURES
+from weakside.kernels.features.entities import ATTACKER_FEATURES, PLAY_FEATURES
 from weakside.kernels.records import Floats
 from weakside.training.advice.learner import VALUES, Trial, above_zero, row, tested_on
 from weakside.training.advice.nbnet import NBNet

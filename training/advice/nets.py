@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from weakside.engine.advice_models import MATES, SHOOT
-from weakside.kernels.entities import ATTACKER_FEATURES, DEFENDER_FEATURES, PLAY_FEATURES
+from weakside.kernels.features.entities import ATTACKER_FEATURES, DEFENDER_FEATURES, PLAY_FEATURES
 from weakside.kernels.records import ON_COURT
 
 ATTACKER, DEFENDER = len(ATTACKER_FEATURES), len(DEFENDER_FEATURES)

@@ -18,7 +18,7 @@ from weakside.engine.advice_models import (
 )
 from weakside.engine.errors import WeaksideError
 from weakside.engine.models import ModelSet
-from weakside.kernels.entities import ENTITIES_VERSION, STATE_SIZE
+from weakside.kernels.features.entities import ENTITIES_VERSION, STATE_SIZE
 from weakside.kernels.records import Floats
 from weakside.training.advice import doubling, nbnet, shooting
 from weakside.training.advice.learner import Trial, fit_adviser, scored

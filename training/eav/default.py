@@ -11,7 +11,7 @@ import torch
 from scipy.special import logit
 from torch import nn
 
-from weakside.kernels.features_record import FEATURES, OBSTACLES, PASSING, PRESSURE, THREAT
+from weakside.kernels.features.record import FEATURES, OBSTACLES, PASSING, PRESSURE, THREAT
 from weakside.training.eav.fit import features_of, fit, offset_to_outcomes, predict
 from weakside.training.eav.nets import HandlerOrTeammate, Limit, SignedNet
 from weakside.training.eav.rows import GATHER_SECONDS, Rows, zone_of

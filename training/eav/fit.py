@@ -7,7 +7,7 @@ import torch
 from scipy.optimize import brentq
 from torch import Tensor, nn
 
-from weakside.kernels.features_record import FEATURES
+from weakside.kernels.features.record import FEATURES
 
 
 def features_of(rows: pl.DataFrame) -> Tensor:

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import linear
 
-from weakside.kernels.features_record import FEATURES
+from weakside.kernels.features.record import FEATURES
 
 WIDTH = 32
 RARE = 0.005  # the share of training rows beyond each end of a context feature's range

@@ -6,7 +6,7 @@ import polars as pl
 import torch
 from torch import nn
 
-from weakside.kernels.features_record import PAPER_PASS, PAPER_SHOT
+from weakside.kernels.features.record import PAPER_PASS, PAPER_SHOT
 from weakside.training.eav.fit import features_of, fit
 from weakside.training.eav.nets import paper_net
 from weakside.training.eav.rows import Rows

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from weakside.analysis.scorer import EARLIEST, LATEST, entries_of
 from weakside.engine.appraisal import Describer
 from weakside.kernels.court import MID_ENDS, RIM_ENDS, SHORT_ENDS, THREE
-from weakside.kernels.features_record import FEATURES
+from weakside.kernels.features.record import FEATURES
 from weakside.kernels.records import LOST_BALL, NOBODY, OFFENSE, ON_COURT, PASS, SHOT, TICK
 from weakside.training.corpus import TrackedGame
 from weakside.training.split import split_of

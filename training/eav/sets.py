@@ -12,7 +12,7 @@ from torch import nn
 
 from weakside.engine.errors import WeaksideError
 from weakside.engine.models import MANIFEST, SETS, Manifest, ModelSet, read_manifest
-from weakside.kernels.features_record import FEATURES, FEATURES_VERSION
+from weakside.kernels.features.record import FEATURES, FEATURES_VERSION
 from weakside.training.corpus import FULL_RATE, Corpus
 from weakside.training.eav import default, paper
 from weakside.training.eav.fit import features_of

@@ -12,9 +12,9 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from weakside.engine.errors import WeaksideError
 from weakside.engine.tracker import FOREST
 from weakside.feeds.game import Game
-from weakside.kernels.forest import LEAF, NODE
 from weakside.kernels.records import Records
 from weakside.kernels.tracker import arc_features, offense
+from weakside.kernels.tracker.forest import LEAF, NODE
 from weakside.kernels.tracker.state import FEATURES_VERSION, HAS_BALL, IS_MADE, IS_SHOOTER, IS_SHOT, IS_THREE
 from weakside.training.reading.accuracy import accuracy
 from weakside.training.reading.labels import Rows, arc_rows, offense_rows

@@ -3,7 +3,7 @@
 import math
 
 from weakside.kernels.court import Court, rim_distance
-from weakside.kernels.features_shot import FAR, NEAR, TIGHT, TINY, angle_between, fading, ramp
+from weakside.kernels.features.shots import FAR, NEAR, TIGHT, TINY, angle_between, fading, ramp
 from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, Record
 from weakside.kernels.routine import routine
 

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from weakside.kernels.compile import part
-from weakside.kernels.grid import COLUMNS, FIRST_Y
 from weakside.kernels.outline import hundredths
 from weakside.kernels.records import NOBODY, ON_COURT, Floats, Records
 from weakside.kernels.routine import routine
+from weakside.kernels.space.grid import COLUMNS, FIRST_Y
 
 Labels = NDArray[np.int16]  # for each cell, the number of its hole from 1, or NO_HOLE
 

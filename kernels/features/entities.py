@@ -8,10 +8,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from weakside.kernels.actions.double_teams import gap, gap_to_others
 from weakside.kernels.compile import kernel
 from weakside.kernels.court import RIM, THREE, Court
-from weakside.kernels.doubling import gap, gap_to_others
-from weakside.kernels.features import seconds_to_shoot
+from weakside.kernels.features.options import seconds_to_shoot
 from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, Floats, Record, Records
 from weakside.kernels.routine import routine
 

@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 
 from weakside.kernels.compile import kernel
 from weakside.kernels.court import COURTS, Court, beyond_arc, rim_distance
-from weakside.kernels.grid import cell_centres
 from weakside.kernels.records import Floats
+from weakside.kernels.space.grid import cell_centres
 
 TWOS = (0.0, 15.0), (1.35, 0.85)  # feet from the rim, and the points there
 THREES = (0.0, 13.0), (1.05, 0.35)  # feet beyond the arc, and the points there

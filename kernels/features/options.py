@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from weakside.kernels.compile import kernel
 from weakside.kernels.court import Court, beyond_arc
-from weakside.kernels.features_pass import BALL_SPEED, describe_frozen_pass, describe_threat
-from weakside.kernels.features_record import DIMINISHING, FEATURES
-from weakside.kernels.features_shot import describe_frozen_shot, describe_pressure, describe_spot
+from weakside.kernels.features.passes import BALL_SPEED, describe_frozen_pass, describe_threat
+from weakside.kernels.features.record import DIMINISHING, FEATURES
+from weakside.kernels.features.shots import describe_frozen_shot, describe_pressure, describe_spot
 from weakside.kernels.records import NOBODY, OFFENSE, Floats, Record, Records
 from weakside.kernels.routine import routine
 

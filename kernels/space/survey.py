@@ -4,11 +4,13 @@ import math
 
 import numpy as np
 
+from weakside.kernels.actions.double_teams import gap
 from weakside.kernels.compile import kernel, part
 from weakside.kernels.court import RIM_HEIGHT
-from weakside.kernels.doubling import gap
-from weakside.kernels.features_pass import BALL_SPEED
-from weakside.kernels.field import (
+from weakside.kernels.features.passes import BALL_SPEED
+from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, Floats, Record, Records
+from weakside.kernels.routine import routine
+from weakside.kernels.space.field import (
     EXTRAPOLATION,
     MEAN,
     VARIANCE,
@@ -20,8 +22,7 @@ from weakside.kernels.field import (
     course,
     f32,
 )
-from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, Floats, Record, Records
-from weakside.kernels.regions import (
+from weakside.kernels.space.regions import (
     NO_HOLE,
     OFF_GRID,
     Labels,
@@ -30,7 +31,6 @@ from weakside.kernels.regions import (
     link_regions,
     split_space,
 )
-from weakside.kernels.routine import routine
 
 # Tracking is too poor for holes with this many players extrapolated, or a mean error over this many feet.
 BLIND_PLAYERS, BLIND_ERROR = 8, 4.0
