@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from weakside.engine.errors import WeaksideError
-from weakside.engine.game import CourtName
+from weakside.engine.matchup import CourtName
 
 FORMAT = {"weakside_format": "1"}  # in each file's Parquet metadata
 

@@ -19,8 +19,8 @@ from weakside.analysis.tables import Provenance, Tables, game_tables
 from weakside.engine.engine import LARGEST_BATCH, Engine
 from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Event
-from weakside.engine.game import Player
-from weakside.engine.models import load_models
+from weakside.engine.matchup import Player
+from weakside.engine.models.sets import load_models
 from weakside.feeds.play_by_play import NoPlayByPlay, with_teams
 
 QUARTER_SECONDS = {"nba": 720, "fiba": 600}

@@ -18,7 +18,7 @@ from weakside.analysis.output import Output, digest_of
 from weakside.analysis.tables import TABLE_NAMES, Provenance, Tables, game_tables
 from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Event
-from weakside.engine.game import Matchup
+from weakside.engine.matchup import Matchup
 
 TABLE_FILES = [f"{name}.parquet" for name in TABLE_NAMES]
 

@@ -16,7 +16,7 @@ from weakside.analysis.labelled_actions import labelled_actions
 from weakside.analysis.scorer import Counts
 from weakside.engine.events import Event, Possession, Tick
 from weakside.engine.events.base import Span
-from weakside.engine.game import Matchup, Player
+from weakside.engine.matchup import Matchup, Player
 
 Tables = dict[str, pl.DataFrame]
 

@@ -11,7 +11,7 @@ from weakside.analysis.game import Settings, analyze_game
 from weakside.analysis.store import StoredGame, write_game
 from weakside.engine import warm_up
 from weakside.engine.errors import WeaksideError
-from weakside.engine.models import load_models
+from weakside.engine.models.sets import load_models
 from weakside.feeds.archives import read_bytes
 from weakside.feeds.files import Unpack
 

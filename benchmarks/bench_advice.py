@@ -6,12 +6,12 @@ import numpy as np
 
 from benchmarks.measure import pin_to_core, show, whole_game
 from weakside.engine import warm_up
-from weakside.engine.advice import AdviceValuer
-from weakside.engine.eav import EavValuer
 from weakside.engine.engine import LARGEST_BATCH
-from weakside.engine.models import load_models
-from weakside.engine.narration import Narrator
+from weakside.engine.models.sets import load_models
+from weakside.engine.play_events import Narrator
 from weakside.engine.tracker import Tracker
+from weakside.engine.valuers.advice import AdviceValuer
+from weakside.engine.valuers.eav import EavValuer
 from weakside.feeds import read_game
 
 

@@ -7,18 +7,18 @@ from typing import Any
 
 import msgspec
 
-from weakside.engine.actions import Actions
-from weakside.engine.advice import AdviceValuer
-from weakside.engine.batch import Valuer
-from weakside.engine.eav import EavValuer
 from weakside.engine.errors import WeaksideError
 from weakside.engine.events import End, Event
 from weakside.engine.frames import Frames
-from weakside.engine.game import Matchup, Player
-from weakside.engine.models import ModelSet, load_models
-from weakside.engine.narration import Narrator, known
-from weakside.engine.space import SpaceValuer
+from weakside.engine.matchup import Matchup, Player
+from weakside.engine.models.sets import ModelSet, load_models
+from weakside.engine.play_events import Narrator, known
 from weakside.engine.tracker import Tracker, load_forest
+from weakside.engine.valuers.actions import Actions
+from weakside.engine.valuers.advice import AdviceValuer
+from weakside.engine.valuers.base import Valuer
+from weakside.engine.valuers.eav import EavValuer
+from weakside.engine.valuers.space import SpaceValuer
 from weakside.kernels.records import Records
 
 # In this order, since each may use what those before it found.

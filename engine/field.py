@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Tick
-from weakside.engine.models import ModelSet
+from weakside.engine.models.sets import ModelSet
 from weakside.kernels.court import COURTS
 from weakside.kernels.records import DEFENSE, OFFENSE, ON_COURT, Floats
 from weakside.kernels.space.field import EXTRAPOLATION, Movement, control

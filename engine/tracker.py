@@ -11,7 +11,7 @@ import numpy as np
 from weakside import model_artifacts
 from weakside.engine.errors import WeaksideError
 from weakside.engine.frames import Frames, Lineup, unknown_frames
-from weakside.engine.game import Matchup, Player
+from weakside.engine.matchup import Matchup, Player
 from weakside.kernels.compile import source_digest
 from weakside.kernels.court import COURTS
 from weakside.kernels.records import MAX_PLAYERS, NOBODY, READING, SCENE, Records

@@ -8,8 +8,8 @@ from weakside.engine.engine import Engine
 from weakside.engine.events import Tick
 from weakside.engine.field import tick_field
 from weakside.engine.frames import Frames, Lineup, unknown_frames
-from weakside.engine.game import Matchup, Team
-from weakside.engine.models import ModelSet
+from weakside.engine.matchup import Matchup, Team
+from weakside.engine.models.sets import ModelSet
 
 RATE = 25
 SPOTS = np.array([(-16, 0), (-22, 17), (-22, -17), (-42, 23), (-42, -23)])

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from weakside.engine.errors import WeaksideError
 from weakside.engine.frames import Frames, Lineup, unknown_frames
-from weakside.engine.game import Matchup, Player, Team
+from weakside.engine.matchup import Matchup, Player, Team
 from weakside.feeds.archives import no_tracking
 from weakside.feeds.coordinates import Coordinates
 from weakside.feeds.game import Game

@@ -18,7 +18,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
 from weakside.engine.errors import WeaksideError
-from weakside.engine.game import Matchup
+from weakside.engine.matchup import Matchup
 from weakside.feeds.address import Address, bearer, game_path, refused_by
 from weakside.feeds.protocol import PASSING, Ack, Frame, GameOver, Ready, Refusal
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from weakside.engine.game import CourtName
+from weakside.engine.matchup import CourtName
 from weakside.kernels.court import COURTS
 from weakside.kernels.records import Floats
 

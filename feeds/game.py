@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from weakside.engine.frames import Frames
-from weakside.engine.game import Matchup
+from weakside.engine.matchup import Matchup
 
 # One row for each entry of a game's log, in the scorer's order.
 PLAY_BY_PLAY = pl.Schema(

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from weakside.engine.errors import WeaksideError
-from weakside.engine.game import Player, Team
+from weakside.engine.matchup import Player, Team
 from weakside.feeds.archives import bare_name, no_tracking
 from weakside.feeds.assembly import AWAY, HOME, Instants, Person, Sightings, assemble, refuse_a_crowd
 from weakside.feeds.clock_time import CLOCKS, by_game_clock, differs

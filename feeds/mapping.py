@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from weakside.engine.errors import WeaksideError
-from weakside.engine.game import CourtName
+from weakside.engine.matchup import CourtName
 from weakside.feeds.coordinates import Coordinates, Origin, Unit
 
 

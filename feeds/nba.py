@@ -2,7 +2,7 @@
 
 import re
 
-from weakside.engine.game import Team
+from weakside.engine.matchup import Team
 
 SHORT_GAME_ID = r"[1-6]\d\d0\d{4}"  # kind of game, season, number
 FIRST_TEAM_ID = 1610612737

@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from weakside.engine.errors import WeaksideError
-from weakside.engine.game import Matchup
+from weakside.engine.matchup import Matchup
 from weakside.feeds.archives import bare_name, read_bytes
 from weakside.feeds.files import StrPath, data_files, is_play_by_play
 from weakside.feeds.game import PLAY_BY_PLAY

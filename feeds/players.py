@@ -8,7 +8,7 @@ import polars as pl
 from msgspec.structs import replace
 
 from weakside.engine.errors import WeaksideError
-from weakside.engine.game import HEAVIEST, MOST_SHOTS, SHORTEST, TALLEST, Matchup, Player, Team
+from weakside.engine.matchup import HEAVIEST, MOST_SHOTS, SHORTEST, TALLEST, Matchup, Player, Team
 from weakside.feeds.archives import read_bytes
 from weakside.feeds.files import StrPath
 from weakside.feeds.sheet_files import read_sheet

@@ -9,7 +9,7 @@ import msgspec
 
 from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Event
-from weakside.engine.game import Matchup
+from weakside.engine.matchup import Matchup
 from weakside.feeds.address import Address, bearer, game_path, refused_by
 
 EVENTS_PER_CHUNK = 200

@@ -14,7 +14,7 @@ import numpy as np
 from msgspec import Struct
 
 from weakside.engine.errors import WeaksideError
-from weakside.engine.game import Player, Team
+from weakside.engine.matchup import Player, Team
 from weakside.feeds.archives import bare_name, read_bytes
 from weakside.feeds.assembly import AWAY, HOME, Instants, Sightings, assemble, refuse_a_crowd, refuse_too_many
 from weakside.feeds.coordinates import Coordinates

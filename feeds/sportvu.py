@@ -9,7 +9,7 @@ import polars as pl
 from msgspec import Raw, Struct
 
 from weakside.engine.errors import WeaksideError
-from weakside.engine.game import Player, Team
+from weakside.engine.matchup import Player, Team
 from weakside.feeds.archives import bare_name, no_tracking
 from weakside.feeds.assembly import (
     AWAY,

@@ -16,7 +16,7 @@ from msgspec import Struct
 
 from weakside.engine.events import Tick
 from weakside.engine.field import field_bytes, tick_field
-from weakside.engine.models import ModelSet
+from weakside.engine.models.sets import ModelSet
 from weakside.service.log import PAGE
 from weakside.service.log.base import LEASE_SECONDS, Entry, GameLog, GameRecord, StoreError
 from weakside.service.sockets import until_first_ends

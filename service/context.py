@@ -9,9 +9,9 @@ from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Path, Request
 
-from weakside.engine.advice import evidence
-from weakside.engine.game import Matchup, Player
-from weakside.engine.models import ModelSet
+from weakside.engine.matchup import Matchup, Player
+from weakside.engine.models.sets import ModelSet
+from weakside.engine.valuers.advice import evidence
 from weakside.feeds.address import GAME_ID
 from weakside.service import metrics
 from weakside.service.channel import Channels

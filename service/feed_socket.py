@@ -10,7 +10,7 @@ from contextlib import suppress
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from msgspec import Raw
 
-from weakside.engine.game import Matchup
+from weakside.engine.matchup import Matchup
 from weakside.feeds.address import GAME_ID, GAME_ID_RULE
 from weakside.feeds.protocol import PASSING, Frame, GameOver, Ready, Refusal
 from weakside.service import intake

@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 
 from weakside.engine.events import Event, Tick
 from weakside.engine.events.value import ActionValue
-from weakside.engine.game import CourtName, Matchup, Team
+from weakside.engine.matchup import CourtName, Matchup, Team
 from weakside.service import digests
 from weakside.service.archive import decode_event
 from weakside.service.channel import Standing, standing, with_field

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
-from weakside.engine.game import Matchup
+from weakside.engine.matchup import Matchup
 from weakside.feeds.protocol import MAX_ID_LENGTH, Frame, GameOver, Refusal
 from weakside.service.log.base import Progress
 from weakside.service.settings import (

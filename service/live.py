@@ -10,8 +10,8 @@ import msgspec
 
 from weakside.engine import Engine
 from weakside.engine.events import Event, Possession, Tick
-from weakside.engine.game import Matchup, Player
-from weakside.engine.models import ModelSet
+from weakside.engine.matchup import Matchup, Player
+from weakside.engine.models.sets import ModelSet
 from weakside.feeds.protocol import Ack, Frame, Refusal, to_frames
 from weakside.service import metrics
 from weakside.service.log import frame_pages

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, HTTPException, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from weakside.engine.evidence import Evidence
+from weakside.engine.models.evidence import Evidence
 from weakside.service.context import Served
 from weakside.service.guard import view_cookie
 from weakside.service.replies import gives, reply

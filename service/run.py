@@ -17,7 +17,7 @@ import uvicorn
 
 from weakside import feeds
 from weakside.engine import warm_up
-from weakside.engine.models import ModelSet, load_models
+from weakside.engine.models.sets import ModelSet, load_models
 from weakside.service import access
 from weakside.service.app import create_app
 from weakside.service.context import Service

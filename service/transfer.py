@@ -15,7 +15,7 @@ from starlette.requests import ClientDisconnect
 
 from weakside.engine.errors import WeaksideError
 from weakside.engine.events import End, Event, Tick
-from weakside.engine.game import Matchup
+from weakside.engine.matchup import Matchup
 from weakside.kernels.records import ON_COURT
 from weakside.service.archive import decode_event
 from weakside.service.context import GameId, Served, Service, Stored

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from weakside.engine.game import CourtName
+from weakside.engine.matchup import CourtName
 from weakside.feeds.coordinates import Coordinates
 from weakside.feeds.protocol import Frame, Refusal
 

@@ -8,7 +8,7 @@ from weakside.analysis.tables import Provenance
 from weakside.engine.events import Opportunity, Possession, Shot, Tick, Touch
 from weakside.engine.events.tick import PlayerState
 from weakside.engine.events.value import ActionValue
-from weakside.engine.game import Matchup, Player, Team
+from weakside.engine.matchup import Matchup, Player, Team
 
 HOME, AWAY = [f"h{n}" for n in range(5)], [f"a{n}" for n in range(5)]
 MATCHUP = Matchup(

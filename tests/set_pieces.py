@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from weakside.engine.appraisal import Appraiser
-from weakside.engine.game import Player
-from weakside.engine.models import load_models
+from weakside.engine.matchup import Player
+from weakside.engine.models.features import Appraiser
+from weakside.engine.models.sets import load_models
 from weakside.kernels.court import COURTS
 from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, SCENE
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from weakside.engine.actions import Actions
-from weakside.engine.game import Matchup, Player, Team
-from weakside.engine.models import load_models
-from weakside.engine.narration import Narrator
-from weakside.engine.space import SpaceValuer
+from weakside.engine.matchup import Matchup, Player, Team
+from weakside.engine.models.sets import load_models
+from weakside.engine.play_events import Narrator
+from weakside.engine.valuers.actions import Actions
+from weakside.engine.valuers.space import SpaceValuer
 from weakside.kernels.records import NOBODY, READING, SCENE, STOPPAGE, TICK
 
 HOOP = np.array([-41.75, 0.0])

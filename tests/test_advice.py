@@ -13,11 +13,11 @@ from typer.testing import CliRunner
 from tests.engine_runs import editable, of_type, run
 from weakside.cli.main import app
 from weakside.engine import Engine, WeaksideError
-from weakside.engine.advice import evidence
-from weakside.engine.advice_models import MATES, load_advice
 from weakside.engine.events import Shot, Tick
-from weakside.engine.game import Matchup, Team
-from weakside.engine.models import load_models
+from weakside.engine.matchup import Matchup, Team
+from weakside.engine.models.advice import MATES, load_advice
+from weakside.engine.models.sets import load_models
+from weakside.engine.valuers.advice import evidence
 from weakside.engine.warmup import standing_set
 from weakside.kernels.features.entities import STATE, STATE_SIZE
 

@@ -10,12 +10,12 @@ import torch
 
 from tests.engine_runs import of_type, run
 from weakside.engine import WeaksideError
-from weakside.engine.advice import evidence
-from weakside.engine.advice_inputs import TEAMMATES
-from weakside.engine.advice_models import HOLD, SHOOT, load_advice
 from weakside.engine.events import Pass, Shot, Tick
-from weakside.engine.models import load_models
+from weakside.engine.models.advice import HOLD, SHOOT, load_advice
+from weakside.engine.models.advice_inputs import TEAMMATES
+from weakside.engine.models.sets import load_models
 from weakside.engine.tracker import load_forest
+from weakside.engine.valuers.advice import evidence
 from weakside.feeds.synthetic import synthetic_game
 from weakside.kernels.records import SHOT, TICK
 from weakside.training.advice import nbnet

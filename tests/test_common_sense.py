@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.set_pieces import PLAYERS, SPREAD, appraise, around_hoop, guarding, scene_of, without
-from weakside.engine.models import load_models
+from weakside.engine.models.sets import load_models
 from weakside.kernels.court import ZONES
 from weakside.kernels.records import DEFENSE, OFFENSE
 

@@ -9,10 +9,10 @@ from weakside.analysis import doubling
 from weakside.analysis.folder import Analysis
 from weakside.analysis.report import advice, double_teams, page
 from weakside.engine import Engine
-from weakside.engine.advice import evidence
 from weakside.engine.events import DoubleTeam, Tick
 from weakside.engine.events.advice import DoubleAdvice, Doubling
-from weakside.engine.game import Matchup, Team
+from weakside.engine.matchup import Matchup, Team
+from weakside.engine.valuers.advice import evidence
 from weakside.engine.warmup import standing_set
 
 ANYONE = Matchup(Team("home"), Team("away"))

@@ -10,7 +10,7 @@ from tests.staged_plays import leave_out, stage, valued
 from weakside.engine import control_field
 from weakside.engine.events import Hole, Tick
 from weakside.engine.field import tick_field
-from weakside.engine.models import load_models
+from weakside.engine.models.sets import load_models
 from weakside.feeds import read_game
 from weakside.kernels.space.grid import cell_centres
 

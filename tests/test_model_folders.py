@@ -10,7 +10,7 @@ from tests.engine_runs import of_type
 from tests.servers import WEAKSIDE
 from weakside.engine import Engine, WeaksideError
 from weakside.engine.events import Tick
-from weakside.engine.models import SHIPPED, load_models
+from weakside.engine.models.sets import SHIPPED, load_models
 
 TRAINING, TEST = ["0021500009", "0021500018", "0021500023"], ["0021500079"]
 

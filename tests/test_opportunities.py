@@ -8,9 +8,9 @@ from tests.staged_plays import NAMES, leave_out, stage
 from weakside.engine import Engine
 from weakside.engine.events import Opportunity, Tick
 from weakside.engine.events.value import ActionValue
-from weakside.engine.game import Matchup, Player, Team
-from weakside.engine.narration import Narrator
-from weakside.engine.opportunities import Opportunities
+from weakside.engine.matchup import Matchup, Player, Team
+from weakside.engine.play_events import Narrator
+from weakside.engine.valuers.opportunities import Opportunities
 from weakside.kernels.records import CUT, DEFENSE, PASS, READING, SHOT, STOPPAGE, TICK
 
 THRESHOLD, ORDINARY = 1.25, 0.8

@@ -1,7 +1,7 @@
 import pytest
 
 from weakside.engine.errors import WeaksideError
-from weakside.engine.game import Matchup, Player, Team
+from weakside.engine.matchup import Matchup, Player, Team
 from weakside.feeds import read_players, with_players
 
 CLEAN = "player_id,name,height,weight,rim_made,rim_attempts\n7,Nenê Abé,81,220.5,700,1313\n008,Bo,72,,,\n"

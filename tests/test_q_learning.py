@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from weakside.engine.advice_models import HOLD, MATES, SHOOT, choose
+from weakside.engine.models.advice import HOLD, MATES, SHOOT, choose
 from weakside.kernels.features.entities import STATE, STATE_SIZE
 from weakside.training.advice.nets import PlayerNet
 from weakside.training.advice.off_policy import OffPolicy, always, heeding

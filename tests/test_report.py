@@ -13,7 +13,7 @@ from weakside.analysis.report import files
 from weakside.analysis.report.files import write_report
 from weakside.analysis.sportscode import parse_offsets, sportscode_xml
 from weakside.engine import WeaksideError
-from weakside.engine.game import Matchup, Player, Team
+from weakside.engine.matchup import Matchup, Player, Team
 
 MARKUP = "<img src=x onerror=\"document.title='run'\"></svg></script> $a^$ {{7*7}} 李"
 FORMULA = '=HYPERLINK("x"),\n1'

@@ -6,7 +6,7 @@ from weakside.analysis.summary.spots import spot_of
 from weakside.engine.events import Action, DoubleTeam, Hole, Opportunity, Possession, Shot, Tick, Touch
 from weakside.engine.events.advice import Decision
 from weakside.engine.events.tick import PlayerState
-from weakside.engine.game import Matchup, Player, Team
+from weakside.engine.matchup import Matchup, Player, Team
 
 US, THEM = "us", "them"
 FIVES = {US: ["1", "2", "3", "4", "5"], THEM: ["11", "12", "13", "14", "15"]}

@@ -13,7 +13,7 @@ from weakside.analysis.whatif.shrinkage import best_strength, best_tilt_strength
 from weakside.analysis.whatif.states import ARC_THREE, CORNER_THREE, HEAVE, MIDRANGE, PAINT, RIM
 from weakside.analysis.whatif.steps import Plays, read_plays
 from weakside.analysis.whatif.validation import fit_to_games
-from weakside.engine.game import Player
+from weakside.engine.matchup import Player
 from weakside.kernels.whatif.simulator import FOULED, KEEP, PASS, SHOOT, SPOTS, TURNOVER
 
 PLACE = {"game_id": "g", "possession": 1, "chance": 1, "team_id": "t"}

@@ -15,11 +15,11 @@ from loky import ProcessPoolExecutor, cpu_count
 from rich.progress import track
 
 from weakside.analysis.scorer import Links, join_log
-from weakside.engine.batch import Batch
 from weakside.engine.errors import WeaksideError
-from weakside.engine.game import Matchup, Player
-from weakside.engine.narration import Narrator
+from weakside.engine.matchup import Matchup, Player
+from weakside.engine.play_events import Narrator
 from weakside.engine.tracker import Tracker, load_forest
+from weakside.engine.valuers.base import Batch
 from weakside.feeds import find_games, read_game, read_play_by_play, with_players
 from weakside.feeds.game import Game
 from weakside.feeds.play_by_play import NoPlayByPlay, with_teams

@@ -10,7 +10,7 @@ import torch
 from rich.console import Console
 
 from weakside.engine.errors import WeaksideError
-from weakside.engine.models import MANIFEST, SETS, SHIPPED
+from weakside.engine.models.sets import MANIFEST, SETS, SHIPPED
 from weakside.feeds import read_players
 from weakside.training.advice.train import train as train_advice
 from weakside.training.corpus import FULL_RATE, Corpus, gather

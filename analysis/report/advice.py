@@ -4,10 +4,10 @@ import polars as pl
 
 from weakside.analysis.folder import Analysis
 from weakside.analysis.report.blocks import Block, Column, Note, Section, Table
-from weakside.engine.advice import evidence
 from weakside.engine.errors import WeaksideError
-from weakside.engine.evidence import Evidence
-from weakside.engine.models import load_models
+from weakside.engine.models.evidence import Evidence
+from weakside.engine.models.sets import load_models
+from weakside.engine.valuers.advice import evidence
 
 FEWEST_SHOTS = 20
 TITLES = {

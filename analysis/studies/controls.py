@@ -5,7 +5,7 @@ import polars as pl
 
 from weakside.analysis.studies.game import StudiedGame
 from weakside.analysis.timeline import Array
-from weakside.engine.survey import WORTHWHILE, Surveyor
+from weakside.engine.valuers.survey import WORTHWHILE, Surveyor
 from weakside.kernels.court import COURTS
 from weakside.kernels.space.field import Movement
 from weakside.kernels.space.value_shape import shape_at

@@ -7,8 +7,8 @@ import polars as pl
 
 from weakside.analysis.folder import Analysis
 from weakside.analysis.timeline import Array, Timeline
-from weakside.engine.game import CourtName
-from weakside.engine.models import load_models
+from weakside.engine.matchup import CourtName
+from weakside.engine.models.sets import load_models
 from weakside.kernels.court import COURTS
 from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, SCENE, Records
 

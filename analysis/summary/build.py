@@ -18,7 +18,7 @@ from weakside.analysis.summary.space import action_lines, hole_spots
 from weakside.analysis.summary.trips import Trip, trips_of, windows_of
 from weakside.analysis.summary.words import Names
 from weakside.engine.events import Event, Shot, Tick
-from weakside.engine.game import Matchup
+from weakside.engine.matchup import Matchup
 
 SUMMARY_TYPES = frozenset({"possession", "touch", "shot", "opportunity", "hole", "action", "double_team"})
 FEWEST_POSSESSIONS = 4

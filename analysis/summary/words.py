@@ -1,6 +1,6 @@
 """Players and counts, as a coach says them."""
 
-from weakside.engine.game import Matchup
+from weakside.engine.matchup import Matchup
 
 
 class Names(dict[str, str]):

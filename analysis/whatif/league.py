@@ -19,7 +19,7 @@ from weakside.analysis.whatif.shrinkage import Array, normalised, shrunk, tally,
 from weakside.analysis.whatif.states import REGIONS, SLICES, STEPS, STEPS_PER_SLICE
 from weakside.analysis.whatif.steps import LONGEST_LAPSE, Plays
 from weakside.engine.errors import WeaksideError
-from weakside.engine.game import Player
+from weakside.engine.matchup import Player
 from weakside.kernels.whatif.simulator import KEEP, PASS, SHOOT, SPOTS, TURNOVER
 
 DRAWS = 100

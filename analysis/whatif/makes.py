@@ -17,8 +17,8 @@ from scipy.special import expit, logit, softmax
 
 from weakside.analysis.whatif.shrinkage import Array, normalised, shrunk
 from weakside.analysis.whatif.states import REGIONS
-from weakside.engine.game import Player
-from weakside.engine.shooters import zone_skills
+from weakside.engine.matchup import Player
+from weakside.engine.models.shooters import zone_skills
 from weakside.kernels.court import LONG, RIM, SHORT, THREE
 from weakside.kernels.whatif.simulator import SPOTS
 

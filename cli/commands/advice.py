@@ -26,8 +26,8 @@ def advice(
     from rich.console import Console
     from rich.table import Column, Table
 
-    from weakside.engine.advice_models import read_advice_manifest
-    from weakside.engine.models import load_models
+    from weakside.engine.models.advice import read_advice_manifest
+    from weakside.engine.models.sets import load_models
     from weakside.training.advice.selectivity import save_models, with_selectivity
 
     source = load_models(models)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from weakside.engine.game import Player
+from weakside.engine.matchup import Player
 
 STEP = 0.04  # seconds; every rate of frames is sampled from the same steps
 WALK, JOG, RUN, SPRINT = 6.0, 11.0, 15.0, 19.0  # ft/s

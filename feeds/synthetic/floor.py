@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from weakside.engine.frames import Lineup
-from weakside.engine.game import Matchup
+from weakside.engine.matchup import Matchup
 from weakside.feeds.synthetic.athlete import RUN, SPRINT, STEP, Athlete, unit
 from weakside.feeds.synthetic.ball import Ball
 from weakside.feeds.synthetic.camera import Step

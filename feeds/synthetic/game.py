@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from weakside.engine.frames import Frames
-from weakside.engine.game import CourtName, Matchup
+from weakside.engine.matchup import CourtName, Matchup
 from weakside.feeds.synthetic.camera import film
 from weakside.feeds.synthetic.floor import Floor
 from weakside.feeds.synthetic.flow import play_game

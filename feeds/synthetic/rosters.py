@@ -3,7 +3,7 @@
 from random import Random
 from typing import Any
 
-from weakside.engine.game import CourtName, Matchup, Player, Team
+from weakside.engine.matchup import CourtName, Matchup, Player, Team
 
 HOME_NAMES = (
     "Teo Marlowe, Idris Vantongeren, Cal Okonedo, Bram Sandoval, Luka Thistlewood, "

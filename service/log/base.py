@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Event
-from weakside.engine.game import Matchup
+from weakside.engine.matchup import Matchup
 
 FORMAT = 1
 EPOCH_BITS = 36

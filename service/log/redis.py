@@ -13,7 +13,7 @@ from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
 
 from weakside.engine.errors import WeaksideError
-from weakside.engine.game import Matchup
+from weakside.engine.matchup import Matchup
 from weakside.service.log import redis_scripts as scripts
 from weakside.service.log.base import (
     FORMAT,

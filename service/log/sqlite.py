@@ -20,7 +20,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from weakside.engine.game import Matchup
+from weakside.engine.matchup import Matchup
 from weakside.service.log.base import (
     EPOCH_BITS,
     FORMAT,

@@ -6,7 +6,7 @@ import pytest
 from tests.service.wire import events_of, feeding, frame, messages, new_id, watching
 from weakside.engine.events import Tick
 from weakside.engine.field import field_bytes, tick_field
-from weakside.engine.models import load_models
+from weakside.engine.models.sets import load_models
 
 
 def test_a_viewer_may_come_before_the_feed(server, game, expected):

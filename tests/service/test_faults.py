@@ -15,7 +15,7 @@ from websockets.exceptions import ConnectionClosed
 from tests.servers import RedisServer, Server, wait_for
 from tests.service.wire import Follower, events_of, feeding, frame, messages, new_id, watching
 from weakside.engine import Engine
-from weakside.engine.models import load_models
+from weakside.engine.models.sets import load_models
 from weakside.feeds.client import Feed
 from weakside.feeds.playback import play
 from weakside.feeds.protocol import from_frames

@@ -8,7 +8,7 @@ from websockets.exceptions import ConnectionClosed
 
 from tests.engine_runs import editable
 from tests.service.wire import TEAMS, dial, feeding, frame, messages, new_id, plain, undisturbed
-from weakside.engine.game import Matchup, Player, Team
+from weakside.engine.matchup import Matchup, Player, Team
 from weakside.feeds import read_game
 from weakside.feeds.protocol import from_frames, to_frames
 from weakside.service.settings import MAX_MESSAGE_BYTES

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from weakside.engine.errors import WeaksideError
-from weakside.engine.game import Matchup, Player, Team
+from weakside.engine.matchup import Matchup, Player, Team
 from weakside.service.log import open_log
 from weakside.service.log.base import FORMAT, Append, Entry, NewGame, Progress
 from weakside.service.settings import Settings

@@ -8,8 +8,8 @@ from schemathesis.specs.openapi import checks
 
 from tests.service.wire import feeding, frame, new_id, plain
 from weakside.analysis.summary import SUMMARY_TYPES, summarize
-from weakside.engine.advice import evidence
 from weakside.engine.events import Event
+from weakside.engine.valuers.advice import evidence
 
 
 def of_type(events, kind, **values):

@@ -10,8 +10,8 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from torch import nn
 
 from weakside.analysis.intervals import Column, Estimate, by_game, correlation, mean
-from weakside.engine.advice_models import DOUBLE_TEAM, STAY, choose, doubling_margins
-from weakside.engine.evidence import Evidence
+from weakside.engine.models.advice import DOUBLE_TEAM, STAY, choose, doubling_margins
+from weakside.engine.models.evidence import Evidence
 from weakside.kernels.features.entities import ATTACKER_FEATURES, PLAY_FEATURES
 from weakside.kernels.records import Floats
 from weakside.training.advice.learner import VALUES, Trial, above_zero, row, tested_on

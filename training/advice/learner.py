@@ -8,8 +8,8 @@ from scipy.special import softmax
 from torch import Tensor, from_numpy, nn
 
 from weakside.analysis.intervals import Estimate
-from weakside.engine.advice_models import Mask, choose
-from weakside.engine.evidence import Row
+from weakside.engine.models.advice import Mask, choose
+from weakside.engine.models.evidence import Row
 from weakside.kernels.records import Floats
 from weakside.training.advice.nets import Adviser, Anchored, PlayerNet, usual_of
 from weakside.training.advice.off_policy import OffPolicy, Tally, always, heeding

@@ -8,10 +8,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from weakside.engine.advice_inputs import TEAMMATES
-from weakside.engine.advice_models import MATES
-from weakside.engine.game import Player
-from weakside.engine.shooters import LEAGUE_HEIGHT, LEAGUE_RATE, profiles_of
+from weakside.engine.matchup import Player
+from weakside.engine.models.advice import MATES
+from weakside.engine.models.advice_inputs import TEAMMATES
+from weakside.engine.models.shooters import LEAGUE_HEIGHT, LEAGUE_RATE, profiles_of
 from weakside.kernels.court import COURTS, LONG, MID_ENDS, RIM_ENDS, SHORT_ENDS, THREE
 from weakside.kernels.records import OFFENSE, ON_COURT, TICK, Floats
 from weakside.training.corpus import TrackedGame

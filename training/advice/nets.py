@@ -5,7 +5,7 @@ import math
 import torch
 from torch import Tensor, nn
 
-from weakside.engine.advice_models import MATES, SHOOT
+from weakside.engine.models.advice import MATES, SHOOT
 from weakside.kernels.features.entities import ATTACKER_FEATURES, DEFENDER_FEATURES, PLAY_FEATURES
 from weakside.kernels.records import ON_COURT
 

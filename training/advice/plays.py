@@ -5,9 +5,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from weakside.analysis.double_windows import double_windows
-from weakside.engine.advice_inputs import Observer
-from weakside.engine.advice_models import ACTIONS, HOLD, MATES, SHOOT, SHOOT_OR_PASS, STAY
-from weakside.engine.models import ModelSet
+from weakside.engine.models.advice import ACTIONS, HOLD, MATES, SHOOT, SHOOT_OR_PASS, STAY
+from weakside.engine.models.advice_inputs import Observer
+from weakside.engine.models.sets import ModelSet
 from weakside.kernels.court import COURTS
 from weakside.kernels.records import NOBODY, OFFENSE, PASS, SHOT, TICK, Floats
 from weakside.training.advice.transitions import Transitions, steps_within

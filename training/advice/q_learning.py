@@ -9,7 +9,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from weakside.engine.advice_models import Mask
+from weakside.engine.models.advice import Mask
 from weakside.kernels.records import Floats
 from weakside.training.advice.transitions import END, Transitions
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import msgspec
 
-from weakside.engine.advice_models import AdviceManifest, odds_beside, untested, write_advice_manifest
 from weakside.engine.errors import WeaksideError
-from weakside.engine.models import SHARED_PARTS, ModelSet
+from weakside.engine.models.advice import AdviceManifest, odds_beside, untested, write_advice_manifest
+from weakside.engine.models.sets import SHARED_PARTS, ModelSet
 
 
 def with_selectivity(manifest: AdviceManifest, selectivity: float) -> AdviceManifest:

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from weakside.analysis.intervals import Column, Estimate, by_game, mean
-from weakside.engine.advice_models import SHOOT, SHOOT_OR_PASS, choose, shooting_margins
-from weakside.engine.evidence import Evidence, Row
+from weakside.engine.models.advice import SHOOT, SHOOT_OR_PASS, choose, shooting_margins
+from weakside.engine.models.evidence import Evidence, Row
 from weakside.kernels.features.entities import ATTACKER_FEATURES, PLAY_FEATURES
 from weakside.training.advice.learner import Scored, Trial, above_zero, row, tested_on
 from weakside.training.advice.nets import SHOT_POINTS

@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 import torch
 
-from weakside.engine.advice_models import (
+from weakside.engine.errors import WeaksideError
+from weakside.engine.models.advice import (
     ACTIONS,
     DOUBLE_TEAM,
     SHOOT_OR_PASS,
@@ -16,8 +17,7 @@ from weakside.engine.advice_models import (
     odds_beside,
     write_advice_manifest,
 )
-from weakside.engine.errors import WeaksideError
-from weakside.engine.models import ModelSet
+from weakside.engine.models.sets import ModelSet
 from weakside.kernels.features.entities import ENTITIES_VERSION, STATE_SIZE
 from weakside.kernels.records import Floats
 from weakside.training.advice import doubling, nbnet, shooting

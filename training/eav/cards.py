@@ -7,7 +7,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from weakside.analysis.intervals import Estimate
-from weakside.engine.models import SETS, read_manifest
+from weakside.engine.models.sets import SETS, read_manifest
 from weakside.kernels.court import ZONES
 from weakside.training.eav.scores import Figures
 

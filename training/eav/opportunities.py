@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 
 from weakside.analysis.intervals import Column, mean
-from weakside.engine.appraisal import Appraiser
-from weakside.engine.eav import EavValuer, action_values
 from weakside.engine.events import Opportunity
-from weakside.engine.models import ModelSet
-from weakside.engine.opportunities import Opportunities
+from weakside.engine.models.features import Appraiser
+from weakside.engine.models.sets import ModelSet
+from weakside.engine.valuers.eav import EavValuer, action_values
+from weakside.engine.valuers.opportunities import Opportunities
 from weakside.kernels.court import COURTS, ZONES
 from weakside.kernels.records import PASS, SHOT, TICK
 from weakside.training.corpus import TrackedGame

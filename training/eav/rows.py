@@ -11,7 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from weakside.analysis.scorer import EARLIEST, LATEST, entries_of
-from weakside.engine.appraisal import Describer
+from weakside.engine.models.features import Describer
 from weakside.kernels.court import MID_ENDS, RIM_ENDS, SHORT_ENDS, THREE
 from weakside.kernels.features.record import FEATURES
 from weakside.kernels.records import LOST_BALL, NOBODY, OFFENSE, ON_COURT, PASS, SHOT, TICK

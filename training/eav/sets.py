@@ -11,7 +11,7 @@ import torch
 from torch import nn
 
 from weakside.engine.errors import WeaksideError
-from weakside.engine.models import MANIFEST, SETS, Manifest, ModelSet, read_manifest
+from weakside.engine.models.sets import MANIFEST, SETS, Manifest, ModelSet, read_manifest
 from weakside.kernels.features.record import FEATURES, FEATURES_VERSION
 from weakside.training.corpus import FULL_RATE, Corpus
 from weakside.training.eav import default, paper

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from weakside.analysis.intervals import by_game
 from weakside.analysis.scorer import SHOT_LAG, Entry, entries_of, match, other_player
 from weakside.engine.events import Shot
-from weakside.engine.narration import Narrator
+from weakside.engine.play_events import Narrator
 from weakside.engine.tracker import Tracker
 from weakside.feeds.game import Game
 from weakside.kernels.records import NOBODY, POSSESSION_END, SHOT, TICK, Records

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from weakside.analysis.scorer import Entry
-from weakside.engine.game import Matchup
+from weakside.engine.matchup import Matchup
 from weakside.kernels.records import NOBODY
 
 LONGEST_LAG = 5.0  # s: in the last of these before a logged change, either team may have had the ball

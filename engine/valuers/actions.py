@@ -6,12 +6,12 @@ from typing import Any, cast
 
 import numpy as np
 
-from weakside.engine import coverage
-from weakside.engine.batch import Batch
 from weakside.engine.events import Action
 from weakside.engine.events.space import AFTER, BEFORE, ActionKind
-from weakside.engine.game import Matchup
-from weakside.engine.models import ModelSet
+from weakside.engine.matchup import Matchup
+from weakside.engine.models.sets import ModelSet
+from weakside.engine.valuers import screen_coverage
+from weakside.engine.valuers.base import Batch
 from weakside.kernels.actions.detect import FOUND, FRESH, KINDS, NEW_LINEUP, advance
 from weakside.kernels.actions.history import AHEAD, BLANK, NEWEST, NOW
 from weakside.kernels.court import COURTS
@@ -60,7 +60,7 @@ class Actions:
 
     def _tell(self, batch: Batch, index: int, kind: int, *slots: int) -> Action:
         assert self._play is not None
-        history, screen, now = self._history, coverage.Screen(*slots), batch.stamps[index]
+        history, screen, now = self._history, screen_coverage.Screen(*slots), batch.stamps[index]
         moment, lineup = history[NOW], self._watch["player"][0].tolist()
 
         def name(side: int, slot: int) -> str | None:
@@ -91,11 +91,11 @@ class Actions:
             holes_change=_change(history["space_holes"].tolist()),
         )
         if action.kind == "pick":
-            action.location = coverage.location(history, screen)
+            action.location = screen_coverage.location(history, screen)
             if action.screener_defender_id:
-                action.coverage, action.screener_coverage = coverage.pick_coverage(history, screen)
+                action.coverage, action.screener_coverage = screen_coverage.pick_coverage(history, screen)
         elif action.kind == "off_ball_screen":
-            action.coverage = coverage.off_ball_coverage(history, screen)
+            action.coverage = screen_coverage.off_ball_coverage(history, screen)
         return action
 
     def number_from(self, last_id: int) -> None:

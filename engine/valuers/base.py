@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from weakside.engine.events import Event, Tick
-from weakside.engine.game import Player
+from weakside.engine.matchup import Player
 from weakside.kernels.records import Records
 
 

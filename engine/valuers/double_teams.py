@@ -4,8 +4,8 @@ from typing import Any
 
 import msgspec
 
-from weakside.engine.advice_inputs import Moment
 from weakside.engine.events import DoubleTeam, Event, Tick
+from weakside.engine.models.advice_inputs import Moment
 from weakside.kernels.actions.double_teams import SLACK
 from weakside.kernels.records import NOBODY, ON_COURT
 

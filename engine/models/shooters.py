@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from weakside.engine.game import Player
+from weakside.engine.matchup import Player
 from weakside.kernels.court import ZONES
 from weakside.kernels.features.record import PROFILE
 from weakside.kernels.records import Records

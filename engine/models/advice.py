@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from weakside.engine.errors import WeaksideError
-from weakside.engine.evidence import Evidence
-from weakside.engine.models import MANIFEST, ModelSet, load_models, open_net
+from weakside.engine.models.evidence import Evidence
+from weakside.engine.models.sets import MANIFEST, ModelSet, load_models, open_net
 from weakside.kernels.features.entities import ENTITIES_VERSION, STATE_SIZE
 from weakside.kernels.records import Floats
 

@@ -7,13 +7,13 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from weakside.engine.appraisal import Describer
-from weakside.engine.batch import Batch
 from weakside.engine.events import Hole
 from weakside.engine.events.space import OpenHole
-from weakside.engine.game import Matchup
-from weakside.engine.models import ModelSet
-from weakside.engine.survey import Surveyor
+from weakside.engine.matchup import Matchup
+from weakside.engine.models.features import Describer
+from weakside.engine.models.sets import ModelSet
+from weakside.engine.valuers.base import Batch
+from weakside.engine.valuers.survey import Surveyor
 from weakside.kernels.records import NOBODY, STOPPAGE, TICK, TICK_SECONDS
 from weakside.kernels.space.regions import Region
 

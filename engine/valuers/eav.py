@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from weakside.engine.appraisal import Appraiser
-from weakside.engine.batch import Batch
 from weakside.engine.events import Pass, Shot
 from weakside.engine.events.value import ActionValue
-from weakside.engine.game import Matchup
-from weakside.engine.models import ModelSet
-from weakside.engine.opportunities import Opportunities
+from weakside.engine.matchup import Matchup
+from weakside.engine.models.features import Appraiser
+from weakside.engine.models.sets import ModelSet
+from weakside.engine.valuers.base import Batch
+from weakside.engine.valuers.opportunities import Opportunities
 from weakside.kernels.records import OFFENSE, PASS, SHOT, TICK
 
 SCALE = 1e4  # probabilities and values are given to four decimals, which keeps a tick small

@@ -5,8 +5,10 @@ from typing import Any, Literal
 import msgspec
 import numpy as np
 
-from weakside.engine.advice_inputs import TEAMMATES, Moment, Observer
-from weakside.engine.advice_models import (
+from weakside.engine.events import Shot, Tick
+from weakside.engine.events.advice import Decision, DoubleAdvice, Doubling
+from weakside.engine.matchup import Matchup
+from weakside.engine.models.advice import (
     DOUBLE_TEAM,
     HOLD,
     MATES,
@@ -18,13 +20,11 @@ from weakside.engine.advice_models import (
     load_advice,
     shooting_margins,
 )
-from weakside.engine.batch import Batch
-from weakside.engine.double_teams import DoubleTeams
-from weakside.engine.events import Shot, Tick
-from weakside.engine.events.advice import Decision, DoubleAdvice, Doubling
-from weakside.engine.evidence import Evidence
-from weakside.engine.game import Matchup
-from weakside.engine.models import ModelSet, load_models
+from weakside.engine.models.advice_inputs import TEAMMATES, Moment, Observer
+from weakside.engine.models.evidence import Evidence
+from weakside.engine.models.sets import ModelSet, load_models
+from weakside.engine.valuers.base import Batch
+from weakside.engine.valuers.double_teams import DoubleTeams
 from weakside.kernels.records import NOBODY, OFFENSE, STOPPAGE, TICK, Floats, Records
 
 SCALE = 1000  # values are given to three decimals, which keeps a tick small

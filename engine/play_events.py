@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from weakside.engine.batch import Batch
 from weakside.engine.events import Event, FreeThrow, Pass, Possession, Shot, Tick, Touch
 from weakside.engine.events.tick import PlayerState
-from weakside.engine.game import Matchup, Player
+from weakside.engine.matchup import Matchup, Player
+from weakside.engine.valuers.base import Batch
 from weakside.kernels.outline import FIGURE, HEADING, outline
 from weakside.kernels.records import (
     FREE_THROW,

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from weakside.engine.appraisal import Appraiser
-from weakside.engine.game import Player
-from weakside.engine.models import ModelSet
-from weakside.engine.shooters import profiles_of
+from weakside.engine.matchup import Player
+from weakside.engine.models.features import Appraiser
+from weakside.engine.models.sets import ModelSet
+from weakside.engine.models.shooters import profiles_of
 from weakside.kernels.actions.double_teams import MOMENT, watch_handler
 from weakside.kernels.court import COURTS
 from weakside.kernels.features.entities import STATE, STATE_SIZE, describe_states

@@ -4,9 +4,9 @@ from typing import Any, Literal
 
 import msgspec
 
-from weakside.engine.batch import Batch
 from weakside.engine.events import Opportunity, Pass
 from weakside.engine.events.value import ActionValue
+from weakside.engine.valuers.base import Batch
 from weakside.kernels.records import (
     CUT,
     DEAD_BALL,

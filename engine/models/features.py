@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from weakside.engine.game import Player
-from weakside.engine.models import ModelSet
-from weakside.engine.shooters import profiles_of
+from weakside.engine.matchup import Player
+from weakside.engine.models.sets import ModelSet
+from weakside.engine.models.shooters import profiles_of
 from weakside.kernels.court import COURTS
 from weakside.kernels.features.options import describe_options
 from weakside.kernels.features.record import FEATURES, OPTION
