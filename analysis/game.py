@@ -21,7 +21,7 @@ from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Event
 from weakside.engine.matchup import Player
 from weakside.engine.models.sets import load_models
-from weakside.feeds.play_by_play import NoPlayByPlay, with_teams
+from weakside.feeds.play_by_play.nba_v2 import NoPlayByPlay, with_teams
 
 QUARTER_SECONDS = {"nba": 720, "fiba": 600}
 OVERTIME_SECONDS = 300

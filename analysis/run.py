@@ -8,7 +8,7 @@ from weakside.analysis.game import Settings
 from weakside.analysis.store import Store, StoredGame
 from weakside.analysis.workers import Progress, analyze_all
 from weakside.engine.errors import WeaksideError
-from weakside.feeds.files import Unpack
+from weakside.feeds.discovery import Unpack
 from weakside.feeds.players import NOBODY_KNOWN, knows_nobody
 
 Chosen = dict[str, tuple[Path, StoredGame]]  # by game id, with its file

@@ -18,7 +18,7 @@ from weakside import feeds
 from weakside.analysis.output import PRIVATE, Output
 from weakside.engine.errors import WeaksideError
 from weakside.feeds.archives import read_bytes
-from weakside.feeds.files import Unpack
+from weakside.feeds.discovery import Unpack
 
 if TYPE_CHECKING:
     from weakside.analysis.run import Outcome

@@ -13,7 +13,7 @@ from weakside.engine import warm_up
 from weakside.engine.errors import WeaksideError
 from weakside.engine.models.sets import load_models
 from weakside.feeds.archives import read_bytes
-from weakside.feeds.files import Unpack
+from weakside.feeds.discovery import Unpack
 
 ONE_THREAD = dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 IDLE_SECONDS = 20  # after which a worker leaves, as when its parent was killed

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from weakside.engine.errors import WeaksideError
 from weakside.engine.matchup import HEAVIEST, MOST_SHOTS, SHORTEST, TALLEST, Matchup, Player, Team
 from weakside.feeds.archives import read_bytes
-from weakside.feeds.files import StrPath
-from weakside.feeds.sheet_files import read_sheet
-from weakside.feeds.sheets import Sheet
+from weakside.feeds.discovery import StrPath
+from weakside.feeds.tabular.cells import Sheet
+from weakside.feeds.tabular.read import read_sheet
 
 MAX_BYTES = 32 << 20
 NOBODY_KNOWN = "The players file has nobody on the rosters, so all shoot as the league does"

@@ -18,7 +18,7 @@ from tests.game_files import (
 )
 from weakside.cli.main import app
 from weakside.feeds import find_games, read_game
-from weakside.feeds.public_data import SKILLCORNER, SPORTVU_GAMES, SPORTVU_LOGS
+from weakside.feeds.download.catalog import SKILLCORNER, SPORTVU_GAMES, SPORTVU_LOGS
 
 FIRST, SECOND = "01.01.2016.CHA.at.TOR.7z", "01.02.2016.BKN.at.BOS.7z"
 

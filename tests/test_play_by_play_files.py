@@ -6,7 +6,7 @@ import pytest
 from weakside.engine.errors import WeaksideError
 from weakside.feeds import read_play_by_play
 from weakside.feeds.game import PLAY_BY_PLAY
-from weakside.feeds.play_by_play import NoPlayByPlay
+from weakside.feeds.play_by_play.nba_v2 import NoPlayByPlay
 
 GAME, HOME, AWAY = "0021500001", "1610612737", "1610612765"
 NAMES = [

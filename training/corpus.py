@@ -22,7 +22,7 @@ from weakside.engine.tracker import Tracker, load_forest
 from weakside.engine.valuers.base import Batch
 from weakside.feeds import find_games, read_game, read_play_by_play, with_players
 from weakside.feeds.game import Game
-from weakside.feeds.play_by_play import NoPlayByPlay, with_teams
+from weakside.feeds.play_by_play.nba_v2 import NoPlayByPlay, with_teams
 from weakside.kernels.records import TICK, Records
 from weakside.training.split import Split, split_of
 

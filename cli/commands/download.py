@@ -43,7 +43,7 @@ def download(
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
     from weakside.engine.errors import WeaksideError
-    from weakside.feeds.public_data import GitHub, skillcorner_games, sportvu_games
+    from weakside.feeds.download.catalog import GitHub, skillcorner_games, sportvu_games
 
     folder = out or Path("data", source)
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)

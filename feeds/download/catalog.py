@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Struct
 
 from weakside.engine.errors import WeaksideError
-from weakside.feeds.transfer import RemoteFile, check, fetch
+from weakside.feeds.download.fetch import RemoteFile, check, fetch
 
 Progress = Callable[[int, int], None]  # bytes of the file in hand, and its size
 

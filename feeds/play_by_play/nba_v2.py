@@ -10,11 +10,11 @@ import polars as pl
 from weakside.engine.errors import WeaksideError
 from weakside.engine.matchup import Matchup
 from weakside.feeds.archives import bare_name, read_bytes
-from weakside.feeds.files import StrPath, data_files, is_play_by_play
+from weakside.feeds.discovery import StrPath, data_files, is_play_by_play
 from weakside.feeds.game import PLAY_BY_PLAY
 from weakside.feeds.nba import NBA_TEAMS, SHORT_GAME_ID, game_id_of
-from weakside.feeds.sheet_files import read_sheet
-from weakside.feeds.sheets import Sheet
+from weakside.feeds.tabular.cells import Sheet
+from weakside.feeds.tabular.read import read_sheet
 
 DESCRIPTIONS = ("HOMEDESCRIPTION", "NEUTRALDESCRIPTION", "VISITORDESCRIPTION")
 REQUIRED = ("EVENTMSGTYPE", "PERIOD", "PCTIMESTRING", "HOMEDESCRIPTION", "VISITORDESCRIPTION")

@@ -8,14 +8,22 @@ import polars as pl
 from weakside.engine.errors import WeaksideError
 from weakside.engine.matchup import Player, Team
 from weakside.feeds.archives import bare_name, no_tracking
-from weakside.feeds.assembly import AWAY, HOME, Instants, Person, Sightings, assemble, refuse_a_crowd
-from weakside.feeds.clock_time import CLOCKS, by_game_clock, differs
-from weakside.feeds.coordinates import FEET
 from weakside.feeds.game import Game
-from weakside.feeds.mapping import Columns, Mapping
 from weakside.feeds.nba import NBA_TEAMS, game_id_of
-from weakside.feeds.sheets import Sheet, factorize
-from weakside.feeds.wall_time import by_wall_time, times_in
+from weakside.feeds.providers.assembly import (
+    AWAY,
+    HOME,
+    Instants,
+    Person,
+    Sightings,
+    assemble,
+    refuse_a_crowd,
+)
+from weakside.feeds.providers.coordinates import FEET
+from weakside.feeds.providers.mapping import Columns, Mapping
+from weakside.feeds.tabular.cells import Sheet, factorize
+from weakside.feeds.tabular.clock_time import CLOCKS, by_game_clock, differs
+from weakside.feeds.tabular.wall_time import by_wall_time, times_in
 from weakside.kernels.files.sightings import BALL, IGNORED
 
 LONGEST_PERIOD = 1200  # s: a college half

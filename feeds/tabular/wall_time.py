@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from weakside.feeds.assembly import refuse_too_many
-from weakside.feeds.sheets import Sheet
+from weakside.feeds.providers.assembly import refuse_too_many
+from weakside.feeds.tabular.cells import Sheet
 
 UNITS = (1.0, 1e3, 1e6, 1e9)  # in a second
 STEPS = (0.004, 0.9)  # s between frames: narrow enough that one unit at most fits

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from weakside.engine.errors import WeaksideError
-from weakside.feeds.assembly import Indexes, Numbers
+from weakside.feeds.providers.assembly import Indexes, Numbers
 from weakside.kernels.files.sightings import number_frames
 
 CLOCKS = ("period", "game_clock", "shot_clock")

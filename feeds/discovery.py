@@ -47,22 +47,22 @@ def read_game(
         raise no_tracking(path)
     is_json = JSON_START.match(content) or unpacked_name(path).suffix.lower() in JSON_SUFFIXES
     if is_json and b'"frameIdx"' in content[:GLANCE]:
-        from weakside.feeds.skillcorner import read_skillcorner
+        from weakside.feeds.providers.skillcorner import read_skillcorner
 
         return read_skillcorner(content, path, skillcorner_files(path))
     if is_json:
-        from weakside.feeds.sportvu import read_sportvu
+        from weakside.feeds.providers.sportvu import read_sportvu
 
         return read_sportvu(content, path)
     if mapping := mapping or mapping_beside(path):
-        from weakside.feeds.long_table import read_long_table
-        from weakside.feeds.mapping import read_mapping
-        from weakside.feeds.sheet_files import read_sheet
+        from weakside.feeds.providers.mapped_table import read_long_table
+        from weakside.feeds.providers.mapping import read_mapping
+        from weakside.feeds.tabular.read import read_sheet
 
         layout = read_mapping(Path(mapping))
         sheet = read_sheet(content, path, layout.columns.names(), f"the table that {mapping} describes")
         return read_long_table(sheet, layout, game_id)
-    from weakside.feeds.sportvu_tables import read_sportvu_table
+    from weakside.feeds.providers.sportvu_tables import read_sportvu_table
 
     return read_sportvu_table(content, path, game_id)
 

@@ -7,11 +7,11 @@ import polars as pl
 
 from weakside.engine.errors import WeaksideError
 from weakside.feeds.game import Game
-from weakside.feeds.long_table import frame_columns, game_of, one_game, read_long_table
-from weakside.feeds.mapping import Columns, Mapping
-from weakside.feeds.sheet_files import read_sheet
-from weakside.feeds.sheets import Sheet, factorize
-from weakside.feeds.sportvu import COORDINATES
+from weakside.feeds.providers.mapped_table import frame_columns, game_of, one_game, read_long_table
+from weakside.feeds.providers.mapping import Columns, Mapping
+from weakside.feeds.providers.sportvu import COORDINATES
+from weakside.feeds.tabular.cells import Sheet, factorize
+from weakside.feeds.tabular.read import read_sheet
 
 BALL_ID = "-1"
 # The names that each column goes by, the usual one first. In a wide table x, y and z are the ball's.

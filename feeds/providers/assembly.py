@@ -12,8 +12,8 @@ from weakside.engine.errors import WeaksideError
 from weakside.engine.frames import Frames, Lineup, unknown_frames
 from weakside.engine.matchup import Matchup, Player, Team
 from weakside.feeds.archives import no_tracking
-from weakside.feeds.coordinates import Coordinates
 from weakside.feeds.game import Game
+from weakside.feeds.providers.coordinates import Coordinates
 from weakside.kernels.files.sightings import BALL, IGNORED, Codes, place_sightings
 from weakside.kernels.records import MAX_PLAYERS, Floats
 

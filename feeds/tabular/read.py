@@ -10,7 +10,7 @@ from typing import NamedTuple
 import polars as pl
 
 from weakside.engine.errors import WeaksideError
-from weakside.feeds.sheets import LINE, Sheet, column_name, tidy
+from weakside.feeds.tabular.cells import LINE, Sheet, column_name, tidy
 
 PARQUET = b"PAR1"
 SEPARATORS = ",;\t|"
