@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from weakside.analysis.season import analyze
+    from weakside.analysis.pipeline.season import analyze
 
 __all__ = ["analyze"]
 
@@ -12,6 +12,6 @@ def __getattr__(name: str) -> Any:
     # Lazy, so that the service can use one module of this package without loading polars.
     if name != "analyze":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from weakside.analysis.season import analyze
+    from weakside.analysis.pipeline.season import analyze
 
     return analyze

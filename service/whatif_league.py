@@ -3,7 +3,7 @@
 import time
 from functools import cache
 
-from weakside.analysis.tables import game_tables
+from weakside.analysis.tables.build import game_tables
 from weakside.analysis.whatif.league import League
 from weakside.analysis.whatif.steps import Plays
 from weakside.engine.errors import WeaksideError

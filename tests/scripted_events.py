@@ -2,9 +2,9 @@
 
 from itertools import count
 
-from weakside.analysis.folder import Analysis
-from weakside.analysis.store import save_games
-from weakside.analysis.tables import Provenance
+from weakside.analysis.pipeline.game_cache import save_games
+from weakside.analysis.tables.build import Provenance
+from weakside.analysis.tables.read import Analysis
 from weakside.engine.events import Opportunity, Possession, Shot, Tick, Touch
 from weakside.engine.events.tick import PlayerState
 from weakside.engine.events.value import ActionValue

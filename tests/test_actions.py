@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from benchmarks.bench_picks import judge_clips
 from tests.engine_runs import of_type, run
 from tests.staged_plays import leave_out, stage, valued
-from weakside.analysis.action_tally import tally_actions
+from weakside.analysis.measures.action_space import tally_actions
 from weakside.engine.events import Action, Tick
 
 # b sets a screen at (-18, 0), and a dribbles past it at 2 s.

@@ -3,8 +3,14 @@ import polars as pl
 import pytest
 
 from tests.scripted_events import analysis_of, opportunity, possession, shot, tick, touch
-from weakside.analysis.handlers import agreement, handlers, shrunk_rate, split_halves, with_adjusted_mor
-from weakside.analysis.ledger import ledger, rates
+from weakside.analysis.measures.player_rates import (
+    agreement,
+    handlers,
+    shrunk_rate,
+    split_halves,
+    with_adjusted_mor,
+)
+from weakside.analysis.measures.team_rates import ledger, rates
 from weakside.analysis.report.costliest import costliest
 from weakside.analysis.report.lineups import lineup_rates
 from weakside.analysis.report.scoring import with_adjusted_points

@@ -5,9 +5,9 @@ import pytest
 
 from tests.engine_runs import of_type, run
 from tests.scripted_events import analysis_of, possession, shot, span, tick, touch
-from weakside.analysis import doubling
-from weakside.analysis.folder import Analysis
+from weakside.analysis.measures import doubling
 from weakside.analysis.report import advice, double_teams, page
+from weakside.analysis.tables.read import Analysis
 from weakside.engine import Engine
 from weakside.engine.events import DoubleTeam, Tick
 from weakside.engine.events.advice import DoubleAdvice, Doubling

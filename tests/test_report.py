@@ -8,10 +8,10 @@ from kloppy import sportscode
 from msgspec.structs import replace
 
 from tests.scripted_events import MATCHUP, analysis_of, opportunity, possession, shot, tick
-from weakside.analysis.folder import read_table
 from weakside.analysis.report import files
 from weakside.analysis.report.files import write_report
-from weakside.analysis.sportscode import parse_offsets, sportscode_xml
+from weakside.analysis.report.sportscode import parse_offsets, sportscode_xml
+from weakside.analysis.tables.read import read_table
 from weakside.engine import WeaksideError
 from weakside.engine.matchup import Matchup, Player, Team
 

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from weakside.analysis.scorer import join_log
+from weakside.analysis.play_by_play.join import join_log
 from weakside.engine.events import FreeThrow, Pass, Possession, Shot
 from weakside.feeds.game import PLAY_BY_PLAY
 

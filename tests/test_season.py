@@ -16,9 +16,9 @@ from polars.testing import assert_frame_equal
 
 from tests.fixtures.analyst import LOW_THRESHOLD
 from weakside.analysis import analyze
-from weakside.analysis.folder import read_table
-from weakside.analysis.season import analyze_into
-from weakside.analysis.store import Store
+from weakside.analysis.pipeline.game_cache import Store
+from weakside.analysis.pipeline.season import analyze_into
+from weakside.analysis.tables.read import read_table
 from weakside.engine import Engine, WeaksideError
 from weakside.engine.events import Possession, Shot
 from weakside.feeds import read_game

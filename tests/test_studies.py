@@ -7,11 +7,10 @@ from typer.testing import CliRunner
 from tests.game_files import skillcorner_lines, write_skillcorner
 from tests.staged_plays import stage
 from weakside.analysis import analyze
-from weakside.analysis.folder import Analysis
+from weakside.analysis.pipeline.game_cache import save_games
 from weakside.analysis.report import space
 from weakside.analysis.report.blocks import Note, Table
 from weakside.analysis.report.page import build_sections
-from weakside.analysis.store import save_games
 from weakside.analysis.studies.choice import choice_table
 from weakside.analysis.studies.controls import CONTROLS
 from weakside.analysis.studies.effects import effects_section
@@ -19,8 +18,9 @@ from weakside.analysis.studies.moments import MOTION_FEATURES, NULL, SCENE_FEATU
 from weakside.analysis.studies.outlook import hull_area
 from weakside.analysis.studies.prediction import Trial
 from weakside.analysis.studies.run import gather, run_studies
-from weakside.analysis.tables import Provenance
-from weakside.analysis.timeline import NO_TICK, Timeline
+from weakside.analysis.tables.build import Provenance
+from weakside.analysis.tables.read import Analysis
+from weakside.analysis.tables.timeline import NO_TICK, Timeline
 from weakside.cli.main import app
 from weakside.engine import Engine, WeaksideError
 from weakside.engine.valuers.survey import Surveyor

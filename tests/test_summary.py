@@ -1,8 +1,8 @@
 import msgspec
 import pytest
 
+from weakside.analysis.spots import spot_of
 from weakside.analysis.summary import summarize
-from weakside.analysis.summary.spots import spot_of
 from weakside.engine.events import Action, DoubleTeam, Hole, Opportunity, Possession, Shot, Tick, Touch
 from weakside.engine.events.advice import Decision
 from weakside.engine.events.tick import PlayerState

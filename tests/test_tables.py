@@ -3,8 +3,8 @@ import polars as pl
 import pytest
 
 from tests.scripted_events import MATCHUP, opportunity, possession, shot, span, tick
-from weakside.analysis.columns import to_frame
-from weakside.analysis.tables import TABLE_NAMES, game_tables
+from weakside.analysis.tables.build import TABLE_NAMES, game_tables
+from weakside.analysis.tables.columns import to_frame
 from weakside.engine.events import Pass
 from weakside.engine.events.advice import Decision
 

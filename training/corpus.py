@@ -14,7 +14,7 @@ import polars as pl
 from loky import ProcessPoolExecutor, cpu_count
 from rich.progress import track
 
-from weakside.analysis.scorer import Links, join_log
+from weakside.analysis.play_by_play.join import Links, join_log
 from weakside.engine.errors import WeaksideError
 from weakside.engine.matchup import Matchup, Player
 from weakside.engine.play_events import Narrator

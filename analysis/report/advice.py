@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from weakside.analysis.folder import Analysis
 from weakside.analysis.report.blocks import Block, Column, Note, Section, Table
+from weakside.analysis.tables.read import Analysis
 from weakside.engine.errors import WeaksideError
 from weakside.engine.models.evidence import Evidence
 from weakside.engine.models.sets import load_models

@@ -6,12 +6,12 @@ import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from weakside.analysis.folder import Analysis
-from weakside.analysis.ledger import POSSESSION, scored_shots
+from weakside.analysis.measures.team_rates import POSSESSION, scored_shots
 from weakside.analysis.report import charts
 from weakside.analysis.report.blocks import Chart, Column, Section, Table
 from weakside.analysis.report.court import DEPTH, draw_court
-from weakside.analysis.summary.spots import spot_of
+from weakside.analysis.spots import spot_of
+from weakside.analysis.tables.read import Analysis
 from weakside.kernels.court import COURTS
 from weakside.kernels.records import TICK_SECONDS
 

@@ -1,9 +1,9 @@
 """What each team concedes."""
 
-from weakside.analysis.folder import Analysis
 from weakside.analysis.report.blocks import Column, Section
 from weakside.analysis.report.clouds import team_cloud
 from weakside.analysis.report.teams import named_rates, team_table
+from weakside.analysis.tables.read import Analysis
 
 OPPORTUNITIES = Column("opportunities_per_100", "Opportunities per 100 possessions", ".1f", bar=True)
 EXPECTED = Column("expected_per_shot", "Expected points per shot", ".2f")

@@ -3,11 +3,11 @@
 import numpy as np
 import polars as pl
 
-from weakside.analysis import doubling
-from weakside.analysis.folder import Analysis
+from weakside.analysis.measures import doubling
 from weakside.analysis.report import charts
 from weakside.analysis.report.blocks import Block, Chart, Column, Section, Stat, Stats, Table, number
 from weakside.analysis.report.learned_doubling import learned_blocks
+from weakside.analysis.tables.read import Analysis
 
 FEWEST_DOUBLES = 10  # below this, points per possession are within ±0.7 of anything
 Z = 1.96

@@ -6,13 +6,13 @@ from urllib.parse import quote
 
 import polars as pl
 
-from weakside.analysis.folder import Analysis
-from weakside.analysis.output import Output
+from weakside.analysis.pipeline.safe_output import Output
 from weakside.analysis.report.blocks import Table
 from weakside.analysis.report.page import build_sections, render
-from weakside.analysis.sportscode import parse_offsets, sportscode_xml
-from weakside.analysis.spreadsheets import SHEET_ROWS, with_names, write_csv
-from weakside.analysis.tables import TABLE_NAMES
+from weakside.analysis.report.sportscode import parse_offsets, sportscode_xml
+from weakside.analysis.report.spreadsheets import SHEET_ROWS, with_names, write_csv
+from weakside.analysis.tables.build import TABLE_NAMES
+from weakside.analysis.tables.read import Analysis
 
 PAGE, CSV, VIDEO = "report.html", "csv", "sportscode"
 

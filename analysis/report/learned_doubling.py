@@ -3,13 +3,13 @@
 import polars as pl
 from matplotlib.ticker import PercentFormatter
 
-from weakside.analysis import doubling
-from weakside.analysis.folder import Analysis
-from weakside.analysis.intervals import correlation
+from weakside.analysis.measures import doubling
+from weakside.analysis.measures.bootstrap import correlation
 from weakside.analysis.report import charts
 from weakside.analysis.report.advice import evidence_of
 from weakside.analysis.report.blocks import Block, Chart, Note, number
 from weakside.analysis.report.court import draw_court
+from weakside.analysis.tables.read import Analysis
 from weakside.kernels.court import COURTS
 
 PERIMETER = 15.0  # ft from the hoop, as in the paper

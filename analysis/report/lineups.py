@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from weakside.analysis.folder import Analysis
-from weakside.analysis.ledger import POSSESSION, ledger, rates
+from weakside.analysis.measures.team_rates import POSSESSION, ledger, rates
 from weakside.analysis.report.blocks import Column, Section, Table
+from weakside.analysis.tables.read import Analysis
 from weakside.kernels.records import ON_COURT
 
 ENOUGH = 50  # possessions: with fewer, points per 100 has a standard error over 15

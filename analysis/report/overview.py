@@ -2,12 +2,12 @@
 
 import polars as pl
 
-from weakside.analysis.folder import Analysis
-from weakside.analysis.handlers import agreement, split_halves
-from weakside.analysis.ledger import ledger, rates
+from weakside.analysis.measures.player_rates import agreement, split_halves
+from weakside.analysis.measures.team_rates import ledger, rates
 from weakside.analysis.report.blocks import Block, Note, Section, Stat, Stats, number
 from weakside.analysis.report.clouds import FEWEST_TEAMS
 from weakside.analysis.report.teams import named_rates
+from weakside.analysis.tables.read import Analysis
 
 WHOLE_GAME = 0.95  # of the clock
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Sequence
 
 import jinja2
 
-from weakside.analysis.folder import Analysis
 from weakside.analysis.report import (
     advice,
     costliest,
@@ -21,6 +20,7 @@ from weakside.analysis.report import (
 )
 from weakside.analysis.report.blocks import Section
 from weakside.analysis.report.charts import chart_style
+from weakside.analysis.tables.read import Analysis
 
 SectionMaker = Callable[[Analysis], Section | None]
 SECTIONS: tuple[SectionMaker, ...] = (

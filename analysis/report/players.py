@@ -3,11 +3,17 @@
 import polars as pl
 from matplotlib.ticker import PercentFormatter
 
-from weakside.analysis.folder import Analysis
-from weakside.analysis.handlers import ENOUGH, agreement, handlers, split_halves, with_adjusted_mor
+from weakside.analysis.measures.player_rates import (
+    ENOUGH,
+    agreement,
+    handlers,
+    split_halves,
+    with_adjusted_mor,
+)
 from weakside.analysis.report import charts
 from weakside.analysis.report.blocks import Block, Chart, Column, Section, Table
 from weakside.analysis.report.clouds import quadrants
+from weakside.analysis.tables.read import Analysis
 
 CLOUD_PLAYERS = 12  # with fewer who have enough opportunities, the cloud takes in small samples
 FEW = 2

@@ -2,11 +2,11 @@
 
 import polars as pl
 
-from weakside.analysis.folder import Analysis
-from weakside.analysis.intervals import correlation
-from weakside.analysis.ledger import ledger, rates, ratio, scored_shots
+from weakside.analysis.measures.bootstrap import correlation
+from weakside.analysis.measures.team_rates import ledger, rates, ratio, scored_shots
 from weakside.analysis.report import charts
 from weakside.analysis.report.blocks import Chart, number
+from weakside.analysis.tables.read import Analysis
 
 MOSTLY_TRACKED, FEWEST_GAMES = 0.8, 10
 

@@ -6,11 +6,11 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
-from weakside.analysis.folder import Analysis
-from weakside.analysis.ledger import scored_shots
+from weakside.analysis.measures.team_rates import scored_shots
 from weakside.analysis.report import charts
 from weakside.analysis.report.blocks import Chart, Section, Width
 from weakside.analysis.report.court import DEPTH, draw_court
+from weakside.analysis.tables.read import Analysis
 from weakside.kernels.court import COURTS
 
 WORTH = Normalize(0.6, 1.4)  # points a shot, about the league's 1.0

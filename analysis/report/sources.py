@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from weakside.analysis.folder import Analysis
-from weakside.analysis.ledger import ledger, rates
+from weakside.analysis.measures.team_rates import ledger, rates
 from weakside.analysis.report.blocks import Column, Note, Section, Table
+from weakside.analysis.tables.read import Analysis
 
 TERMS = {
     "EAV": "The chance that a pass arrives × the chance that the shot falls × 2 or 3.",

@@ -3,13 +3,13 @@
 import polars as pl
 from msgspec.structs import replace
 
-from weakside.analysis.action_tally import Grouping, tally_actions
-from weakside.analysis.folder import Analysis
-from weakside.analysis.labelled_actions import best_actions
+from weakside.analysis.measures.action_space import Grouping, tally_actions
 from weakside.analysis.report import charts
 from weakside.analysis.report.blocks import Chart, Column, Note, Section, Table, number
 from weakside.analysis.report.costliest import WHEN
 from weakside.analysis.summary.space import ACTIONS
+from weakside.analysis.tables.labelled_actions import best_actions
+from weakside.analysis.tables.read import Analysis
 from weakside.engine.events import Action
 
 PLAYS_LISTED = 8

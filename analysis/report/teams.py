@@ -3,11 +3,11 @@
 import numpy as np
 import polars as pl
 
-from weakside.analysis.folder import Analysis
-from weakside.analysis.ledger import KINDS, ledger, rates
+from weakside.analysis.measures.team_rates import KINDS, ledger, rates
 from weakside.analysis.report import charts, scoring
 from weakside.analysis.report.blocks import Block, Chart, Column, Section, Table
 from weakside.analysis.report.clouds import ENOUGH_POSSESSIONS, team_cloud
+from weakside.analysis.tables.read import Analysis
 
 FEWEST_TO_SPREAD = 20  # team-games, for their distribution to have a shape
 ONCE, SUMMED = "Best missed chance of each possession", "Every missed chance, as in the paper"

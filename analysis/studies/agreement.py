@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from weakside.analysis.folder import Analysis
 from weakside.analysis.report.blocks import Column, Section, Table
+from weakside.analysis.tables.read import Analysis
 
 SAME_ACTION = 1.5  # s
 

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from weakside.analysis.studies.game import StudiedGame
-from weakside.analysis.timeline import Array
+from weakside.analysis.tables.timeline import Array
 from weakside.engine.valuers.survey import WORTHWHILE, Surveyor
 from weakside.kernels.court import COURTS
 from weakside.kernels.space.field import Movement

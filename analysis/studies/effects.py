@@ -3,7 +3,7 @@
 import polars as pl
 from sklearn.ensemble import HistGradientBoostingRegressor
 
-from weakside.analysis.intervals import by_game, correlation
+from weakside.analysis.measures.bootstrap import by_game, correlation
 from weakside.analysis.report.blocks import Block, Column, Note, Section
 from weakside.analysis.studies.estimates import COUNT, Row, mean_of, table, with_interval
 from weakside.analysis.studies.moments import MOTION_FEATURES, NULL, SCENE_FEATURES

@@ -4,7 +4,7 @@ from typing import Any
 
 import polars as pl
 
-from weakside.analysis.intervals import by_game, mean
+from weakside.analysis.measures.bootstrap import by_game, mean
 from weakside.analysis.report.blocks import Column, Table
 
 Row = dict[str, Any]

@@ -5,8 +5,8 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from weakside.analysis.folder import Analysis
-from weakside.analysis.timeline import Array, Timeline
+from weakside.analysis.tables.read import Analysis
+from weakside.analysis.tables.timeline import Array, Timeline
 from weakside.engine.matchup import CourtName
 from weakside.engine.models.sets import load_models
 from weakside.kernels.court import COURTS

@@ -6,7 +6,7 @@ import polars as pl
 from weakside.analysis.studies.controls import AT_RIM, in_paint
 from weakside.analysis.studies.game import StudiedGame
 from weakside.analysis.studies.moments import HORIZON
-from weakside.analysis.timeline import NO_TICK, Array, at
+from weakside.analysis.tables.timeline import NO_TICK, Array, at
 from weakside.kernels.court import COURTS
 from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, TICK_SECONDS
 

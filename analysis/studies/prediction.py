@@ -10,10 +10,10 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from weakside.analysis.intervals import auc
+from weakside.analysis.measures.bootstrap import auc
 from weakside.analysis.report.blocks import Block, Column, Note, Section
 from weakside.analysis.studies.estimates import Row, mean_of, table, with_interval
-from weakside.analysis.timeline import Array
+from weakside.analysis.tables.timeline import Array
 
 FOLDS = 3
 MOST_ROWS = 90_000

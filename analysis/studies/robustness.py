@@ -7,7 +7,7 @@ from weakside.analysis.report.blocks import Column, Section
 from weakside.analysis.studies.controls import CONTROLS
 from weakside.analysis.studies.estimates import table
 from weakside.analysis.studies.game import StudiedGame
-from weakside.analysis.timeline import NO_TICK
+from weakside.analysis.tables.timeline import NO_TICK
 from weakside.engine.events.space import AFTER, BEFORE
 from weakside.engine.valuers.survey import Surveyor
 from weakside.kernels.space.field import Movement

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import loky
 import polars as pl
 
-from weakside.analysis.folder import Analysis
-from weakside.analysis.output import Output
+from weakside.analysis.pipeline.safe_output import Output
+from weakside.analysis.pipeline.workers import ONE_THREAD
 from weakside.analysis.report.blocks import Section, Table
 from weakside.analysis.report.page import render
-from weakside.analysis.spreadsheets import write_csv
+from weakside.analysis.report.spreadsheets import write_csv
 from weakside.analysis.studies.agreement import agreement_section
 from weakside.analysis.studies.choice import choice_table, gather_choices
 from weakside.analysis.studies.controls import CONTROLS, survey_game
@@ -24,7 +24,7 @@ from weakside.analysis.studies.moments import gather_moments
 from weakside.analysis.studies.outlook import gather_outlook
 from weakside.analysis.studies.prediction import FAMILIES, OUTCOMES, prediction_section
 from weakside.analysis.studies.robustness import gather_variants, robustness_section
-from weakside.analysis.workers import ONE_THREAD
+from weakside.analysis.tables.read import Analysis
 from weakside.engine.errors import WeaksideError
 
 PAGE, CSV = "studies.html", "studies"

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from weakside.analysis.possessions import Trip
 from weakside.analysis.summary.shapes import AdviceLine, moments
-from weakside.analysis.summary.trips import Trip
-from weakside.analysis.summary.words import counted, times
+from weakside.analysis.words import counted, times
 from weakside.engine.events import Shot
 
 FEWEST_SHOTS = 5

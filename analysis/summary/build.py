@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
+from weakside.analysis.possessions import Trip, trips_of, windows_of
 from weakside.analysis.summary.advice import doubling_advice, shooting_advice
 from weakside.analysis.summary.costs import defense_costs, offense_costs
 from weakside.analysis.summary.shapes import (
@@ -15,8 +16,7 @@ from weakside.analysis.summary.shapes import (
     moments,
 )
 from weakside.analysis.summary.space import action_lines, hole_spots
-from weakside.analysis.summary.trips import Trip, trips_of, windows_of
-from weakside.analysis.summary.words import Names
+from weakside.analysis.words import Names
 from weakside.engine.events import Event, Shot, Tick
 from weakside.engine.matchup import Matchup
 

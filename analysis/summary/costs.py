@@ -8,9 +8,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from weakside.analysis.possessions import Trip, spot_at
 from weakside.analysis.summary.shapes import Finding, moments
-from weakside.analysis.summary.trips import Trip, spot_at
-from weakside.analysis.summary.words import Names, counted, times
+from weakside.analysis.words import Names, counted, times
 
 AVERAGE_SHOT = 1.0  # points from a field-goal attempt, at an effective 50%
 NOTABLE = 0.15  # points from that average, beyond which a shot is good or poor

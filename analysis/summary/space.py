@@ -3,10 +3,10 @@
 from collections import defaultdict
 from statistics import fmean
 
-from weakside.analysis.action_tally import ActionTally, Grouping, tally_actions
+from weakside.analysis.measures.action_space import ActionTally, Grouping, tally_actions
+from weakside.analysis.possessions import Trip, attack_frame, spot_at
 from weakside.analysis.summary.shapes import ActionLine, HoleSpot, moments
-from weakside.analysis.summary.trips import Trip, attack_frame, spot_at
-from weakside.analysis.summary.words import Names, times
+from weakside.analysis.words import Names, times
 from weakside.engine.events import Hole
 
 SPOTS_TOLD = 3

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import polars as pl
 from polars import col
 
-from weakside.analysis.folder import scan_table
+from weakside.analysis.tables.read import scan_table
 from weakside.analysis.whatif.states import (
     ARC_THREE,
     CONTESTED_WITHIN,

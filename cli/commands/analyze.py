@@ -39,7 +39,7 @@ def analyze(
     # Imports and events make many objects and few cycles: collecting as usual takes a tenth of the time.
     gc.set_threshold(500_000)
 
-    from weakside.analysis.season import analyze_into
+    from weakside.analysis.pipeline.season import analyze_into
 
     with progress_bar() as progress:
         outcome = analyze_into(

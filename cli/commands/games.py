@@ -44,8 +44,8 @@ def export(
     token: Token = None,
 ) -> None:
     """Write stored games as the tables that `analyze` writes."""
-    from weakside.analysis.store import save_games
-    from weakside.analysis.tables import Provenance
+    from weakside.analysis.pipeline.game_cache import save_games
+    from weakside.analysis.tables.build import Provenance
     from weakside.engine.errors import WeaksideError
     from weakside.feeds.remote import Remote
 

@@ -22,7 +22,7 @@ def load(
     ] = False,
 ) -> None:
     """Load analysed games into a running service, for replay with the scorer's corrections."""
-    from weakside.analysis.store import Store
+    from weakside.analysis.pipeline.game_cache import Store
     from weakside.feeds.remote import Remote
 
     store, service = Store(folder), Remote(url, token)

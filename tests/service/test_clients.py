@@ -15,7 +15,7 @@ from tests.game_files import moments_of, sportvu_event
 from tests.servers import free_port
 from tests.service.wire import TEAMS, frame, new_id, undisturbed
 from weakside import feeds
-from weakside.analysis.folder import read_table
+from weakside.analysis.tables.read import read_table
 from weakside.cli.main import app
 from weakside.engine.errors import WeaksideError
 from weakside.feeds import client

@@ -9,7 +9,7 @@ import torch
 from sklearn.ensemble import HistGradientBoostingRegressor
 from torch import nn
 
-from weakside.analysis.intervals import Column, Estimate, by_game, correlation, mean
+from weakside.analysis.measures.bootstrap import Column, Estimate, by_game, correlation, mean
 from weakside.engine.models.advice import DOUBLE_TEAM, STAY, choose, doubling_margins
 from weakside.engine.models.evidence import Evidence
 from weakside.kernels.features.entities import ATTACKER_FEATURES, PLAY_FEATURES

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from scipy.special import softmax
 from torch import Tensor, from_numpy, nn
 
-from weakside.analysis.intervals import Estimate
+from weakside.analysis.measures.bootstrap import Estimate
 from weakside.engine.models.advice import Mask, choose
 from weakside.engine.models.evidence import Row
 from weakside.kernels.records import Floats

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from weakside.analysis.intervals import Column, Estimate, by_game
+from weakside.analysis.measures.bootstrap import Column, Estimate, by_game
 from weakside.kernels.records import Floats
 from weakside.training.advice.q_learning import taken
 from weakside.training.advice.transitions import END, Transitions

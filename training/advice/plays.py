@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from weakside.analysis.double_windows import double_windows
+from weakside.analysis.measures.double_windows import double_windows
 from weakside.engine.models.advice import ACTIONS, HOLD, MATES, SHOOT, SHOOT_OR_PASS, STAY
 from weakside.engine.models.advice_inputs import Observer
 from weakside.engine.models.sets import ModelSet

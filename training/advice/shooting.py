@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import polars as pl
 
-from weakside.analysis.intervals import Column, Estimate, by_game, mean
+from weakside.analysis.measures.bootstrap import Column, Estimate, by_game, mean
 from weakside.engine.models.advice import SHOOT, SHOOT_OR_PASS, choose, shooting_margins
 from weakside.engine.models.evidence import Evidence, Row
 from weakside.kernels.features.entities import ATTACKER_FEATURES, PLAY_FEATURES

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from weakside.analysis.intervals import Estimate
+from weakside.analysis.measures.bootstrap import Estimate
 from weakside.engine.models.sets import SETS, read_manifest
 from weakside.kernels.court import ZONES
 from weakside.training.eav.scores import Figures

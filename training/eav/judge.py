@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from weakside.analysis.intervals import Column, log_loss, mean
+from weakside.analysis.measures.bootstrap import Column, log_loss, mean
 from weakside.engine.models.sets import ModelSet, Net
 from weakside.training.eav.fit import features_of
 from weakside.training.eav.rows import Rows, zone_of

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from weakside.analysis.intervals import Column, mean
+from weakside.analysis.measures.bootstrap import Column, mean
 from weakside.engine.events import Opportunity
 from weakside.engine.models.features import Appraiser
 from weakside.engine.models.sets import ModelSet

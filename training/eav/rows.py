@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from weakside.analysis.scorer import EARLIEST, LATEST, entries_of
+from weakside.analysis.play_by_play.join import EARLIEST, LATEST, entries_of
 from weakside.engine.models.features import Describer
 from weakside.kernels.court import MID_ENDS, RIM_ENDS, SHORT_ENDS, THREE
 from weakside.kernels.features.record import FEATURES

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from weakside.analysis.intervals import Column, Estimate, auc, by_game, correlation, log_loss, mean
+from weakside.analysis.measures.bootstrap import Column, Estimate, auc, by_game, correlation, log_loss, mean
 from weakside.kernels.court import ZONES
 
 BINS = 10

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from weakside.analysis.intervals import by_game
-from weakside.analysis.scorer import SHOT_LAG, Entry, entries_of, match, other_player
+from weakside.analysis.measures.bootstrap import by_game
+from weakside.analysis.play_by_play.join import SHOT_LAG, Entry, entries_of, match, other_player
 from weakside.engine.events import Shot
 from weakside.engine.play_events import Narrator
 from weakside.engine.tracker import Tracker

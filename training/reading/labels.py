@@ -6,7 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from weakside.analysis.scorer import FREE_THROW_LAG, SHOT_LAG, STOPPED_CLOCK_SLACK, Entry, entries_of, match
+from weakside.analysis.play_by_play.join import (
+    FREE_THROW_LAG,
+    SHOT_LAG,
+    STOPPED_CLOCK_SLACK,
+    Entry,
+    entries_of,
+    match,
+)
 from weakside.engine.tracker import Tracker
 from weakside.feeds.game import Game
 from weakside.kernels.records import NOBODY, Floats, Records

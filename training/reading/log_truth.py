@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from weakside.analysis.scorer import Entry
+from weakside.analysis.play_by_play.join import Entry
 from weakside.engine.matchup import Matchup
 from weakside.kernels.records import NOBODY
 

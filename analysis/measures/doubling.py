@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from weakside.analysis.double_windows import double_windows
-from weakside.analysis.folder import Analysis
+from weakside.analysis.measures.double_windows import double_windows
+from weakside.analysis.tables.read import Analysis
 
 POSSESSION = ["game_id", "possession"]
 ENDINGS = ("Two made", "Two missed", "Three made", "Three missed", "Free throws", "Turnover")

@@ -15,15 +15,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from weakside import feeds
-from weakside.analysis.output import PRIVATE, Output
+from weakside.analysis.pipeline.safe_output import PRIVATE, Output
 from weakside.engine.errors import WeaksideError
 from weakside.feeds.archives import read_bytes
 from weakside.feeds.discovery import Unpack
 
 if TYPE_CHECKING:
-    from weakside.analysis.run import Outcome
-    from weakside.analysis.tables import Tables
-    from weakside.analysis.workers import Progress
+    from weakside.analysis.pipeline.run import Outcome
+    from weakside.analysis.pipeline.workers import Progress
+    from weakside.analysis.tables.build import Tables
 
 StrPath = str | PathLike[str]
 
@@ -42,8 +42,8 @@ def analyze(
     With `out` they are also written there, and games that it already holds are not analysed again.
     A bad file among good ones is skipped with a warning.
     """
-    from weakside.analysis.folder import read_table
-    from weakside.analysis.tables import TABLE_NAMES
+    from weakside.analysis.tables.build import TABLE_NAMES
+    from weakside.analysis.tables.read import read_table
 
     paths = [path for given in games for path in ([given] if isinstance(given, str | PathLike) else given)]
     with tempfile.TemporaryDirectory(prefix="weakside-") as temporary:
@@ -74,8 +74,8 @@ def analyze_into(
     paths = sorted(everything)[shard[0] :: shard[1]]
     unpack = _unpack_early(paths[0]) if len(paths) == 1 and paths[0].suffix.lower() == ".7z" else read_bytes
     progress("Loading the engine", 0, len(paths))
-    from weakside.analysis.game import Settings
-    from weakside.analysis.run import run
+    from weakside.analysis.pipeline.one_game import Settings
+    from weakside.analysis.pipeline.run import run
 
     known = feeds.read_players(players) if players else {}
     settings = Settings(models, threshold, known, Path(pbp) if pbp else None)

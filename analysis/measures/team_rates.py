@@ -5,7 +5,7 @@ from functools import lru_cache
 import polars as pl
 import polars.selectors as cs
 
-from weakside.analysis.folder import Analysis
+from weakside.analysis.tables.read import Analysis
 
 POSSESSION = ["game_id", "possession"]
 KINDS = ("shot", "pass")

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from weakside.analysis.spots import Spot, spot_of
 from weakside.analysis.summary.shapes import WindowName
-from weakside.analysis.summary.spots import Spot, spot_of
 from weakside.engine.events import Action, DoubleTeam, Event, Hole, Opportunity, Possession, Shot, Touch
 
 RECENT_SECONDS = 300.0  # of the game clock

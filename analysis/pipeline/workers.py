@@ -7,8 +7,8 @@ from concurrent.futures import BrokenExecutor, as_completed
 from pathlib import Path
 
 from weakside import feeds
-from weakside.analysis.game import Settings, analyze_game
-from weakside.analysis.store import StoredGame, write_game
+from weakside.analysis.pipeline.game_cache import StoredGame, write_game
+from weakside.analysis.pipeline.one_game import Settings, analyze_game
 from weakside.engine import warm_up
 from weakside.engine.errors import WeaksideError
 from weakside.engine.models.sets import load_models

@@ -11,9 +11,9 @@ import polars as pl
 import polars.selectors as cs
 from msgspec import Struct
 
-from weakside.analysis.columns import struct_lists, to_frame
-from weakside.analysis.labelled_actions import labelled_actions
-from weakside.analysis.scorer import Counts
+from weakside.analysis.play_by_play.join import Counts
+from weakside.analysis.tables.columns import struct_lists, to_frame
+from weakside.analysis.tables.labelled_actions import labelled_actions
 from weakside.engine.events import Event, Possession, Tick
 from weakside.engine.events.base import Span
 from weakside.engine.matchup import Matchup, Player

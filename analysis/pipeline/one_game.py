@@ -12,10 +12,10 @@ import numpy as np
 import polars as pl
 
 from weakside import feeds
-from weakside.analysis.corrections import Corrections
-from weakside.analysis.output import digest_of
-from weakside.analysis.store import StoredGame, code_digest
-from weakside.analysis.tables import Provenance, Tables, game_tables
+from weakside.analysis.pipeline.game_cache import StoredGame, code_digest
+from weakside.analysis.pipeline.safe_output import digest_of
+from weakside.analysis.play_by_play.corrections import Corrections
+from weakside.analysis.tables.build import Provenance, Tables, game_tables
 from weakside.engine.engine import LARGEST_BATCH, Engine
 from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Event

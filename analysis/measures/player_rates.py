@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from weakside.analysis.folder import Analysis
-from weakside.analysis.intervals import correlation
-from weakside.analysis.ledger import KINDS, opportunity_counts, ratio
+from weakside.analysis.measures.bootstrap import correlation
+from weakside.analysis.measures.team_rates import KINDS, opportunity_counts, ratio
+from weakside.analysis.tables.read import Analysis
 
 ENOUGH = 10  # opportunities: with fewer, a rate's standard error is over ten percentage points
 PRIOR_TRIES = (10.0, 500.0)  # the least and most that the pooled rate counts for, in tries

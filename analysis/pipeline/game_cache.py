@@ -13,9 +13,9 @@ from pathlib import Path
 import msgspec
 import polars as pl
 
-from weakside.analysis.folder import FORMAT
-from weakside.analysis.output import Output, digest_of
-from weakside.analysis.tables import TABLE_NAMES, Provenance, Tables, game_tables
+from weakside.analysis.pipeline.safe_output import Output, digest_of
+from weakside.analysis.tables.build import TABLE_NAMES, Provenance, Tables, game_tables
+from weakside.analysis.tables.read import FORMAT
 from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Event
 from weakside.engine.matchup import Matchup

@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from weakside.analysis.folder import Analysis
-from weakside.analysis.timeline import NO_TICK, Timeline
+from weakside.analysis.tables.read import Analysis
+from weakside.analysis.tables.timeline import NO_TICK, Timeline
 
 CHANGES = {"space_change": "space", "holes_change": "space_holes"}
 

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from weakside.analysis.game import Settings
-from weakside.analysis.store import Store, StoredGame
-from weakside.analysis.workers import Progress, analyze_all
+from weakside.analysis.pipeline.game_cache import Store, StoredGame
+from weakside.analysis.pipeline.one_game import Settings
+from weakside.analysis.pipeline.workers import Progress, analyze_all
 from weakside.engine.errors import WeaksideError
 from weakside.feeds.discovery import Unpack
 from weakside.feeds.players import NOBODY_KNOWN, knows_nobody

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 import polars as pl
 
-from weakside.analysis.pairing import cheapest_pairs
+from weakside.analysis.play_by_play.pairing import cheapest_pairs
 from weakside.engine.events import Event, FreeThrow, Pass, Possession, Shot
 
 # Seconds of game clock by which the log trails the play. It shows whole seconds, so it can even lead.

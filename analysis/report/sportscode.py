@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import polars as pl
 
-from weakside.analysis.folder import Analysis
+from weakside.analysis.tables.read import Analysis
 from weakside.engine.errors import WeaksideError
 
 LEAD_SECONDS, LAG_SECONDS = 4.0, 3.0  # to see a chance develop, and what was done instead

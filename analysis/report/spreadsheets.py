@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 import polars.selectors as cs
 
-from weakside.analysis.folder import Analysis
+from weakside.analysis.tables.read import Analysis
 
 SHEET_ROWS = 1_048_575  # what Excel and LibreOffice hold under a header; they drop the rest
 FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r\n])"

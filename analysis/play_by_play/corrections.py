@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from weakside.analysis.scorer import Counts, join_log
-from weakside.analysis.tables import Tables
+from weakside.analysis.play_by_play.join import Counts, join_log
+from weakside.analysis.tables.build import Tables
 from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Event, FreeThrow, Possession, Shot
 
