@@ -1,4 +1,4 @@
-"""The FastAPI application: its routes, the tablet's files and its error replies."""
+"""The FastAPI application: its routes, the tablet's files and its error responses."""
 
 from importlib.metadata import version
 from pathlib import Path
@@ -12,11 +12,13 @@ from starlette.middleware.gzip import GZipMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from weakside.engine.errors import WeaksideError
-from weakside.service import event_socket, feed_socket, games, operations, replies, transfer, whatif
-from weakside.service.context import Service
-from weakside.service.guard import Guard
-from weakside.service.log.base import StoreError
-from weakside.service.worker import WorkerUnavailable
+from weakside.service.auth.guard import Guard
+from weakside.service.fanout import viewer
+from weakside.service.game_log.base import StoreError
+from weakside.service.ingest import session
+from weakside.service.jobs.worker import WorkerUnavailable
+from weakside.service.routes import games, health, import_export, responses, whatif
+from weakside.service.state import Service
 
 STATIC = Path(__file__).parent / "static"
 
@@ -25,7 +27,7 @@ class Application(FastAPI):
     def openapi(self) -> dict[str, Any]:
         description = super().openapi()
         components = description.setdefault("components", {})
-        components.setdefault("schemas", {}).update(replies.schemas)
+        components.setdefault("schemas", {}).update(responses.schemas)
         components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
         description["security"] = [{"token": []}, {}]
         return description
@@ -38,10 +40,10 @@ def create_app(service: Service) -> FastAPI:
         version=version("weakside"),
         docs_url=None,
         redoc_url=None,
-        responses=replies.PROBLEMS,
+        responses=responses.PROBLEMS,
     )
     app.state.service = service
-    for routes in (feed_socket, event_socket, games, transfer, whatif, operations):
+    for routes in (session, viewer, games, import_export, whatif, health):
         app.include_router(routes.router)
     app.router.default = _page_files(app.router.default)
     app.add_exception_handler(WeaksideError, _refuse)

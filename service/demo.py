@@ -8,7 +8,7 @@ from weakside.engine.errors import WeaksideError
 from weakside.feeds.client import Feed
 from weakside.feeds.playback import play
 from weakside.feeds.synthetic import synthetic_plays
-from weakside.service.context import Service
+from weakside.service.state import Service
 
 logger = logging.getLogger("weakside")
 

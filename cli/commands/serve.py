@@ -46,7 +46,7 @@ def serve(
 
     gc.disable()  # until the service is ready: looking for garbage among imports takes a tenth of the start
     try:
-        from weakside.service.run import demo, serve
+        from weakside.service.server import demo, serve
         from weakside.service.settings import Settings
 
         (demo if context.info_name == "demo" else serve)(Settings(**options))

@@ -11,7 +11,7 @@ from websockets.exceptions import InvalidStatus
 from tests.servers import Server, wait_for
 from tests.service.wire import TEAMS, dial, watching
 from weakside.engine.errors import WeaksideError
-from weakside.service.access import announce, with_tokens
+from weakside.service.auth.access import announce, with_tokens
 from weakside.service.settings import Settings
 
 FEED, VIEW = "feed-secret-0123", "view-secret-4567"

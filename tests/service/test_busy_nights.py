@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 from tests.servers import wait_for
 from tests.service.wire import events_of, feeding, messages, new_id, undisturbed, watching
 from weakside import feeds
-from weakside.service.scribe import BUSY_GAMES
+from weakside.service.ingest.writer import BUSY_GAMES
 
 
 def test_with_many_games_every_frame_is_still_acknowledged(server, game, expected):

@@ -19,8 +19,8 @@ from weakside.engine.models.sets import load_models
 from weakside.feeds.client import Feed
 from weakside.feeds.playback import play
 from weakside.feeds.protocol import from_frames
-from weakside.service.live import LiveGame
-from weakside.service.log.base import GameRecord, Heading, Progress
+from weakside.service.game_log.base import GameRecord, Heading, Progress
+from weakside.service.ingest.live_game import LiveGame
 
 MID_POSSESSION = 260  # frames
 

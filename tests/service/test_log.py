@@ -9,8 +9,8 @@ import pytest
 
 from weakside.engine.errors import WeaksideError
 from weakside.engine.matchup import Matchup, Player, Team
-from weakside.service.log import open_log
-from weakside.service.log.base import FORMAT, Append, Entry, NewGame, Progress
+from weakside.service.game_log import open_log
+from weakside.service.game_log.base import FORMAT, Append, Entry, NewGame, Progress
 from weakside.service.settings import Settings
 
 MATCHUP = Matchup(Team("1", "Hawks", players=(Player("7", "Ø. Guard"),)), Team("2"))

@@ -4,9 +4,9 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from weakside.engine.models.evidence import Evidence
-from weakside.service.context import Served
-from weakside.service.guard import view_cookie
-from weakside.service.replies import gives, reply
+from weakside.service.auth.guard import view_cookie
+from weakside.service.routes.responses import gives, reply
+from weakside.service.state import Served
 
 SESSION_SECONDS = 30 * 86_400
 

@@ -18,12 +18,12 @@ import uvicorn
 from weakside import feeds
 from weakside.engine import warm_up
 from weakside.engine.models.sets import ModelSet, load_models
-from weakside.service import access
 from weakside.service.app import create_app
-from weakside.service.context import Service
-from weakside.service.log import open_log
-from weakside.service.logs import start_logging
+from weakside.service.auth import access
+from weakside.service.game_log import open_log
+from weakside.service.log_format import start_logging
 from weakside.service.settings import MAX_MESSAGE_BYTES, Settings
+from weakside.service.state import Service
 
 DRAIN_SECONDS = 5
 SLOW_START_SECONDS = 2.0

@@ -7,8 +7,8 @@ from weakside.analysis.tables.build import game_tables
 from weakside.analysis.whatif.league import League
 from weakside.analysis.whatif.steps import Plays
 from weakside.engine.errors import WeaksideError
-from weakside.service.archive import Archive
-from weakside.service.log.base import GameRecord
+from weakside.service.game_log.base import GameRecord
+from weakside.service.jobs.stored_games import Archive
 
 REFRESH_SECONDS = 60.0  # a live game is read again no more often, so that a slider's answers are steady
 

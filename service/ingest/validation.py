@@ -10,7 +10,8 @@ from msgspec import Raw, Struct
 
 from weakside.engine.matchup import Matchup
 from weakside.feeds.protocol import MAX_ID_LENGTH, Frame, GameOver, Refusal
-from weakside.service.log.base import Progress
+from weakside.service.game_log.base import Progress
+from weakside.service.ingest.timestamps import Problem, Timing
 from weakside.service.settings import (
     MAX_FRAMES_PER_GAME,
     MAX_FRAMES_PER_MESSAGE,
@@ -18,7 +19,6 @@ from weakside.service.settings import (
     MAX_GAME_MESSAGE_BYTES,
     MAX_PLAYERS_PER_GAME,
 )
-from weakside.service.timing import Problem, Timing
 
 Message = Frame | Matchup | GameOver | list[Raw]
 

@@ -14,8 +14,8 @@ from redis.exceptions import RedisError
 
 from weakside.engine.errors import WeaksideError
 from weakside.engine.matchup import Matchup
-from weakside.service.log import redis_scripts as scripts
-from weakside.service.log.base import (
+from weakside.service.game_log import redis_scripts as scripts
+from weakside.service.game_log.base import (
     FORMAT,
     Append,
     Entry,

@@ -17,14 +17,23 @@ from weakside.engine.errors import WeaksideError
 from weakside.engine.events import End, Event, Tick
 from weakside.engine.matchup import Matchup
 from weakside.kernels.records import ON_COURT
-from weakside.service.archive import decode_event
-from weakside.service.context import GameId, Served, Service, Stored
-from weakside.service.intake import UNREADABLE, check_matchup
-from weakside.service.live import decode_frames, note
-from weakside.service.log import event_pages, frame_pages
-from weakside.service.log.base import DRAFT, Append, Entry, GameLog, GameRecord, NewGame, Progress, StoreError
-from weakside.service.replies import LINES
+from weakside.service.game_log import event_pages, frame_pages
+from weakside.service.game_log.base import (
+    DRAFT,
+    Append,
+    Entry,
+    GameLog,
+    GameRecord,
+    NewGame,
+    Progress,
+    StoreError,
+)
+from weakside.service.ingest.live_game import decode_frames, note
+from weakside.service.ingest.validation import UNREADABLE, check_matchup
+from weakside.service.jobs.stored_games import decode_event
+from weakside.service.routes.responses import LINES
 from weakside.service.settings import MAX_GAME_MESSAGE_BYTES, MAX_LOAD_BYTES
+from weakside.service.state import GameId, Served, Service, Stored
 
 EVENTS_PER_APPEND = 25
 AS_LINES: dict[str, Any] = {"content": {LINES: {"schema": {"type": "string"}}}}

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from weakside.engine.events import Event, Opportunity, Possession, Shot, Touch
-from weakside.service.archive import CACHED_GAMES, Archive
+from weakside.service.jobs.stored_games import CACHED_GAMES, Archive
 
 # A game's epoch and last seq, by which results are cached: at a timeout they stand still, and all ask.
 Version = tuple[str, int]

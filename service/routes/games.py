@@ -12,13 +12,13 @@ from msgspec.structs import asdict
 from weakside.engine.events import Event, Tick
 from weakside.engine.events.value import ActionValue
 from weakside.engine.matchup import CourtName, Matchup, Team
-from weakside.service import digests
-from weakside.service.archive import decode_event
-from weakside.service.channel import Standing, standing, with_field
-from weakside.service.context import Served, Service, Stored
-from weakside.service.digests import PossessionList, PossessionRow
-from weakside.service.log.base import DRAFT, Entry, GameRecord
-from weakside.service.replies import gives, reply
+from weakside.service.fanout.channel import Standing, standing, with_field
+from weakside.service.game_log.base import DRAFT, Entry, GameRecord
+from weakside.service.jobs import summaries
+from weakside.service.jobs.stored_games import decode_event
+from weakside.service.jobs.summaries import PossessionList, PossessionRow
+from weakside.service.routes.responses import gives, reply
+from weakside.service.state import Served, Service, Stored
 
 FIELDS_PER_TURN = 5  # between turns of the live games
 
@@ -110,7 +110,7 @@ async def delete_game(service: Served, game: Stored) -> None:
 async def get_summary(service: Served, game: Stored) -> Response:
     """What a coach needs in a timeout, for both teams."""
     proven = tuple(each.name for each in service.evidence if each.passed)
-    return reply(await service.summaries.run(digests.summary, game.id, (game.epoch, game.last_seq), proven))
+    return reply(await service.summaries.run(summaries.summary, game.id, (game.epoch, game.last_seq), proven))
 
 
 @router.get("/{game_id}/possessions", responses=gives(PossessionList))
@@ -124,7 +124,9 @@ async def list_possessions(
 ) -> Response:
     filters = team_id, player_id, period, missed
     return reply(
-        await service.summaries.run(digests.list_possessions, game.id, (game.epoch, game.last_seq), *filters)
+        await service.summaries.run(
+            summaries.list_possessions, game.id, (game.epoch, game.last_seq), *filters
+        )
     )
 
 
@@ -146,7 +148,7 @@ async def get_possession(
         ticks[index] = with_field(tick, service.models, game.matchup.court)
         if index % FIELDS_PER_TURN == 0:
             await asyncio.sleep(0)
-    if (row := digests.possession_row(events)) is None:
+    if (row := summaries.possession_row(events)) is None:
         raise HTTPException(404, f"game {game.id} has no possession {number}")
     return reply({**asdict(row), "events": events, "ticks": list(map(Raw, ticks))})
 

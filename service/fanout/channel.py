@@ -17,8 +17,8 @@ from msgspec import Struct
 from weakside.engine.events import Tick
 from weakside.engine.field import field_bytes, tick_field
 from weakside.engine.models.sets import ModelSet
-from weakside.service.log import PAGE
-from weakside.service.log.base import LEASE_SECONDS, Entry, GameLog, GameRecord, StoreError
+from weakside.service.game_log import PAGE
+from weakside.service.game_log.base import LEASE_SECONDS, Entry, GameLog, GameRecord, StoreError
 from weakside.service.sockets import until_first_ends
 
 RECENT_EVENTS = 64

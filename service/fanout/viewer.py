@@ -12,10 +12,9 @@ from msgspec import Meta, Struct
 from weakside.engine.events import Event
 from weakside.feeds.address import GAME_ID, GAME_ID_RULE
 from weakside.feeds.protocol import Refusal
-from weakside.service.channel import STATUS_SECONDS, Channel, Cursor, Post, Standing, with_field
-from weakside.service.context import Service
-from weakside.service.log import PAGE
-from weakside.service.log.base import StoreError
+from weakside.service.fanout.channel import STATUS_SECONDS, Channel, Cursor, Post, Standing, with_field
+from weakside.service.game_log import PAGE
+from weakside.service.game_log.base import StoreError
 from weakside.service.sockets import (
     POLICY_VIOLATION,
     TRY_AGAIN_LATER,
@@ -25,6 +24,7 @@ from weakside.service.sockets import (
     send_text,
     until_first_ends,
 )
+from weakside.service.state import Service
 
 EVENT_TYPES = frozenset(str(kind.__struct_config__.tag) for kind in get_args(Event))
 POSTS_PER_TURN = 5  # of a backlog, between turns of the live games

@@ -7,8 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from weakside.analysis.whatif.policy import Name, Policy
 from weakside.analysis.whatif.results import Comparison
-from weakside.service.archive import Archive
-from weakside.service.context import Served
+from weakside.service.jobs.stored_games import Archive
+from weakside.service.state import Served
 
 MOST_SEASONS = 2000
 
@@ -50,7 +50,7 @@ async def what_if(service: Served, question: Question) -> Comparison:
 
 
 def _teams(archive: Archive) -> Choices:
-    from weakside.service.whatif_league import stored_league
+    from weakside.service.jobs.league import stored_league
 
     teams = [
         TeamChoice(id=id, name=name, players=players) for id, name, players in stored_league(archive).teams
@@ -60,7 +60,7 @@ def _teams(archive: Archive) -> Choices:
 
 def _answer(archive: Archive, question: Question) -> Comparison:
     from weakside.analysis.whatif.comparison import compare
-    from weakside.service.whatif_league import stored_league
+    from weakside.service.jobs.league import stored_league
 
     offense = stored_league(archive).offense(question.team)
     return compare(offense, question.policy, question.seasons, question.seed)

@@ -21,7 +21,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from weakside.engine.matchup import Matchup
-from weakside.service.log.base import (
+from weakside.service.game_log.base import (
     EPOCH_BITS,
     FORMAT,
     LEASE_SECONDS,

@@ -7,8 +7,8 @@ import msgspec
 
 from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Event, Tick
-from weakside.service.log import event_pages, open_log
-from weakside.service.log.base import DRAFT, GameRecord
+from weakside.service.game_log import event_pages, open_log
+from weakside.service.game_log.base import DRAFT, GameRecord
 from weakside.service.settings import Settings
 
 CACHED_GAMES = 32  # the events of each, less its ticks, take about 2 MB

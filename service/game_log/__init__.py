@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator
 
-from weakside.service.log.base import Entry, GameLog
+from weakside.service.game_log.base import Entry, GameLog
 from weakside.service.settings import Settings
 
 PAGE = 100  # entries read at a time: short enough to keep live games waiting under a millisecond
@@ -10,10 +10,10 @@ PAGE = 100  # entries read at a time: short enough to keep live games waiting un
 
 async def open_log(settings: Settings) -> GameLog:
     if settings.redis_url:
-        from weakside.service.log.redis import RedisLog
+        from weakside.service.game_log.redis import RedisLog
 
         return await RedisLog.open(settings.redis_url)
-    from weakside.service.log.sqlite import SqliteLog
+    from weakside.service.game_log.sqlite import SqliteLog
 
     return SqliteLog(settings.data_dir, settings.fsync)
 

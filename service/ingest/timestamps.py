@@ -1,6 +1,6 @@
 """Which of a feed's timestamps to believe. One wrong one must not silence the rest of the game."""
 
-from weakside.service.log.base import Jump, Progress
+from weakside.service.game_log.base import Jump, Progress
 
 MAX_TIME = 1e11  # Unix time in milliseconds is past this, and in seconds will not be for 3,000 years
 MAX_JUMP_SECONDS = 3600.0

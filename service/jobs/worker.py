@@ -12,7 +12,7 @@ from functools import cache
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from weakside.engine.errors import WeaksideError
-from weakside.service.archive import Archive
+from weakside.service.jobs.stored_games import Archive
 from weakside.service.settings import Settings
 
 Arguments = ParamSpec("Arguments")

@@ -14,11 +14,11 @@ from weakside.engine.models.sets import ModelSet
 from weakside.engine.valuers.advice import evidence
 from weakside.feeds.address import GAME_ID
 from weakside.service import metrics
-from weakside.service.channel import Channels
-from weakside.service.log.base import DRAFT, GameLog, GameRecord, NewGame, Progress, StoreError
-from weakside.service.scribe import Scribe
+from weakside.service.fanout.channel import Channels
+from weakside.service.game_log.base import DRAFT, GameLog, GameRecord, NewGame, Progress, StoreError
+from weakside.service.ingest.writer import Scribe
+from weakside.service.jobs.worker import Worker
 from weakside.service.settings import Settings
-from weakside.service.worker import Worker
 
 SWEEP_SECONDS = 600.0
 ABANDONED_DRAFT_SECONDS = 3600.0

@@ -13,10 +13,10 @@ from msgspec import Raw
 from weakside.engine.matchup import Matchup
 from weakside.feeds.address import GAME_ID, GAME_ID_RULE
 from weakside.feeds.protocol import PASSING, Frame, GameOver, Ready, Refusal
-from weakside.service import intake
-from weakside.service.context import Service
-from weakside.service.live import LiveGame
-from weakside.service.log.base import LEASE_SECONDS, GameRecord, StoreError
+from weakside.service.game_log.base import LEASE_SECONDS, GameRecord, StoreError
+from weakside.service.ingest import validation
+from weakside.service.ingest.live_game import LiveGame
+from weakside.service.ingest.units import UnitCheck
 from weakside.service.sockets import (
     POLICY_VIOLATION,
     TRY_AGAIN_LATER,
@@ -25,7 +25,7 @@ from weakside.service.sockets import (
     send,
     until_first_ends,
 )
-from weakside.service.units import UnitCheck
+from weakside.service.state import Service
 
 SLICE_FRAMES = 10  # of an array, between turns of the other games
 LONE_SLICE_FRAMES = 125  # with no other game to keep waiting, the nets run in larger batches
@@ -72,7 +72,7 @@ class FeedSession:
     """One connection, from its `game` message until its last frame is stored."""
 
     _game: LiveGame
-    _gate: intake.Gate
+    _gate: validation.Gate
     _units: UnitCheck
 
     def __init__(self, socket: WebSocket, service: Service, game_id: str) -> None:
@@ -95,7 +95,7 @@ class FeedSession:
     async def _greeting(self) -> Matchup:
         with suppress(TimeoutError):
             async with asyncio.timeout(GREETING_SECONDS):
-                while not isinstance(message := intake.parse(await receive(self._socket)), Matchup):
+                while not isinstance(message := validation.parse(await receive(self._socket)), Matchup):
                     early = Refusal("no_game", "the first message must have type game", "type")
                     await refuse(self._socket, message if isinstance(message, Refusal) else early)
                     await asyncio.sleep(0)
@@ -128,7 +128,7 @@ class FeedSession:
         try:
             matchup = await service.log.matchup(record.epoch) or record.matchup
             self._game = LiveGame(record, matchup, service.models, service.threshold, service.players)
-            self._gate = intake.Gate(progress)
+            self._gate = validation.Gate(progress)
             self._units = UnitCheck(matchup.court)
             await self._game.resume(service.log)
             await send(self._socket, Ready(progress.time, progress.ended))
@@ -169,7 +169,7 @@ class FeedSession:
         while True:
             data = await receive(self._socket)
             arrived = time.perf_counter()
-            message = intake.parse(data)
+            message = validation.parse(data)
             if isinstance(message, Frame):
                 await self._take([message], arrived)
             elif isinstance(message, list):
@@ -189,7 +189,9 @@ class FeedSession:
         while start < len(pieces):
             arrived = time.perf_counter()
             end = start + (SLICE_FRAMES if self._service.scribe.feeds > 1 else LONE_SLICE_FRAMES)
-            await self._take(list(map(intake.parse_frame, pieces[start:end])), arrived, end >= len(pieces))
+            await self._take(
+                list(map(validation.parse_frame, pieces[start:end])), arrived, end >= len(pieces)
+            )
             await asyncio.sleep(0)
             start = end
 

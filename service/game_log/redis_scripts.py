@@ -8,7 +8,7 @@ weakside:EPOCH:events    a stream, by seq
 weakside:EPOCH:plays     the same without ticks, which are nine tenths of its bytes
 """
 
-from weakside.service.log.base import LEASE_SECONDS
+from weakside.service.game_log.base import LEASE_SECONDS
 
 _SHARED = f"""
 local clock = redis.call('TIME')

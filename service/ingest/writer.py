@@ -6,9 +6,9 @@ import time
 
 from weakside.feeds.protocol import Ack, Refusal
 from weakside.service import metrics
-from weakside.service.channel import Channels
-from weakside.service.live import LiveGame
-from weakside.service.log.base import GameLog, StoreError
+from weakside.service.fanout.channel import Channels
+from weakside.service.game_log.base import GameLog, StoreError
+from weakside.service.ingest.live_game import LiveGame
 
 # With more games than this, a frame that caused no event waits for the game's next event, up to
 # LINGER_SECONDS. That delays only its ack, and saves four writes in five.

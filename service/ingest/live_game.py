@@ -14,8 +14,8 @@ from weakside.engine.matchup import Matchup, Player
 from weakside.engine.models.sets import ModelSet
 from weakside.feeds.protocol import Ack, Frame, Refusal, to_frames
 from weakside.service import metrics
-from weakside.service.log import frame_pages
-from weakside.service.log.base import Append, Entry, GameLog, GameRecord, Jump, Progress
+from weakside.service.game_log import frame_pages
+from weakside.service.game_log.base import Append, Entry, GameLog, GameRecord, Jump, Progress
 
 SNAPSHOT_FRAMES = 750  # besides one at each possession, so that a takeover after half-time is as quick
 
