@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.measure import cost_of, data_folder, show, whole_game
-from tests.servers import WEAKSIDE
+from tests.support.servers import WEAKSIDE
 
 OPEN_ONLY = """
 import json, pathlib, sys, py7zr

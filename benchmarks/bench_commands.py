@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.measure import best_seconds, cost_of, data_folder, show, whole_game
-from tests.servers import WEAKSIDE, Server
+from tests.support.servers import WEAKSIDE, Server
 from weakside.engine.frames import Frames
 from weakside.feeds import read_game
 

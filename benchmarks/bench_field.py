@@ -5,7 +5,7 @@ from floodlight import XY, Pitch
 from floodlight.models.space import DiscreteVoronoiModel
 
 from benchmarks.measure import best_seconds, pin_to_core, show, whole_game
-from tests.field_formula import formula_field, sampled_field
+from tests.support.field_formula import formula_field, sampled_field
 from weakside.engine.field import control_field
 from weakside.engine.tracker import Tracker
 from weakside.feeds import read_game

@@ -9,7 +9,7 @@ import polars as pl
 import py7zr
 
 from benchmarks.measure import best_seconds, data_folder, pin_to_core, show, whole_game
-from tests.game_files import long_table, skillcorner_lines, write_skillcorner
+from tests.support.game_files import long_table, skillcorner_lines, write_skillcorner
 from weakside.feeds import read_game
 
 

@@ -13,7 +13,7 @@ from websockets.sync.client import connect as connect_now
 
 from benchmarks.measure import show, whole_game
 from benchmarks.service_load import encoded, flood, hear, running
-from tests.servers import Server
+from tests.support.servers import Server
 from weakside.engine import Engine
 from weakside.feeds import read_game
 from weakside.feeds.client import Feed

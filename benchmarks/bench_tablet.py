@@ -9,8 +9,8 @@ import msgspec
 
 from benchmarks.measure import best_seconds, show, whole_game
 from tests.fixtures.tablet import LANDSCAPE, Wifi, launched
-from tests.servers import Server
-from tests.tablet_games import choose_team, feeding, memory_by_quarter
+from tests.support.servers import Server
+from tests.support.tablet_games import choose_team, feeding, memory_by_quarter
 from weakside.analysis.summary import SUMMARY_TYPES, summarize
 from weakside.engine.events import Event, Tick
 from weakside.feeds import read_game

@@ -23,7 +23,7 @@ import uvloop
 from websockets.asyncio.client import connect
 
 from benchmarks.measure import pin_to_core, show, whole_game
-from tests.servers import RedisServer, Server
+from tests.support.servers import RedisServer, Server
 from weakside.feeds import read_game
 from weakside.feeds.protocol import from_frames
 

@@ -2,7 +2,7 @@ import dataclasses
 
 import pytest
 
-from tests.service.wire import undisturbed
+from tests.support.wire import undisturbed
 
 
 @pytest.fixture(scope="session")

@@ -8,8 +8,8 @@ import httpx
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from tests.servers import Server, wait_for
-from tests.service.wire import TEAMS, dial, watching
+from tests.support.servers import Server, wait_for
+from tests.support.wire import TEAMS, dial, watching
 from weakside.engine.errors import WeaksideError
 from weakside.service.auth.access import announce, with_tokens
 from weakside.service.settings import Settings

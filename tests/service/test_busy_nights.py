@@ -4,8 +4,8 @@ import dataclasses
 import sqlite3
 from contextlib import ExitStack, closing
 
-from tests.servers import wait_for
-from tests.service.wire import events_of, feeding, messages, new_id, undisturbed, watching
+from tests.support.servers import wait_for
+from tests.support.wire import events_of, feeding, messages, new_id, undisturbed, watching
 from weakside import feeds
 from weakside.service.ingest.writer import BUSY_GAMES
 

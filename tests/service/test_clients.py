@@ -11,9 +11,9 @@ import pytest
 from polars.testing import assert_frame_equal
 from typer.testing import CliRunner
 
-from tests.game_files import moments_of, sportvu_event
-from tests.servers import free_port
-from tests.service.wire import TEAMS, frame, new_id, undisturbed
+from tests.support.game_files import moments_of, sportvu_event
+from tests.support.servers import free_port
+from tests.support.wire import TEAMS, frame, new_id, undisturbed
 from weakside import feeds
 from weakside.analysis.tables.read import read_table
 from weakside.cli.main import app

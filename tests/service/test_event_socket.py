@@ -3,7 +3,7 @@ import base64
 import msgspec
 import pytest
 
-from tests.service.wire import events_of, feeding, frame, messages, new_id, watching
+from tests.support.wire import events_of, feeding, frame, messages, new_id, watching
 from weakside.engine.events import Tick
 from weakside.engine.field import field_bytes, tick_field
 from weakside.engine.models.sets import load_models

@@ -12,8 +12,8 @@ import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tests.servers import RedisServer, Server, wait_for
-from tests.service.wire import Follower, events_of, feeding, frame, messages, new_id, watching
+from tests.support.servers import RedisServer, Server, wait_for
+from tests.support.wire import Follower, events_of, feeding, frame, messages, new_id, watching
 from weakside.engine import Engine
 from weakside.engine.models.sets import load_models
 from weakside.feeds.client import Feed

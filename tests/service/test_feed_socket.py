@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from websockets.exceptions import ConnectionClosed
 
-from tests.engine_runs import editable
-from tests.service.wire import TEAMS, dial, feeding, frame, messages, new_id, plain, undisturbed
+from tests.support.engine_runs import editable
+from tests.support.wire import TEAMS, dial, feeding, frame, messages, new_id, plain, undisturbed
 from weakside.engine.matchup import Matchup, Player, Team
 from weakside.feeds import read_game
 from weakside.feeds.protocol import from_frames, to_frames

@@ -6,7 +6,7 @@ import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
 from schemathesis.specs.openapi import checks
 
-from tests.service.wire import feeding, frame, new_id, plain
+from tests.support.wire import feeding, frame, new_id, plain
 from weakside.analysis.summary import SUMMARY_TYPES, summarize
 from weakside.engine.events import Event
 from weakside.engine.valuers.advice import evidence

@@ -1,0 +1,199 @@
+import csv
+import shutil
+from io import BytesIO
+
+import polars as pl
+import pytest
+from kloppy import sportscode
+from msgspec.structs import replace
+
+from tests.support.scripted_events import MATCHUP, analysis_of, opportunity, possession, shot, tick
+from weakside.analysis.report import files
+from weakside.analysis.report.files import write_report
+from weakside.analysis.report.sportscode import parse_offsets, sportscode_xml
+from weakside.analysis.tables.read import read_table
+from weakside.engine import WeaksideError
+from weakside.engine.matchup import Matchup, Player, Team
+
+MARKUP = "<img src=x onerror=\"document.title='run'\"></svg></script> $a^$ {{7*7}} 李"
+FORMULA = '=HYPERLINK("x"),\n1'
+
+
+def one_miss(**unknown):
+    return [
+        possession(1, 0, **unknown),
+        *(tick(n / 5) for n in range(25)),
+        opportunity(1, delta=0.5, **unknown),
+        shot(4, **unknown),
+    ]
+
+
+def csv_rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.fixture(scope="module")
+def report(analysed_game, tmp_path_factory):
+    folder = shutil.copytree(analysed_game, tmp_path_factory.mktemp("report") / "game")
+    write_report(folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def odd_names(tmp_path_factory):
+    """Two games of a team whose names look like markup and formulas."""
+    folder = tmp_path_factory.mktemp("odd_names")
+    players = (Player("h0", MARKUP), Player("h1", FORMULA), Player("h2", "Jokić\x07"))
+    matchup = replace(MATCHUP, home=Team("H", MARKUP, "@SUM(1)", players))
+    analysis_of(folder, one_miss(), [*one_miss(), opportunity(3, player_id="h2")], matchup=matchup)
+    write_report(folder)
+    return folder
+
+
+@pytest.fixture
+def visit(chromium):
+    """Opens a folder's report, and fails the test if the page errs or asks for anything else."""
+    page, faults = chromium.new_page(), []
+    page.on("pageerror", faults.append)
+    page.on("request", lambda request: request.url.endswith("report.html") or faults.append(request.url))
+
+    def open_report(folder):
+        page.goto((folder / "report.html").as_uri())
+        return page
+
+    yield open_report
+    page.close()
+    assert not faults
+
+
+def test_filtering_the_games_filters_the_report(odd_names, tmp_path):
+    folder = shutil.copytree(odd_names, tmp_path / "some")
+    pl.read_parquet(folder / "games.parquet").head(1).write_parquet(folder / "games.parquet")
+    write_report(folder)
+    [row] = csv_rows(folder / "csv/possessions.csv")
+    assert MARKUP in row["offense_names"]
+
+
+def test_no_table_is_cut_off_on_a_laptop(report, visit):
+    page = visit(report)
+    page.set_viewport_size({"width": 1200, "height": 800})
+    spill = "(tables) => tables.map((table) => table.offsetWidth - table.parentNode.offsetWidth)"
+    assert max(page.locator("table").evaluate_all(spill)) <= 1
+
+
+def test_a_games_report_has_its_sections_charts_and_names(report, visit):
+    page = visit(report)
+    wanted = {"Overview", "Teams", "Players", "Lineups", "Defense", "Shot maps", "Costliest misses"}
+    assert wanted <= set(page.locator("nav a").all_inner_texts())
+    assert page.locator("#shot-maps svg").count() == 4
+
+    worst = csv_rows(report / "csv/report_costliest.csv")[0]
+    [name] = read_table(report, "players").filter(player_id=worst["handler_id"])["name"]
+    assert page.locator("#costliest-misses h3").first.inner_text().startswith(name)
+
+
+def test_the_page_fits_a_phone(report, visit):
+    page = visit(report)
+    page.set_viewport_size({"width": 390, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_a_table_sorts_by_the_column_that_is_clicked(report, visit):
+    table = visit(report).locator("#costliest-misses table")
+
+    def seconds():
+        table.get_by_role("button", name="Seconds").click()
+        return [float(text) for text in table.locator("td:nth-child(5)").all_inner_texts()]
+
+    longest_first = seconds()
+    assert longest_first == sorted(longest_first, reverse=True)
+    assert seconds() == longest_first[::-1] != longest_first
+
+
+def test_names_stay_text_on_the_page(odd_names, visit):
+    page = visit(odd_names)
+    assert page.title() == "2 games, 2 teams · Weakside"
+    assert page.locator("img").count() == 0
+    assert MARKUP in page.locator("#players td").all_inner_texts()
+    assert MARKUP in page.locator("#costliest-misses svg text").all_text_contents()
+
+
+def test_names_stay_text_in_a_spreadsheet(odd_names):
+    row = csv_rows(odd_names / "csv/opportunities.csv")[0]
+    assert (row["handler"], row["player"], row["player_id"], float(row["x"])) == (
+        MARKUP,
+        f"'{FORMULA}",
+        "h1",
+        -40,
+    )
+    assert csv_rows(odd_names / "csv/report_players_pass.csv")[0]["team"] == "'@SUM(1)"
+    for path in (odd_names / "csv").iterdir():
+        cells = [cell for row in csv_rows(path) for cell in row.values()]
+        assert not [cell for cell in cells if cell.startswith(("=", "@"))], path
+
+
+def test_names_stay_text_in_the_timeline(odd_names):
+    codes = sportscode.load(BytesIO((odd_names / "sportscode/2.xml").read_bytes())).codes
+    assert [(code.labels["Handler"], code.labels["Open player"]) for code in codes] == [
+        (MARKUP, FORMULA),
+        (MARKUP, "Jokić"),
+    ]
+
+
+def test_clips_line_up_with_the_video_period_by_period(tmp_path):
+    events = [
+        event
+        for period, start in ((1, 100), (2, 1000), (3, 2000))
+        for event in (
+            possession(period, start, period=period),
+            opportunity(start + 10, period=period, possession=period, duration=2.0, missed=period == 1),
+        )
+    ]
+    analysis = analysis_of(tmp_path, events)
+
+    def clips(*offsets):
+        timeline = sportscode_xml(analysis, "1", parse_offsets(analysis, offsets).get("1", {}))
+        codes = sportscode.load(BytesIO(timeline)).codes
+        assert [code.code for code in codes[:2]] == [
+            f"Herons: pass opportunity {end}" for end in ("missed", "taken")
+        ]
+        return [(code.timestamp.total_seconds(), code.end_timestamp.total_seconds()) for code in codes]
+
+    assert clips() == [(6, 15), (906, 915), (1906, 1915)]
+    assert clips("1=0:30", "1:2 = 1:00:00.5") == [(36, 45), (3606.5, 3615.5), (4606.5, 4615.5)]
+    for offset, message in (("soon", "written like"), ("7=10", "no period 7"), ("x:1=10", "no game x")):
+        with pytest.raises(WeaksideError, match=message):
+            clips(offset)
+
+
+@pytest.mark.parametrize(
+    "events", [[], one_miss(period=None, start_clock=None)], ids=["no play", "no clocks"]
+)
+def test_a_game_with_little_known_still_gets_a_report(tmp_path, events):
+    analysis_of(tmp_path, events, matchup=Matchup(Team("H"), Team("A"), "fiba"))
+    write_report(tmp_path)
+    assert ("Player h0 did not find Player h1" if events else "No live play") in (
+        tmp_path / "report.html"
+    ).read_text()
+
+
+def test_a_report_replaces_its_own_files_and_no_others(tmp_path, monkeypatch):
+    analysis_of(tmp_path, [tick(n / 5) for n in range(3)])
+    (tmp_path / "report.html").write_text("mine")
+    with pytest.raises(WeaksideError, match=r"report\.html was not written by Weakside"):
+        write_report(tmp_path)
+    (tmp_path / "report.html").unlink()
+    assert write_report(tmp_path) == []
+    assert pl.read_csv(tmp_path / "csv/positions.csv").height == 30
+
+    (tmp_path / "csv/report_mine.csv").write_text("mine")
+    monkeypatch.setattr(files, "SHEET_ROWS", 29)
+    assert write_report(tmp_path) == ["positions"]
+    assert not (tmp_path / "csv/positions.csv").exists()
+    assert (tmp_path / "csv/report_mine.csv").exists()
+
+    (tmp_path / "csv/shots.csv").write_text("edited")
+    with pytest.raises(WeaksideError, match=r"shots\.csv"):
+        write_report(tmp_path)
+    assert (tmp_path / "csv/shots.csv").read_text() == "edited"

@@ -1,0 +1,134 @@
+"""What must make no difference to the events."""
+
+import random
+
+import msgspec
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from tests.support.engine_runs import editable, of_type, run
+from weakside.engine import Engine, WeaksideError
+from weakside.engine.events import Event, Hole, Opportunity, Possession, Shot, Tick
+from weakside.engine.frames import Frames, Lineup
+from weakside.feeds import read_game
+from weakside.feeds.protocol import from_frames, to_frames
+
+few = settings(max_examples=5)
+
+
+@pytest.fixture(scope="module", params=["synthetic", "real"])
+def clip(request):
+    if request.param == "synthetic":
+        game = request.getfixturevalue("synthetic").game
+    else:
+        game = read_game(min((request.getfixturevalue("real_data") / "excerpts").glob("*.7z")))
+    frames = game.frames[:2500]
+    events = run(game.matchup, frames, threshold=0.9)
+    assert all(of_type(events, kind) for kind in (Shot, Hole, Opportunity))
+    return game.matchup, frames, events
+
+
+def values(events):
+    """All that the engine computed, without times or court coordinates."""
+    return (
+        [
+            (t.handler_id, t.eav, t.space, t.space_holes, t.space_open, t.decision)
+            for t in of_type(events, Tick)
+        ],
+        [(hole.id, hole.phase, hole.lifetime, hole.peak_mass, hole.used) for hole in of_type(events, Hole)],
+        [(each.player_id, each.mov, each.delta, each.missed) for each in of_type(events, Opportunity)],
+        [(type(event), event.possession) for event in events],
+    )
+
+
+@few
+@given(sizes=st.lists(st.integers(1, 400), min_size=1, max_size=6))
+def test_chunking(clip, sizes):
+    matchup, frames, expected = clip
+    engine, events, start = Engine(matchup, threshold=0.9), [], 0
+    while start < len(frames):
+        for size in sizes:
+            events += engine.feed(frames[start : start + size])
+            start += size
+    assert events + engine.finish() == expected
+
+
+@few
+@given(shift=st.floats(-2e9, 2e9))
+def test_shifting_time(clip, shift):
+    matchup, frames, expected = clip
+    shifted = editable(frames)
+    shifted.records["time"] += shift
+    assert values(run(matchup, shifted, threshold=0.9)) == values(expected)
+
+
+def test_a_half_turn_of_the_court(clip):
+    matchup, frames, expected = clip
+    turned = editable(frames)
+    turned.records["xy"] *= -1
+    turned.records["ball"][:, :2] *= -1
+    events = run(matchup, turned, threshold=0.9)
+    assert values(events) == values(expected)
+    assert [(-hole.x, -hole.y) for hole in of_type(events, Hole)] == [
+        (h.x, h.y) for h in of_type(expected, Hole)
+    ]
+
+
+@few
+@given(seed=st.integers(0, 1000))
+def test_reordering_the_players(clip, seed):
+    matchup, frames, expected = clip
+    messages, shuffle = from_frames(frames), random.Random(seed).shuffle
+    for message in messages:
+        shuffle(message.home)
+        shuffle(message.away)
+    assert run(matchup, to_frames(messages), threshold=0.9) == expected
+
+
+def test_swapping_home_and_away(clip):
+    matchup, frames, expected = clip
+    records = frames.records.copy()
+    for field in ("xy", "error", "extrapolated"):
+        records[field] = records[field][:, ::-1]
+    swapped = Frames(records, [Lineup(away, home) for home, away in frames.lineups])
+    assert run(replace(matchup, home=matchup.away, away=matchup.home), swapped, threshold=0.9) == expected
+
+
+@few
+@given(stop=st.integers(0, 2500))
+def test_a_restart_from_a_snapshot(clip, stop):
+    matchup, frames, expected = clip
+    first, second = Engine(matchup, threshold=0.9), Engine(matchup, threshold=0.9)
+    events = first.feed(frames[:stop])
+    assert second.restore(first.snapshot())
+    assert second.last_time == first.last_time
+    assert events + second.feed(frames[stop:]) + second.finish() == expected
+
+
+def test_events_are_numbered_in_order_and_survive_the_wire(clip):
+    *_, events = clip
+    assert [event.seq for event in events] == list(range(1, len(events) + 1))
+    assert (np.diff([event.time for event in events]) >= 0).all()
+    assert msgspec.json.decode(msgspec.json.encode(events), type=list[Event]) == events
+
+
+def test_a_snapshot_of_other_models_is_refused_and_the_game_goes_on_as_after_a_cut(synthetic):
+    matchup, frames = synthetic.game.matchup, synthetic.game.frames
+    first, second = Engine(matchup), Engine(matchup, "paper")
+    before = first.feed(frames[:1500])
+    assert not second.restore(first.snapshot())
+    assert not second.restore(b"not a snapshot")
+    second.resume_after_cut(seq=first.seq, possession=before[-1].possession, last_time=first.last_time)
+    after = second.feed(frames[1500:3000])
+    assert after[0].seq == before[-1].seq + 1
+    assert of_type(after, Possession)[0].id == before[-1].possession + 1
+    for kind in (Shot, Hole):
+        assert min(each.id for each in of_type(after, kind)) > max(each.id for each in of_type(before, kind))
+
+
+def test_a_threshold_that_is_no_number_is_refused(synthetic):
+    with pytest.raises(WeaksideError, match="threshold"):
+        Engine(synthetic.game.matchup, threshold=float("nan"))

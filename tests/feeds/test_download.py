@@ -1,0 +1,171 @@
+import hashlib
+import io
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote
+
+import py7zr
+import pytest
+from typer.testing import CliRunner
+
+from tests.support.game_files import (
+    assert_same_frames,
+    lfs_pointer,
+    skillcorner_lines,
+    sportvu_json,
+    write_skillcorner,
+)
+from weakside.cli.main import app
+from weakside.feeds import find_games, read_game
+from weakside.feeds.download.catalog import SKILLCORNER, SPORTVU_GAMES, SPORTVU_LOGS
+
+FIRST, SECOND = "01.01.2016.CHA.at.TOR.7z", "01.02.2016.BKN.at.BOS.7z"
+
+
+class Mirror(ThreadingHTTPServer):
+    """GitHub's three hosts, on loopback."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.pages, self.trees, self.requests = {}, {}, []
+        self.hang_ups, self.ranges = 0, True
+
+    def publish(self, folder, name, content, lfs=False):
+        path = f"{folder.path}/{name}"
+        if lfs:
+            self.pages[f"/media/{folder.repository}/{folder.revision}/{path}"] = content
+            content = lfs_pointer(content)
+        self.pages[f"/raw/{folder.repository}/{folder.revision}/{path}"] = content
+        sha = hashlib.sha1(b"blob %d\0" % len(content) + content).hexdigest()
+        tree = self.trees.setdefault(folder, [{"path": folder.path, "type": "tree", "sha": "0" * 40}])
+        tree.append({"path": path, "type": "blob", "sha": sha, "size": len(content)})
+        listing = f"/api/repos/{folder.repository}/git/trees/{folder.revision}?recursive=1"
+        self.pages[listing] = json.dumps({"tree": tree}).encode()
+
+    def page_of(self, name):
+        return next(page for page in self.pages if page.endswith(name))
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        mirror, path = self.server, unquote(self.path)
+        start = int(self.headers.get("Range", "bytes=0-")[6:-1]) * mirror.ranges
+        mirror.requests.append((path.rpartition("/")[2], start))
+        if path not in mirror.pages:
+            self.send_error(404)
+            return
+        body = mirror.pages[path][start:]
+        self.send_response(206 if start else 200)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        if path.endswith(FIRST) and mirror.hang_ups:
+            mirror.hang_ups, body = mirror.hang_ups - 1, body[:500]
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def mirror(clip, moments):
+    with Mirror() as server:
+        for name, game_id in ((FIRST, "0021500492"), (SECOND, "0021500493")):
+            packed = io.BytesIO()
+            with py7zr.SevenZipFile(
+                packed, "w", filters=[{"id": py7zr.FILTER_LZMA2, "preset": 0}]
+            ) as archive:
+                archive.writestr(sportvu_json(clip, moments, game_id=game_id), f"{game_id}.json")
+            server.publish(SPORTVU_GAMES, name, packed.getvalue())
+        server.publish(SPORTVU_LOGS, "0021500492.csv", b"GAME_ID,EVENTMSGTYPE\n0021500492,12\n")
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "deep" / "out"
+
+
+@pytest.fixture
+def download(mirror, out, monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+
+    def download(*arguments):
+        url = f"http://127.0.0.1:{mirror.server_port}"
+        return CliRunner().invoke(app, ["download", *arguments, "--out", str(out), "--mirror", url])
+
+    return download
+
+
+def files_in(folder):
+    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+
+
+def test_games_come_with_their_logs_and_terms_and_only_once(download, mirror, out, clip):
+    result = download("sportvu")
+    assert result.exit_code == 0
+    assert files_in(out) == [FIRST, SECOND, "play_by_play/0021500492.csv"]
+    assert_same_frames(read_game(out / FIRST).frames, clip.frames)
+    for words in ("do not redistribute", "BOS: no play-by-play", f"weakside analyze {out}"):
+        assert words in result.output
+    mirror.requests.clear()
+    assert download("sportvu").exit_code == 0
+    assert not [name for name, _ in mirror.requests if name.endswith(".7z")]
+
+
+def test_games_can_be_chosen(download, out):
+    download("sportvu", "--match", "bos")
+    assert files_in(out) == [SECOND]
+    assert "No sportvu game has 'LAL'" in str(download("sportvu", "--match", "LAL").exception)
+
+
+@pytest.mark.parametrize("ranges", [True, False])
+def test_a_dropped_download_resumes(download, mirror, out, ranges):
+    mirror.hang_ups, mirror.ranges = 5, ranges
+    assert "Run the command again to resume" in str(download("sportvu", "--limit", "1").exception)
+    assert files_in(out) == [f".{FIRST}.part"]
+    assert download("sportvu", "--limit", "1").exit_code == 0
+    assert (out / FIRST).read_bytes() == mirror.pages[mirror.page_of(FIRST)]
+    assert [start for name, start in mirror.requests if name == FIRST] == [500 * n * ranges for n in range(6)]
+
+
+@pytest.mark.parametrize(
+    "spoil", [lambda content: content[::-1], lambda content: content * 50], ids=["other", "longer"]
+)
+def test_a_file_that_fails_its_checksum_is_not_kept(download, mirror, out, spoil):
+    mirror.pages[mirror.page_of(FIRST)] = spoil(mirror.pages[mirror.page_of(FIRST)])
+    assert "does not match its checksum" in str(download("sportvu").exception)
+    assert files_in(out) == []
+
+
+def test_a_users_own_file_is_never_replaced(download, out):
+    out.mkdir(parents=True)
+    (out / FIRST).write_text("mine")
+    assert "differs from the published file" in str(download("sportvu").exception)
+    assert (out / FIRST).read_text() == "mine"
+
+
+def test_a_listing_cannot_lead_out_of_the_folder(download, mirror, tmp_path):
+    mirror.publish(SPORTVU_GAMES, "../escaped.7z", b"x")
+    assert download("sportvu").exit_code == 0
+    assert all(name.startswith("deep/out/") for name in files_in(tmp_path))
+
+
+def test_a_servers_refusal_is_told(download):
+    assert "answered 404" in str(download("skillcorner").exception)
+
+
+def test_skillcorners_tracking_is_fetched_from_lfs(download, mirror, out, clip, tmp_path):
+    write_skillcorner(tmp_path / "source", clip, skillcorner_lines(clip), {})
+    for path in (tmp_path / "source").iterdir():
+        mirror.publish(
+            SKILLCORNER, f"matches/114000/{path.name}", path.read_bytes(), lfs=path.suffix == ".gz"
+        )
+    mirror.publish(SKILLCORNER, "player_id_aliases.csv", b"player_id,canonical_player_id\n1,2\n")
+    mirror.publish(SKILLCORNER, "matches.json", b"[]")
+    assert "MIT licence" in download("skillcorner").output
+    assert len(files_in(out)) == 4
+    (game,) = find_games([out])
+    assert_same_frames(read_game(game).frames, clip.frames)
