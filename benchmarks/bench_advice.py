@@ -8,7 +8,7 @@ from benchmarks.measure import pin_to_core, show, whole_game
 from weakside.engine import warm_up
 from weakside.engine.engine import LARGEST_BATCH
 from weakside.engine.models.sets import load_models
-from weakside.engine.play_events import Narrator
+from weakside.engine.play_events import PlayEvents
 from weakside.engine.tracker import Tracker
 from weakside.engine.valuers.advice import AdviceValuer
 from weakside.engine.valuers.eav import EavValuer
@@ -18,13 +18,13 @@ from weakside.feeds import read_game
 def microseconds_a_tick(game, size):
     """Of processor time, for EAV and for advice."""
     models, tracker = load_models(), Tracker(game.matchup)
-    narrator = Narrator(game.matchup, tracker.players)
+    plays = PlayEvents(game.matchup, tracker.players)
     valuers = [valuer(game.matchup, models, models.threshold) for valuer in (EavValuer, AdviceValuer)]
     seconds, ticks = np.zeros(len(valuers)), 0
     for start in range(0, len(game.frames), size):
         readings, scenes = tracker.read(game.frames[start : start + size])
         if len(readings):
-            batch = narrator.narrate(readings, scenes)
+            batch = plays.batch_of(readings, scenes)
             ticks += len(batch.ticks)
             for index, valuer in enumerate(valuers):
                 began = time.thread_time()

@@ -12,7 +12,7 @@ from weakside.engine.events import End, Event
 from weakside.engine.frames import Frames
 from weakside.engine.matchup import Matchup, Player
 from weakside.engine.models.sets import ModelSet, load_models
-from weakside.engine.play_events import Narrator, known
+from weakside.engine.play_events import PlayEvents, known
 from weakside.engine.tracker import Tracker, load_forest
 from weakside.engine.valuers.actions import Actions
 from weakside.engine.valuers.advice import AdviceValuer
@@ -65,7 +65,7 @@ class Engine:
         self.seq = 0
         self._last_frame: tuple[float, int | None, float | None] | None = None
         self._tracker = Tracker(matchup, load_forest(self.models.part("reading")), players)
-        self._narrator = Narrator(matchup, self._tracker.players)
+        self._plays = PlayEvents(matchup, self._tracker.players)
         self._valuers: list[Valuer] = [valuer(matchup, self.models, self.threshold) for valuer in VALUERS]
 
     @property
@@ -95,7 +95,7 @@ class Engine:
         return time, period or None, known(game_clock)
 
     def _value(self, readings: Records, scenes: Records) -> list[Event]:
-        batch = self._narrator.narrate(readings, scenes)
+        batch = self._plays.batch_of(readings, scenes)
         for valuer in self._valuers:
             valuer.value(batch)
         events = [event for caused in batch.events for event in caused]
@@ -111,7 +111,7 @@ class Engine:
     def snapshot(self) -> bytes:
         """The engine's whole state, as plain data."""
         valuers = [valuer.snapshot() for valuer in self._valuers]
-        state = self._version(), self.seq, self._last_frame, self._narrator.last_ids, self._tracker.snapshot()
+        state = self._version(), self.seq, self._last_frame, self._plays.last_ids, self._tracker.snapshot()
         return msgspec.msgpack.encode(Snapshot(*state, valuers))
 
     def restore(self, snapshot: bytes) -> bool:
@@ -122,7 +122,7 @@ class Engine:
             return False
         if state.version != self._version():
             return False
-        self.seq, self._last_frame, self._narrator.last_ids = state.seq, state.last_frame, state.last_ids
+        self.seq, self._last_frame, self._plays.last_ids = state.seq, state.last_frame, state.last_ids
         self._tracker.restore(state.tracker)
         for valuer, remembered in zip(self._valuers, state.valuers, strict=True):
             valuer.restore(remembered)
@@ -134,6 +134,6 @@ class Engine:
         self._last_frame = None if last_time is None else (last_time, None, None)
         self._tracker.continue_from(possession)
         # No id so far can exceed the number of events so far.
-        self._narrator.last_ids = [seq] * len(self._narrator.last_ids)
+        self._plays.last_ids = [seq] * len(self._plays.last_ids)
         for valuer in self._valuers:
             valuer.number_from(seq)

@@ -30,7 +30,7 @@ def known(value: float) -> float | None:
     return value if value == value else None
 
 
-class Narrator:
+class PlayEvents:
     """Turns readings into a `Batch`. `players` is the tracker's list, by code."""
 
     def __init__(self, matchup: Matchup, players: list[Player]) -> None:
@@ -38,7 +38,7 @@ class Narrator:
         self._teams = matchup.home.id, matchup.away.id
         self._players = players
 
-    def narrate(self, readings: Records, scenes: Records) -> Batch:
+    def batch_of(self, readings: Records, scenes: Records) -> Batch:
         players, count = self._players, len(readings)
         headings, figures = np.empty(count, HEADING), np.empty((count, 2, ON_COURT), FIGURE)
         outline(readings, scenes, headings, figures)

@@ -1,4 +1,4 @@
-"""The FastAPI application: its routes, the tablet's files and its error responses."""
+"""The FastAPI application: its routes, the tablet's files and its error replies."""
 
 from importlib.metadata import version
 from pathlib import Path

@@ -16,7 +16,7 @@ from weakside.feeds.address import GAME_ID
 from weakside.service import metrics
 from weakside.service.fanout.channel import Channels
 from weakside.service.game_log.base import DRAFT, GameLog, GameRecord, NewGame, Progress, StoreError
-from weakside.service.ingest.writer import Scribe
+from weakside.service.ingest.writer import LogWriter
 from weakside.service.jobs.worker import Worker
 from weakside.service.settings import Settings
 
@@ -34,11 +34,11 @@ class Service:
         self.threshold = models.threshold if settings.threshold is None else settings.threshold
         self.evidence = evidence(models)
         self.channels = Channels(log)
-        self.scribe = Scribe(log, self.channels)
+        self.writer = LogWriter(log, self.channels)
         # Two workers, so that a timeout's summary never waits behind a season's what-if.
         self.summaries, self.studies = Worker(settings), Worker(settings)
         self.players = players
-        metrics.FEEDS.set_function(lambda: self.scribe.feeds)
+        metrics.FEEDS.set_function(lambda: self.writer.feeds)
         metrics.VIEWERS.set_function(lambda: self.channels.viewers)
         metrics.VIEWER_LAG.set_function(self.channels.worst_lag)
 
@@ -53,7 +53,7 @@ class Service:
 
     @asynccontextmanager
     async def running(self, *others: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
-        chores = (self.scribe.run(), self.scribe.hurry_lingerers(), self.log.maintain(), self._sweep())
+        chores = (self.writer.run(), self.writer.hurry_lingerers(), self.log.maintain(), self._sweep())
         tasks = [asyncio.create_task(chore) for chore in (*chores, *others)]
         try:
             yield

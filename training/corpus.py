@@ -17,7 +17,7 @@ from rich.progress import track
 from weakside.analysis.play_by_play.join import Links, join_log
 from weakside.engine.errors import WeaksideError
 from weakside.engine.matchup import Matchup, Player
-from weakside.engine.play_events import Narrator
+from weakside.engine.play_events import PlayEvents
 from weakside.engine.tracker import Tracker, load_forest
 from weakside.engine.valuers.base import Batch
 from weakside.feeds import find_games, read_game, read_play_by_play, with_players
@@ -45,7 +45,7 @@ class TrackedGame:
 
     def batch(self) -> Batch:
         """The whole game, as the engine hands it to its valuers."""
-        return Narrator(self.matchup, self.players).narrate(self.readings, self.scenes)
+        return PlayEvents(self.matchup, self.players).batch_of(self.readings, self.scenes)
 
 
 class Stored(NamedTuple):
@@ -97,7 +97,7 @@ def tracked(game: Game, rate: float, forest: Records) -> TrackedGame:
     parts = zip(tracker.read(game.frames), tracker.finish(), strict=True)
     readings, scenes = (np.concatenate(part, dtype=part[0].dtype) for part in parts)
     spans = readings["kind"] != TICK
-    told = Narrator(game.matchup, tracker.players).narrate(readings[spans], scenes[spans])
+    told = PlayEvents(game.matchup, tracker.players).batch_of(readings[spans], scenes[spans])
     links = join_log([event for events in told.events for event in events], game.play_by_play)
     return TrackedGame(
         game.id, game.matchup, tracker.players, rate, readings, scenes, game.play_by_play, links

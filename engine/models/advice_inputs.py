@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from weakside.engine.matchup import Player
-from weakside.engine.models.features import Appraiser
+from weakside.engine.models.features import OptionOdds
 from weakside.engine.models.sets import ModelSet
 from weakside.engine.models.shooters import profiles_of
 from weakside.kernels.actions.double_teams import MOMENT, watch_handler
@@ -38,7 +38,7 @@ class Observer:
     def __init__(self, court: str, models: ModelSet) -> None:
         self.last = np.full(3, -1)
         self._court = COURTS[court]
-        self._appraiser = Appraiser(court, models)
+        self._odds = OptionOdds(court, models)
         self._profiles = profiles_of([])
 
     def moments(self, readings: Records, scenes: Records) -> Records:
@@ -48,7 +48,7 @@ class Observer:
         return moments
 
     def options(self, scenes: Records, indexes: ArrayLike, players: Sequence[Player]) -> Floats:
-        return np.stack(self._appraiser.options(scenes, indexes, players), axis=-1)
+        return np.stack(self._odds.options(scenes, indexes, players), axis=-1)
 
     def states(
         self,

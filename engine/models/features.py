@@ -18,7 +18,7 @@ IS_HANDLER, SPOT_VALUE = FEATURES.index("is_handler"), FEATURES.index("spot_valu
 EVERY_SLOT, NO_SPOTS = np.empty(0, np.intp), np.empty((0, 2), np.float32)
 
 
-class Appraisal(NamedTuple):
+class Odds(NamedTuple):
     """EAV is the product of the three. `value` is 0 where the attacker or the handler is missing."""
 
     p_pass: Floats
@@ -55,24 +55,24 @@ class Describer:
         return features
 
 
-class Appraiser:
+class OptionOdds:
     """Runs a model set over the scenes of one game, whose `players` are listed by code."""
 
     def __init__(self, court: str, models: ModelSet) -> None:
         self._models = models
         self._describe = Describer(court, models.manifest.frozen)
 
-    def options(self, scenes: Records, indexes: ArrayLike, players: Sequence[Player]) -> Appraisal:
+    def options(self, scenes: Records, indexes: ArrayLike, players: Sequence[Player]) -> Odds:
         """Each attacker's option in each of `scenes[indexes]`, as (scenes, 5) arrays."""
-        return self._appraise(self._describe(scenes, indexes, players), (-1, ON_COURT))
+        return self._run_nets(self._describe(scenes, indexes, players), (-1, ON_COURT))
 
     def spots(
         self, scenes: Records, indexes: ArrayLike, slots: ArrayLike, xy: ArrayLike, players: Sequence[Player]
-    ) -> Appraisal:
+    ) -> Odds:
         """For each of `scenes[indexes]`, a pass that the attacker in `slots` catches and shoots at `xy`."""
-        return self._appraise(self._describe(scenes, indexes, players, slots, np.reshape(xy, (-1, 2))), (-1,))
+        return self._run_nets(self._describe(scenes, indexes, players, slots, np.reshape(xy, (-1, 2))), (-1,))
 
-    def _appraise(self, features: Floats, shape: tuple[int, ...]) -> Appraisal:
+    def _run_nets(self, features: Floats, shape: tuple[int, ...]) -> Odds:
         p_pass = np.maximum(self._models.pass_net(features)[:, 0], features[:, IS_HANDLER])
         p_make = self._models.shot_net(features)
-        return Appraisal(p_pass.reshape(shape), p_make.reshape(shape), features[:, SPOT_VALUE].reshape(shape))
+        return Odds(p_pass.reshape(shape), p_make.reshape(shape), features[:, SPOT_VALUE].reshape(shape))

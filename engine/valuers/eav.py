@@ -5,7 +5,7 @@ from typing import Any
 from weakside.engine.events import Pass, Shot
 from weakside.engine.events.value import ActionValue
 from weakside.engine.matchup import Matchup
-from weakside.engine.models.features import Appraiser
+from weakside.engine.models.features import OptionOdds
 from weakside.engine.models.sets import ModelSet
 from weakside.engine.valuers.base import Batch
 from weakside.engine.valuers.opportunities import Opportunities
@@ -18,11 +18,11 @@ class EavValuer:
     """Fills `Tick.eav`, `Pass.p_complete` and `Shot.p_make`, and adds the opportunities that they show."""
 
     def __init__(self, matchup: Matchup, models: ModelSet, threshold: float) -> None:
-        self._appraiser = Appraiser(matchup.court, models)
+        self._odds = OptionOdds(matchup.court, models)
         self._opportunities = Opportunities(threshold)
 
     def value(self, batch: Batch) -> None:
-        values = action_values(self._appraiser, batch)
+        values = action_values(self._odds, batch)
         for index, kind in enumerate(batch.kinds):
             options = values.get(index)
             if options and kind == TICK:
@@ -41,7 +41,7 @@ class EavValuer:
         self._opportunities.last_id = last_id
 
 
-def action_values(appraiser: Appraiser, batch: Batch) -> dict[int, list[ActionValue]]:
+def action_values(odds: OptionOdds, batch: Batch) -> dict[int, list[ActionValue]]:
     """The handler's options, by slot, at each reading that has a handler with a choice to make."""
     indexes = [
         index
@@ -50,7 +50,7 @@ def action_values(appraiser: Appraiser, batch: Batch) -> dict[int, list[ActionVa
     ]
     if not indexes:
         return {}
-    p_pass, p_make, value = appraiser.options(batch.scenes, indexes, batch.players)
+    p_pass, p_make, value = odds.options(batch.scenes, indexes, batch.players)
     players, codes = batch.players, batch.scenes["player"]
     return {
         index: [

@@ -5,18 +5,13 @@ No viewer has a queue: one that falls behind reads from the log instead, so it c
 
 import asyncio
 import time
-from base64 import b64encode
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Literal
 
-import msgspec
 from msgspec import Struct
 
-from weakside.engine.events import Tick
-from weakside.engine.field import field_bytes, tick_field
-from weakside.engine.models.sets import ModelSet
 from weakside.service.game_log import PAGE
 from weakside.service.game_log.base import LEASE_SECONDS, Entry, GameLog, GameRecord, StoreError
 from weakside.service.sockets import until_first_ends
@@ -26,8 +21,6 @@ STATUS_SECONDS = 1.0
 POLL_SECONDS = 0.2  # for a game that does not exist yet, or a store that is down
 
 FeedState = Literal["waiting", "live", "stopped", "ended", "unknown"]
-
-_decode_tick = msgspec.json.Decoder(Tick).decode
 
 
 class Standing(Struct, kw_only=True):
@@ -60,11 +53,6 @@ def standing(record: GameRecord | None, read_ago: float = 0.0) -> Standing:
         shot_clock=progress.shot_clock,
         score=progress.score,
     )
-
-
-def with_field(tick: bytes, models: ModelSet, court: str) -> bytes:
-    field = b64encode(field_bytes(tick_field(_decode_tick(tick), models, court)))
-    return b'%s,"field":"%s"}' % (tick[:-1], field)
 
 
 class Post:
@@ -191,7 +179,7 @@ class Channel:
         if record is None:
             await asyncio.sleep(POLL_SECONDS)
             await self.refresh()
-        elif record.ended or record.owner in self._owners:  # our own scribe publishes
+        elif record.ended or record.owner in self._owners:  # our own writer publishes
             await asyncio.sleep(STATUS_SECONDS / 2)
         else:
             generation = self.generation

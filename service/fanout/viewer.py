@@ -12,7 +12,8 @@ from msgspec import Meta, Struct
 from weakside.engine.events import Event
 from weakside.feeds.address import GAME_ID, GAME_ID_RULE
 from weakside.feeds.protocol import Refusal
-from weakside.service.fanout.channel import STATUS_SECONDS, Channel, Cursor, Post, Standing, with_field
+from weakside.service.fanout.channel import STATUS_SECONDS, Channel, Cursor, Post, Standing
+from weakside.service.fanout.field import with_field
 from weakside.service.game_log import PAGE
 from weakside.service.game_log.base import StoreError
 from weakside.service.sockets import (
@@ -32,7 +33,7 @@ POSTS_PER_TURN = 5  # of a backlog, between turns of the live games
 router = APIRouter()
 
 
-class Wishes(Struct):
+class ViewerQuery(Struct):
     """The socket's query."""
 
     after: Annotated[int, Meta(ge=0, le=2**53)] | None = None
@@ -59,7 +60,7 @@ class Reset(Struct, tag_field="type", tag="reset"):
     reason: str
 
 
-class Misfit(Exception):
+class WrongPlace(Exception):
     """What the viewer holds is not the start of this log."""
 
 
@@ -71,7 +72,7 @@ async def events(socket: WebSocket, game_id: str) -> None:
         try:
             if not re.fullmatch(GAME_ID, game_id):
                 raise ValueError(GAME_ID_RULE)
-            wishes = msgspec.convert(dict(socket.query_params), Wishes, strict=False)
+            query = msgspec.convert(dict(socket.query_params), ViewerQuery, strict=False)
         except ValueError as error:
             await refuse(socket, Refusal("invalid_query", str(error)))
             return await socket.close(POLICY_VIOLATION)
@@ -83,8 +84,8 @@ async def events(socket: WebSocket, game_id: str) -> None:
         cursor = Cursor()
         try:
             with service.channels.join(game_id, cursor) as channel:
-                await until_first_ends(Viewer(socket, service, channel, cursor, wishes).run(), listen(socket))
-        except Misfit as misfit:
+                await until_first_ends(Viewer(socket, service, channel, cursor, query).run(), listen(socket))
+        except WrongPlace as misfit:
             await send(socket, Reset(str(misfit)))
             await socket.close()
 
@@ -98,10 +99,10 @@ async def listen(socket: WebSocket) -> None:
 
 class Viewer:
     def __init__(
-        self, socket: WebSocket, service: Service, channel: Channel, cursor: Cursor, wishes: Wishes
+        self, socket: WebSocket, service: Service, channel: Channel, cursor: Cursor, query: ViewerQuery
     ) -> None:
         self._socket, self._service, self._channel, self._cursor = socket, service, channel, cursor
-        self._wishes, self._types = wishes, wishes.wanted()
+        self._query, self._types = query, query.wanted()
         self._caught_up = False
 
     async def run(self) -> None:
@@ -110,10 +111,10 @@ class Viewer:
         self._generation, pulse = channel.generation, channel.pulse
         self._caught_up = cursor.seq == channel.head
         await self._send_status()
-        if self._wishes.epoch and self._wishes.epoch != channel.epoch:
-            raise Misfit("this game was deleted or replaced")
+        if self._query.epoch and self._query.epoch != channel.epoch:
+            raise WrongPlace("this game was deleted or replaced")
         if cursor.seq > channel.head:
-            raise Misfit(f"this game's log ends at {channel.head}")
+            raise WrongPlace(f"this game's log ends at {channel.head}")
         while True:
             cursor.wake.clear()
             self._check_generation()
@@ -136,11 +137,11 @@ class Viewer:
                 await self._send_status()
                 await asyncio.sleep(STATUS_SECONDS)
             else:
-                return self._channel.head if self._wishes.after is None else self._wishes.after
+                return self._channel.head if self._query.after is None else self._query.after
 
     def _check_generation(self) -> None:
         if self._generation != self._channel.generation:
-            raise Misfit("this game was deleted or replaced, or the store lost its last events")
+            raise WrongPlace("this game was deleted or replaced, or the store lost its last events")
 
     async def _send_status(self) -> None:
         standing = msgspec.structs.asdict(self._channel.standing())
@@ -151,7 +152,7 @@ class Viewer:
         channel = self._channel
         posts, place = channel.recent(after), channel.head
         behind = posts is None or not self._caught_up
-        stale = channel.last_tick - 1 if behind and self._wishes.ticks == "latest" else 0
+        stale = channel.last_tick - 1 if behind and self._query.ticks == "latest" else 0
         if posts is None:
             posts, place = await self._read_log(after, stale if "tick" in self._types else place)
         sent = 0
@@ -159,9 +160,9 @@ class Viewer:
             seq, kind, _, body = post.entry
             if kind not in self._types or (kind == "tick" and seq <= stale):
                 continue
-            if self._wishes.field and not post.text_with_field:
+            if self._query.field and not post.text_with_field:
                 post.text_with_field = with_field(body, self._service.models, await self._court()).decode()
-            await send_text(self._socket, post.text_with_field if self._wishes.field else post.text)
+            await send_text(self._socket, post.text_with_field if self._query.field else post.text)
             if (sent := sent + 1) % POSTS_PER_TURN == 0:
                 await asyncio.sleep(0)
         return place
@@ -180,5 +181,5 @@ class Viewer:
             entries = [entry for entry in entries if entry.seq <= no_ticks_until]
             return list(map(Post, entries)), entries[-1].seq if len(entries) == PAGE else no_ticks_until
         if not entries or entries[-1].seq != after + len(entries):
-            raise Misfit("the store has lost some of this game's events")
+            raise WrongPlace("the store has lost some of this game's events")
         return list(map(Post, entries)), entries[-1].seq

@@ -84,13 +84,13 @@ class FeedSession:
         service, most = self._service, self._service.settings.max_games
         if not re.fullmatch(GAME_ID, self._game_id):
             raise Refused("invalid_game_id", GAME_ID_RULE)
-        if service.scribe.feeds >= most:
+        if service.writer.feeds >= most:
             raise Refused("too_many_games", f"this service takes {most} feeds at once (--max-games)")
-        service.scribe.feeds += 1
+        service.writer.feeds += 1
         try:
             await self._hold(await self._claim(await self._greeting()))
         finally:
-            service.scribe.feeds -= 1
+            service.writer.feeds -= 1
 
     async def _greeting(self) -> Matchup:
         with suppress(TimeoutError):
@@ -144,7 +144,7 @@ class FeedSession:
 
     async def _flush(self) -> None:
         game = self._game
-        self._service.scribe.submit(game, urgent=True)
+        self._service.writer.submit(game, urgent=True)
         while not (game.all_stored or game.failure):
             game.changed.clear()
             await game.changed.wait()
@@ -188,7 +188,7 @@ class FeedSession:
         start = 0
         while start < len(pieces):
             arrived = time.perf_counter()
-            end = start + (SLICE_FRAMES if self._service.scribe.feeds > 1 else LONE_SLICE_FRAMES)
+            end = start + (SLICE_FRAMES if self._service.writer.feeds > 1 else LONE_SLICE_FRAMES)
             await self._take(
                 list(map(validation.parse_frame, pieces[start:end])), arrived, end >= len(pieces)
             )
@@ -215,9 +215,9 @@ class FeedSession:
                 accepted.append(message)
         await self._value(accepted, arrived)
         if last and game.frames:
-            self._service.scribe.submit(game)
+            self._service.writer.submit(game)
         elif len(game.frames) >= MAX_UNSTORED_FRAMES // 5:  # a long array is stored in fewer, larger steps
-            self._service.scribe.submit(game, urgent=True)
+            self._service.writer.submit(game, urgent=True)
         while len(game.frames) >= MAX_UNSTORED_FRAMES:
             await self._store()
 
@@ -234,7 +234,7 @@ class FeedSession:
                 await refuse(self._socket, complaint)
 
     async def _store(self) -> None:
-        self._service.scribe.submit(self._game, urgent=True)
+        self._service.writer.submit(self._game, urgent=True)
         self._acked.clear()
         await self._acked.wait()
 
@@ -242,6 +242,6 @@ class FeedSession:
         if not self._gate.ended:
             self._gate.ended = True
             self._game.finish()
-            self._service.scribe.submit(self._game)
+            self._service.writer.submit(self._game)
         elif self._game.ack.ended:
             await send(self._socket, self._game.ack)

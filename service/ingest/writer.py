@@ -21,7 +21,7 @@ FENCED = Refusal("fenced", "this connection no longer owns the game; connect aga
 logger = logging.getLogger("weakside")
 
 
-class Scribe:
+class LogWriter:
     def __init__(self, log: GameLog, channels: Channels) -> None:
         self.feeds = 0
         self._log, self._channels = log, channels
@@ -64,7 +64,7 @@ class Scribe:
                 continue
             try:
                 await self._write(games)
-            except Exception as error:  # whatever went wrong, other games still need their scribe
+            except Exception as error:  # whatever went wrong, other games still need their writer
                 self._failure, self._failed_at = str(error), time.monotonic()
                 metrics.STORE_FAILURES.inc()
                 expected = isinstance(error, StoreError)

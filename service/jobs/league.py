@@ -8,21 +8,21 @@ from weakside.analysis.whatif.league import League
 from weakside.analysis.whatif.steps import Plays
 from weakside.engine.errors import WeaksideError
 from weakside.service.game_log.base import GameRecord
-from weakside.service.jobs.stored_games import Archive
+from weakside.service.jobs.stored_games import StoredGames
 
 REFRESH_SECONDS = 60.0  # a live game is read again no more often, so that a slider's answers are steady
 
 
 class StoredLeague:
-    def __init__(self, archive: Archive) -> None:
-        self._archive = archive
+    def __init__(self, stored: StoredGames) -> None:
+        self._stored = stored
         self._plays: dict[tuple[str, int], Plays] = {}  # by epoch and last seq
         self._league: League | None = None
         self._fitted_on: dict[str, bool] = {}  # whether each epoch had ended
         self._fitted_at = 0.0
 
     def league(self) -> League:
-        games = sorted((game for game in self._archive.games() if game.last_seq), key=lambda game: game.id)
+        games = sorted((game for game in self._stored.games() if game.last_seq), key=lambda game: game.id)
         if not games:
             raise WeaksideError("no game is stored yet; feed one, or add some with `weakside load`")
         ended = {game.epoch: game.ended for game in games}
@@ -38,12 +38,12 @@ class StoredLeague:
         return self._league
 
     def _read(self, game: GameRecord) -> Plays:
-        tables = game_tables(game.id, game.matchup, self._archive.events(game.id))
+        tables = game_tables(game.id, game.matchup, self._stored.events(game.id))
         return Plays.of(lambda name: tables[name].lazy())
 
 
 _kept = cache(StoredLeague)
 
 
-def stored_league(archive: Archive) -> League:
-    return _kept(archive).league()
+def stored_league(stored: StoredGames) -> League:
+    return _kept(stored).league()

@@ -16,7 +16,7 @@ CACHED_GAMES = 32  # the events of each, less its ticks, take about 2 MB
 decode_event = msgspec.json.Decoder(Event).decode
 
 
-class Archive:
+class StoredGames:
     def __init__(self, settings: Settings) -> None:
         self._run = asyncio.new_event_loop().run_until_complete
         self._log = self._run(open_log(settings))

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from weakside.engine.events import Event, Opportunity, Possession, Shot, Touch
-from weakside.service.jobs.stored_games import CACHED_GAMES, Archive
+from weakside.service.jobs.stored_games import CACHED_GAMES, StoredGames
 
 # A game's epoch and last seq, by which results are cached: at a timeout they stand still, and all ask.
 Version = tuple[str, int]
@@ -78,15 +78,15 @@ def possession_row(events: Iterable[Event]) -> PossessionRow | None:
 
 
 @lru_cache(CACHED_GAMES)
-def _rows(archive: Archive, game_id: str, version: Version) -> list[PossessionRow]:
+def _rows(stored: StoredGames, game_id: str, version: Version) -> list[PossessionRow]:
     by_possession = defaultdict(list)
-    for event in archive.plays(archive.game(game_id)):
+    for event in stored.plays(stored.game(game_id)):
         by_possession[event.possession].append(event)
     return [row for row in map(possession_row, by_possession.values()) if row]
 
 
 def list_possessions(
-    archive: Archive,
+    stored: StoredGames,
     game_id: str,
     version: Version,
     team_id: str | None,
@@ -96,7 +96,7 @@ def list_possessions(
 ) -> bytes:
     rows = [
         row
-        for row in _rows(archive, game_id, version)
+        for row in _rows(stored, game_id, version)
         if team_id in (None, row.team_id)
         and period in (None, row.period)
         and player_id in (None, *(row.missed_player_ids if missed else row.player_ids))
@@ -106,9 +106,9 @@ def list_possessions(
 
 
 @lru_cache(CACHED_GAMES)
-def summary(archive: Archive, game_id: str, version: Version, proven: tuple[str, ...]) -> bytes:
+def summary(stored: StoredGames, game_id: str, version: Version, proven: tuple[str, ...]) -> bytes:
     from weakside.analysis.summary import SUMMARY_TYPES, summarize
 
-    record = archive.game(game_id)
-    events = [event for event in archive.plays(record) if event.__struct_config__.tag in SUMMARY_TYPES]
-    return msgspec.json.encode(summarize(record.matchup, events, archive.last_tick(record), proven))
+    record = stored.game(game_id)
+    events = [event for event in stored.plays(record) if event.__struct_config__.tag in SUMMARY_TYPES]
+    return msgspec.json.encode(summarize(record.matchup, events, stored.last_tick(record), proven))

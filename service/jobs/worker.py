@@ -12,7 +12,7 @@ from functools import cache
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from weakside.engine.errors import WeaksideError
-from weakside.service.jobs.stored_games import Archive
+from weakside.service.jobs.stored_games import StoredGames
 from weakside.service.settings import Settings
 
 Arguments = ParamSpec("Arguments")
@@ -36,11 +36,11 @@ class Worker:
 
     async def run(
         self,
-        work: Callable[Concatenate[Archive, Arguments], Result],
+        work: Callable[Concatenate[StoredGames, Arguments], Result],
         *arguments: Arguments.args,
         **keywords: Arguments.kwargs,
     ) -> Result:
-        """Call a module-level function there, with an `Archive` before these arguments."""
+        """Call a module-level function there, with an `StoredGames` before these arguments."""
         if self._waiting >= MAX_WAITING:
             raise WorkerUnavailable("too many requests are waiting; try again")
         pool = self._pool = self._pool or ProcessPoolExecutor(
@@ -77,8 +77,8 @@ def _leave_with_parent() -> None:
         os._exit(0)
 
 
-_archive = cache(Archive)
+_stored = cache(StoredGames)
 
 
 def _call(settings: Settings, work: Callable[..., Any], arguments: Any, keywords: Any) -> Any:
-    return work(_archive(settings), *arguments, **keywords)
+    return work(_stored(settings), *arguments, **keywords)

@@ -12,7 +12,8 @@ from msgspec.structs import asdict
 from weakside.engine.events import Event, Tick
 from weakside.engine.events.value import ActionValue
 from weakside.engine.matchup import CourtName, Matchup, Team
-from weakside.service.fanout.channel import Standing, standing, with_field
+from weakside.service.fanout.channel import Standing, standing
+from weakside.service.fanout.field import with_field
 from weakside.service.game_log.base import DRAFT, Entry, GameRecord
 from weakside.service.jobs import summaries
 from weakside.service.jobs.stored_games import decode_event

@@ -38,7 +38,7 @@ async def alive() -> Response:
 @router.get("/readyz", responses=gives(dict[str, str]))
 async def ready(service: Served) -> Response:
     """503 while the store does not take writes."""
-    if failure := service.scribe.recent_failure:
+    if failure := service.writer.recent_failure:
         raise HTTPException(503, failure)
     await service.log.check()
     return reply({"status": "ready"})

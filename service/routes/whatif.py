@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from weakside.analysis.whatif.policy import Name, Policy
 from weakside.analysis.whatif.results import Comparison
-from weakside.service.jobs.stored_games import Archive
+from weakside.service.jobs.stored_games import StoredGames
 from weakside.service.state import Served
 
 MOST_SEASONS = 2000
@@ -49,18 +49,18 @@ async def what_if(service: Served, question: Question) -> Comparison:
 # These run in the worker, and import there what the live service must not carry.
 
 
-def _teams(archive: Archive) -> Choices:
+def _teams(stored: StoredGames) -> Choices:
     from weakside.service.jobs.league import stored_league
 
     teams = [
-        TeamChoice(id=id, name=name, players=players) for id, name, players in stored_league(archive).teams
+        TeamChoice(id=id, name=name, players=players) for id, name, players in stored_league(stored).teams
     ]
     return Choices(teams=sorted(teams, key=lambda team: team.name))
 
 
-def _answer(archive: Archive, question: Question) -> Comparison:
+def _answer(stored: StoredGames, question: Question) -> Comparison:
     from weakside.analysis.whatif.comparison import compare
     from weakside.service.jobs.league import stored_league
 
-    offense = stored_league(archive).offense(question.team)
+    offense = stored_league(stored).offense(question.team)
     return compare(offense, question.policy, question.seasons, question.seed)

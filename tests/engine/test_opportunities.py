@@ -9,7 +9,7 @@ from weakside.engine import Engine
 from weakside.engine.events import Opportunity, Tick
 from weakside.engine.events.value import ActionValue
 from weakside.engine.matchup import Matchup, Player, Team
-from weakside.engine.play_events import Narrator
+from weakside.engine.play_events import PlayEvents
 from weakside.engine.valuers.opportunities import Opportunities
 from weakside.kernels.records import CUT, DEFENSE, PASS, READING, SHOT, STOPPAGE, TICK
 
@@ -31,7 +31,9 @@ def touch(values, ending, at=3.0, step=0.2, defenders=5):
     else:
         readings["kind"][-1], readings["success"][-1] = SHOT if ending == "a" else PASS, ending.islower()
         readings["target"][-1] = readings["receiver"][-1] = NAMES.index(ending.lower())
-    batch = Narrator(Matchup(Team("home"), Team("away")), list(map(Player, NAMES))).narrate(readings, scenes)
+    batch = PlayEvents(Matchup(Team("home"), Team("away")), list(map(Player, NAMES))).batch_of(
+        readings, scenes
+    )
     opportunities = Opportunities(THRESHOLD)
     for index, now in enumerate(scenes["elapsed"]):
         eav = {name: value for name, (start, end, value) in values.items() if start <= now < end}

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from weakside.engine.matchup import Player
-from weakside.engine.models.features import Appraiser
+from weakside.engine.models.features import OptionOdds
 from weakside.engine.models.sets import load_models
 from weakside.kernels.court import COURTS
 from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, SCENE
@@ -45,7 +45,7 @@ def without(scenes, side, slot):
     return scenes
 
 
-def appraise(scenes, players=PLAYERS, models="default", court="nba"):
+def odds_of(scenes, players=PLAYERS, models="default", court="nba"):
     """p_pass, p_make and value, each with a row for a scene and a column for an attacker."""
     scenes = np.concatenate(scenes, dtype=SCENE) if isinstance(scenes, list) else scenes
-    return Appraiser(court, load_models(models)).options(scenes, range(len(scenes)), players)
+    return OptionOdds(court, load_models(models)).options(scenes, range(len(scenes)), players)

@@ -4,7 +4,7 @@ import numpy as np
 
 from weakside.engine.matchup import Matchup, Player, Team
 from weakside.engine.models.sets import load_models
-from weakside.engine.play_events import Narrator
+from weakside.engine.play_events import PlayEvents
 from weakside.engine.valuers.actions import Actions
 from weakside.engine.valuers.space import SpaceValuer
 from weakside.kernels.records import NOBODY, READING, SCENE, STOPPAGE, TICK
@@ -65,11 +65,11 @@ def valued(scenes, court="nba", restart_at=None):
     readings["kind"] = [TICK] * (len(scenes) - 1) + [STOPPAGE]
     for field in ("time", "game_clock", "period"):
         readings[field] = scenes[field]
-    narrator = Narrator(matchup, [Player(name) for name in [*NAMES, "sub"]])
+    plays = PlayEvents(matchup, [Player(name) for name in [*NAMES, "sub"]])
     events, states = [], None
     for part in (slice(restart_at), slice(restart_at, None))[: 2 if restart_at else 1]:
         valuers = SpaceValuer(matchup, models), Actions(matchup)
-        batch = narrator.narrate(readings[part], scenes[part])
+        batch = plays.batch_of(readings[part], scenes[part])
         for number, valuer in enumerate(valuers):
             if states:
                 valuer.restore(states[number])

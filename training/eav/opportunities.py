@@ -8,7 +8,7 @@ import polars as pl
 
 from weakside.analysis.measures.bootstrap import Column, mean
 from weakside.engine.events import Opportunity
-from weakside.engine.models.features import Appraiser
+from weakside.engine.models.features import OptionOdds
 from weakside.engine.models.sets import ModelSet
 from weakside.engine.valuers.eav import EavValuer, action_values
 from weakside.engine.valuers.opportunities import Opportunities
@@ -38,7 +38,7 @@ def choose_threshold(models: ModelSet, games: Iterable[TrackedGame]) -> float:
     counts, ticks = np.zeros(len(THRESHOLDS)), 0
     for game in games:
         batch = game.batch()
-        values = action_values(Appraiser(game.matchup.court, models), batch)
+        values = action_values(OptionOdds(game.matchup.court, models), batch)
         ticks += len(batch.ticks)
         for step, threshold in enumerate(THRESHOLDS):
             opportunities = Opportunities(threshold)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from weakside.analysis.measures.bootstrap import by_game
 from weakside.analysis.play_by_play.join import SHOT_LAG, Entry, entries_of, match, other_player
 from weakside.engine.events import Shot
-from weakside.engine.play_events import Narrator
+from weakside.engine.play_events import PlayEvents
 from weakside.engine.tracker import Tracker
 from weakside.feeds.game import Game
 from weakside.kernels.records import NOBODY, POSSESSION_END, SHOT, TICK, Records
@@ -56,7 +56,7 @@ def tally(game: Game, forest: Records) -> Counter[str]:
     tracker = Tracker(game.matchup, forest)
     readings, scenes = map(np.concatenate, zip(tracker.read(game.frames), tracker.finish(), strict=True))
     kinds = readings["kind"]
-    batch = Narrator(game.matchup, tracker.players).narrate(readings[kinds == SHOT], scenes[kinds == SHOT])
+    batch = PlayEvents(game.matchup, tracker.players).batch_of(readings[kinds == SHOT], scenes[kinds == SHOT])
     shots = [event for events in batch.events for event in events if isinstance(event, Shot)]
     entries, seconds = entries_of(game.play_by_play), tracked_seconds(game)
     lengths = {entry.period: entry.game_clock for entry in reversed(entries)}
