@@ -92,7 +92,7 @@ def test_playback_keeps_the_pace_of_the_frames(server, game):
 
 
 def test_the_example_in_the_manual_feeds_a_game(server):
-    manual = (Path(__file__).parents[2] / "docs/api.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/sockets.md").read_text()
     example = re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1]
     exec(example.replace("ws://127.0.0.1:8000", server.ws_url), {})
     assert server.http.get("/v1/games/tonight").json()["feed"] == "ended"
