@@ -37,7 +37,8 @@ class SourceLocator(UserProvidedCacheLocator):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any], file: str) -> None:
         super().__init__(function, file)
         root = Path(numba.config.CACHE_DIR or user_cache_path("weakside"))
-        self._cache_path = str(root / f"{Path(file).stem}-{source_digest(Path(file))[:16]}")
+        # Cached code names its module, so that of a module that has moved cannot be used.
+        self._cache_path = str(root / f"{function.__module__}-{source_digest(Path(file))[:16]}")
 
     @classmethod
     def from_function(cls, function: Callable[..., Any], file: str) -> "SourceLocator":
