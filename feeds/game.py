@@ -21,8 +21,10 @@ PLAY_BY_PLAY = pl.Schema(
         "made": pl.Boolean,  # shots and free throws
         "value": pl.Int32,  # 1, 2 or 3, made or not
         # shot: blocked; turnover: bad_pass, lost_ball, offensive_foul, shot_clock; foul: shooting,
-        # offensive, technical, flagrant; free_throw: technical, last (of its trip). Else null.
+        # offensive, technical, flagrant; free_throw: technical, last (of its trip); rebound: offensive,
+        # defensive, dead_ball (a team's, that only keeps the books). Else null.
         "detail": pl.String,
+        "other_player_id": pl.String,  # who assisted, blocked, stole the ball or drew the foul
         "description": pl.String,
     }
 )

@@ -12,7 +12,7 @@ import polars.selectors as cs
 from msgspec import Struct
 
 from weakside.analysis.play_by_play.join import Counts
-from weakside.analysis.tables.columns import struct_lists, to_frame
+from weakside.analysis.tables.columns import coordinate_columns, struct_lists, to_frame
 from weakside.analysis.tables.labelled_actions import labelled_actions
 from weakside.engine.events import Event, Possession, Tick
 from weakside.engine.events.base import Span
@@ -27,7 +27,6 @@ TICK_LISTS = {
     "players": ("positions", {"id": "player_id", "team_id": "player_team_id"}),
     "holes": ("open_holes", {"id": "hole_id"}),
 }
-POSITIONS = cs.matches(r"(^|_)v?[xy]$") & cs.float()
 # A pass or shot belongs to its player's last decision, unless that is older than this.
 DECISION_SECONDS = 1.0
 
@@ -100,14 +99,16 @@ def game_tables(
     return {name: table.select(pl.lit(game_id).alias("game_id"), pl.all()) for name, table in tables.items()}
 
 
-def _in_attack_frame(table: pl.DataFrame) -> pl.DataFrame:
-    return table.with_columns(POSITIONS * -pl.col("attack_direction"))
+def _in_attack_frame(table: pl.DataFrame, struct: type) -> pl.DataFrame:
+    return table.with_columns(
+        pl.col(name) * -pl.col("attack_direction") for name in coordinate_columns(struct)
+    )
 
 
 def _spans(kind: type, events: Sequence[Span], periods: dict[int, int | None]) -> pl.DataFrame:
     latest = list({event.id: event for event in events}.values())
     return (
-        _in_attack_frame(to_frame(kind, latest))
+        _in_attack_frame(to_frame(kind, latest), kind)
         .with_columns(
             pl.Series("period", [periods.get(event.possession, event.period) for event in latest], pl.Int64),
             time="start_time",
@@ -119,7 +120,7 @@ def _spans(kind: type, events: Sequence[Span], periods: dict[int, int | None]) -
 
 
 def _tick_tables(ticks: Sequence[Tick]) -> Tables:
-    frame = _in_attack_frame(to_frame(Tick, ticks)).select(*PLACE, pl.exclude(*PLACE, "seq"))
+    frame = _in_attack_frame(to_frame(Tick, ticks), Tick).select(*PLACE, pl.exclude(*PLACE, "seq"))
     context = frame.select(*PLACE, "attack_direction", tick_handler="handler_id")
     tables = {}
     for field, struct in struct_lists(Tick).items():
@@ -127,7 +128,7 @@ def _tick_tables(ticks: Sequence[Tick]) -> Tables:
         lists = list(map(attrgetter(field), ticks))
         owners = np.repeat(np.arange(len(lists)), np.fromiter(map(len, lists), np.int64))
         rows = to_frame(struct, list(chain.from_iterable(lists))).rename(renamed)
-        tables[name] = _in_attack_frame(context[owners].hstack(rows))
+        tables[name] = _in_attack_frame(context[owners].hstack(rows), struct)
     tables["eav"] = tables["eav"].with_columns(is_handler=pl.col("player_id") == pl.col("tick_handler"))
     tables["positions"] = tables["positions"].with_columns(
         is_offense=pl.col("player_team_id") == pl.col("team_id")

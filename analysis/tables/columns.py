@@ -36,6 +36,26 @@ def struct_lists(struct: type) -> dict[str, type]:
     return {name: item for name, kind in _fields(struct).items() if (item := _listed_struct(kind))}
 
 
+def coordinate_columns(struct: type) -> list[str]:
+    """The columns of the fields that are declared as a `Coordinate`."""
+    return [column for name, kind in _fields(struct).items() for column in _coordinates(name, kind)]
+
+
+def _coordinates(name: str, kind: inspect.Type) -> Iterator[str]:
+    if isinstance(kind, inspect.Metadata):
+        yield name
+    elif isinstance(kind, inspect.StructType):
+        yield from (f"{name}_{column}" for column in coordinate_columns(kind.cls))
+    elif isinstance(kind, inspect.TupleType):
+        for part, inner in _parts(name, kind):
+            yield from _coordinates(part, inner)
+
+
+def _parts(name: str, kind: inspect.TupleType) -> Iterator[tuple[str, inspect.Type]]:
+    for index, inner in enumerate(kind.item_types):
+        yield TUPLE_COLUMNS[name][index] if name in TUPLE_COLUMNS else f"{name}_{index}", _when_known(inner)
+
+
 @cache
 def _fields(struct: type) -> dict[str, inspect.Type]:
     info = inspect.type_info(struct)
@@ -44,7 +64,8 @@ def _fields(struct: type) -> dict[str, inspect.Type]:
 
 
 def _when_known(kind: inspect.Type) -> inspect.Type:
-    if isinstance(kind, inspect.Metadata):
+    """The type less its None, and less any metadata but a coordinate's."""
+    if isinstance(kind, inspect.Metadata) and "coordinate" not in (kind.extra or {}):
         return _when_known(kind.type)
     if isinstance(kind, inspect.UnionType):
         return _when_known(next(member for member in kind.types if not isinstance(member, inspect.NoneType)))
@@ -58,15 +79,16 @@ def _listed_struct(kind: inspect.Type) -> type | None:
 
 
 def _columns(name: str, kind: inspect.Type, values: list[Any]) -> Iterator[pl.Series]:
-    if type(kind) in SCALARS:
+    if isinstance(kind, inspect.Metadata):
+        yield from _columns(name, kind.type, values)
+    elif type(kind) in SCALARS:
         yield pl.Series(name, values, SCALARS[type(kind)])
     elif isinstance(kind, inspect.StructType):
         for field, inner in _fields(kind.cls).items():
             yield from _columns(f"{name}_{field}", inner, [getattr(value, field, None) for value in values])
     elif isinstance(kind, inspect.TupleType):
-        for index, inner in enumerate(kind.item_types):
-            part = TUPLE_COLUMNS[name][index] if name in TUPLE_COLUMNS else f"{name}_{index}"
-            yield from _columns(part, _when_known(inner), [value and value[index] for value in values])
+        for index, (part, inner) in enumerate(_parts(name, kind)):
+            yield from _columns(part, inner, [value and value[index] for value in values])
     elif isinstance(kind, inspect.CollectionType) and type(kind.item_type) in SCALARS:
         yield pl.Series(name, values, pl.List(SCALARS[type(kind.item_type)]))
     else:

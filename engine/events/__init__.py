@@ -2,15 +2,32 @@
 
 from weakside.engine.events.advice import DoubleTeam
 from weakside.engine.events.base import End
-from weakside.engine.events.play import FreeThrow, Pass, Possession, Shot, Touch
+from weakside.engine.events.play import FreeThrow, Pass, Possession, Rebound, Shot, Touch, Turnover
+from weakside.engine.events.scorer import Correction
 from weakside.engine.events.space import Action, Hole
 from weakside.engine.events.tick import Tick
 from weakside.engine.events.value import Opportunity
 
-Event = Tick | Possession | Touch | Pass | Shot | FreeThrow | Opportunity | Hole | Action | DoubleTeam | End
+Event = (
+    Tick
+    | Possession
+    | Touch
+    | Pass
+    | Shot
+    | FreeThrow
+    | Rebound
+    | Turnover
+    | Opportunity
+    | Hole
+    | Action
+    | DoubleTeam
+    | Correction
+    | End
+)
 
 __all__ = [
     "Action",
+    "Correction",
     "DoubleTeam",
     "End",
     "Event",
@@ -19,7 +36,9 @@ __all__ = [
     "Opportunity",
     "Pass",
     "Possession",
+    "Rebound",
     "Shot",
     "Tick",
     "Touch",
+    "Turnover",
 ]

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from weakside.engine.events.base import Span
+from weakside.engine.events.base import Coordinate, Span
 
 
 class Decision(Struct, gc=False):
@@ -52,7 +52,7 @@ class DoubleTeam(Span, kw_only=True, tag="double_team"):
     handler_id: str
     open_player_id: str
     defender_ids: list[str]  # the two of them, in order of id
-    x: float
-    y: float
+    x: Coordinate
+    y: Coordinate
     advised: bool | None
     duration: float | None = None

@@ -1,10 +1,13 @@
 """What every event carries. Positions are in fixed court coordinates, and an unknown value is None."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 Phase = Literal["start", "end"]
+OutcomeSource = Literal["tracking", "play_by_play"]
+# Along the court or across it, as a position or a velocity. The tables turn these into the attack frame.
+Coordinate = Annotated[float, Meta(extra={"coordinate": True})]
 
 
 class Stamped(Struct, kw_only=True, gc=False, tag_field="type"):

@@ -1,13 +1,18 @@
-"""The events that a scorer would write down."""
+"""The events that a scorer would write down.
+
+The engine tells them as tracked. In a game's record, those that the scorer has confirmed have his result and
+his player, `outcome_source` is `play_by_play`, and `made_tracked` keeps what the ball's track said.
+"""
 
 from weakside.engine.events.advice import Decision
-from weakside.engine.events.base import Span
+from weakside.engine.events.base import Coordinate, OutcomeSource, Span
 
 
 class Possession(Span, kw_only=True, tag="possession"):
     """One team's unbroken control. `id` is its number, from 1.
 
-    `outcome` is `made`, `missed`, `free_throws`, `turnover`, `cut` or `period_end`.
+    `outcome` is `made`, `missed`, `free_throws`, `turnover` or `period_end`; or, if the ending was not seen,
+    `cut` (the tracking skipped) or `unknown`.
     """
 
     offense_ids: list[str]  # on the floor at its start
@@ -16,6 +21,7 @@ class Possession(Span, kw_only=True, tag="possession"):
     end_clock: float | None = None
     outcome: str | None = None
     points: int | None = None
+    outcome_source: OutcomeSource = "tracking"
 
 
 class Touch(Span, kw_only=True, tag="touch"):
@@ -44,15 +50,41 @@ class Shot(Span, kw_only=True, tag="shot"):
     """A field-goal attempt. `start_time`, `x`, `y` and `shot_clock` are those of the release."""
 
     player_id: str
-    x: float
-    y: float
+    x: Coordinate
+    y: Coordinate
     shot_clock: float | None
     value: int
     p_make: float = 0.0  # the engine fills it in
     made: bool
     decision: Decision | None = None  # the advice at the release
+    made_tracked: bool | None = None
+    outcome_source: OutcomeSource = "tracking"
 
 
 class FreeThrow(Span, kw_only=True, tag="free_throw"):
     player_id: str
     made: bool
+    made_tracked: bool | None = None
+    outcome_source: OutcomeSource = "tracking"
+
+
+class Rebound(Span, kw_only=True, tag="rebound"):
+    """Who got a missed shot. It belongs to the possession of the miss, so `team_id` is the shooting team.
+
+    `player_id` is None if the ball went out of play, or if tracking cannot tell who it was.
+    """
+
+    player_id: str | None
+    offensive: bool
+    outcome_source: OutcomeSource = "tracking"
+
+
+class Turnover(Span, kw_only=True, tag="turnover"):
+    """The offense lost the ball without a shot. `player_id` and `kind` are None where tracking cannot tell.
+
+    `kind` is `bad_pass`, `lost_ball`, `offensive_foul` or `shot_clock`.
+    """
+
+    player_id: str | None
+    kind: str | None = None
+    outcome_source: OutcomeSource = "tracking"

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from weakside.engine.events.base import Span
+from weakside.engine.events.base import Coordinate, Span
 
 ActionKind = Literal["pick", "drive", "closeout", "handoff", "off_ball_screen", "isolation"]
 Location = Literal["middle", "wing", "step_up"]
@@ -24,8 +24,8 @@ class OpenHole(Struct, gc=False):
     """
 
     id: int
-    x: float
-    y: float
+    x: Coordinate
+    y: Coordinate
     mass: float
     player_id: str | None = None
     p_pass: float | None = None
@@ -35,8 +35,8 @@ class OpenHole(Struct, gc=False):
 class Hole(Span, kw_only=True, tag="hole"):
     """`x`, `y` is its most valuable spot: at birth in the start event, at its peak mass in the end event."""
 
-    x: float
-    y: float
+    x: Coordinate
+    y: Coordinate
     lifetime: float | None = None
     peak_mass: float | None = None
     used: bool | None = None
@@ -54,8 +54,8 @@ class Action(Span, kw_only=True, tag="action"):
 
     kind: ActionKind
     player_id: str
-    x: float
-    y: float
+    x: Coordinate
+    y: Coordinate
     defender_id: str | None = None
     screener_id: str | None = None
     screener_defender_id: str | None = None

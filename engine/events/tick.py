@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from weakside.engine.events.advice import Decision, DoubleAdvice, Doubling
-from weakside.engine.events.base import Play
+from weakside.engine.events.base import Coordinate, Play
 from weakside.engine.events.space import OpenHole
 from weakside.engine.events.value import ActionValue
 
@@ -11,10 +11,10 @@ from weakside.engine.events.value import ActionValue
 class PlayerState(Struct, gc=False):
     id: str
     team_id: str
-    x: float
-    y: float
-    vx: float
-    vy: float
+    x: Coordinate
+    y: Coordinate
+    vx: Coordinate
+    vy: Coordinate
     error: float | None
     detected: bool
 
@@ -24,7 +24,7 @@ class Tick(Play, kw_only=True, tag="tick"):
 
     shot_clock: float | None
     score: tuple[int, int] | None
-    ball: tuple[float, float, float | None] | None
+    ball: tuple[Coordinate, Coordinate, float | None] | None
     players: list[PlayerState]
     handler_id: str | None
     half_court: bool

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from weakside.engine.events.base import Span
+from weakside.engine.events.base import Coordinate, Span
 
 
 class ActionValue(Struct, gc=False):
@@ -26,8 +26,8 @@ class Opportunity(Span, kw_only=True, tag="opportunity"):
     kind: Literal["shot", "pass"]
     handler_id: str
     player_id: str
-    x: float
-    y: float
+    x: Coordinate
+    y: Coordinate
     peak_eav: float
     duration: float | None = None
     missed: bool | None = None

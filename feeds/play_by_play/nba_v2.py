@@ -152,6 +152,7 @@ def log_of(sheet: Sheet, game_id: str) -> pl.DataFrame:
         )
         .with_columns(
             game_id=pl.lit(game_id),
+            other_player_id=None,
             team_id=pl.when(is_team).then(player).otherwise(pl.coalesce("team", acting_team())),
             player_id=pl.when(~is_team & (player != "0") & (kind != "other")).then(player),
             made=pl.when(kind == "shot")

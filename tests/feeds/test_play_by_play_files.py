@@ -60,7 +60,9 @@ CLOCK = pl.col("PCTIMESTRING")
 def assert_right(log):
     assert log.schema == PLAY_BY_PLAY
     assert log.select("game_id", "period").unique().rows() == [(GAME, 1)]
-    assert log.drop("game_id", "period", "description").rows() == [expected for _, expected in ENTRIES]
+    assert log.drop("game_id", "period", "description", "other_player_id").rows() == [
+        expected for _, expected in ENTRIES
+    ]
 
 
 def save(path, table):
