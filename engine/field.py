@@ -1,15 +1,20 @@
 """The control field on request: for any ten players, or for a stored tick."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Tick
 from weakside.engine.models.sets import ModelSet
+from weakside.engine.valuers.survey import WORTHWHILE
 from weakside.kernels.court import COURTS
 from weakside.kernels.records import DEFENSE, OFFENSE, ON_COURT, Floats
+from weakside.kernels.space.areas import pack_areas
 from weakside.kernels.space.field import EXTRAPOLATION, Movement, control
 from weakside.kernels.space.grid import cell_centres
+from weakside.kernels.space.regions import REGION, SMALLEST_HOLE
 
 BYTES_PER_POINT = 160
 PAPER_MOVEMENT = Movement()
@@ -62,19 +67,36 @@ def _as_floats(given: object, shape: tuple[int, ...], complaint: str) -> Floats:
 
 def tick_field(tick: Tick, models: ModelSet, court: str) -> Floats:
     """H for a tick, in the attack frame. It is zero with a defender missing, whose place is not a hole."""
+    return _field(_sides(tick), models, court)
+
+
+def tick_areas(tick: Tick, models: ModelSet, court: str) -> bytes:
+    """H and which of its cells are in holes, as `pack_areas` writes them."""
+    sides = _sides(tick)
+    field = _field(sides, models, court).ravel()
+    # The engine tells no hole in transition or from poor tracking, and then none is marked.
+    regions = np.empty(field.size // SMALLEST_HOLE if tick.holes else 0, REGION)
+    offense = sides[OFFENSE, :, :2].copy()
+    return pack_areas(field, WORTHWHILE, cell_centres(court).reshape(2, -1), offense, regions).tobytes()
+
+
+def _sides(tick: Tick) -> Floats:
+    """x, y, vx, vy and error in the attack frame: (2, 5, 5), offense first, with NaN for a missing player."""
     turn = -tick.attack_direction
     sides: list[list[tuple[float, ...]]] = [[], []]
     for player in tick.players:
         error = (player.error or 0.0) * (1.0 if player.detected else EXTRAPOLATION)
         state = (turn * player.x, turn * player.y, turn * player.vx, turn * player.vy, error)
         sides[OFFENSE if player.team_id == tick.team_id else DEFENSE].append(state)
-    if len(sides[DEFENSE]) < ON_COURT:
+    return np.array([side + [(np.nan,) * 5] * (ON_COURT - len(side)) for side in sides], np.float32)
+
+
+def _field(sides: Floats, models: ModelSet, court: str) -> Floats:
+    offense, defense = sides
+    if math.isnan(defense[-1, 0]):
         return np.zeros_like(models.value_map(court))
-    sides[OFFENSE] += [(np.nan,) * 5] * (ON_COURT - len(sides[OFFENSE]))
-    states = np.array(sides, np.float32)
-    offense, defense = states
     field = control_field(
-        offense[:, :2], offense[:, 2:4], defense[:, :2], defense[:, 2:4], court, error=states[..., 4]
+        offense[:, :2], offense[:, 2:4], defense[:, :2], defense[:, 2:4], court, error=sides[..., 4]
     )
     field *= models.value_map(court)
     return field

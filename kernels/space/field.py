@@ -1,4 +1,4 @@
-"""The control field: the chance that the offense reaches each cell before the defense does.
+"""The control field: the probability that the offense reaches each cell before the defense does.
 
 From "Holes in the Defense". Each player's arrival time is Gaussian, and a team's five are folded into one by
 Clark's (1961) moments of a minimum. Every inner loop runs over contiguous float32 cells with no branch and
@@ -111,8 +111,8 @@ def _fold(team: Floats, player: Floats) -> None:
 
 
 @part(inline="always")
-def chance_first(lead: np.float32, variance: np.float32) -> np.float32:
-    """Φ(lead / √variance): the chance of arriving first with that lead in seconds."""
+def odds_first(lead: np.float32, variance: np.float32) -> np.float32:
+    """Φ(lead / √variance): the probability of arriving first with that lead in seconds."""
     behind = _tail(min(abs(lead) / np.sqrt(variance), f32(CERTAIN)))
     return f32(1) - behind if lead > 0 else behind
 
@@ -121,7 +121,7 @@ def chance_first(lead: np.float32, variance: np.float32) -> np.float32:
 def _race(offense: Floats, defense: Floats, out: Floats) -> None:
     for cell in range(offense.shape[1]):
         lead = defense[MEAN, cell] - offense[MEAN, cell]
-        out[cell] = chance_first(lead, offense[VARIANCE, cell] + defense[VARIANCE, cell])
+        out[cell] = odds_first(lead, offense[VARIANCE, cell] + defense[VARIANCE, cell])
 
 
 @kernel()

@@ -17,10 +17,10 @@ from weakside.kernels.space.field import (
     VECTOR_MATH,
     Movement,
     arrive,
-    chance_first,
     control,
     course,
     f32,
+    odds_first,
 )
 from weakside.kernels.space.regions import (
     NO_HOLE,
@@ -47,7 +47,7 @@ def _weigh_by_ball(x: float, y: float, cells: Floats, value: Floats, work: Float
         squared = dx * dx + dy * dy
         ready = max(work[OFFENSE, MEAN, cell], f32(RELEASE) + np.sqrt(squared) * f32(1 / BALL_SPEED))
         variance = work[OFFENSE, VARIANCE, cell] + work[DEFENSE, VARIANCE, cell]
-        first = chance_first(work[DEFENSE, MEAN, cell] - ready, variance)
+        first = odds_first(work[DEFENSE, MEAN, cell] - ready, variance)
         usable[cell] = value[cell] * first / (f32(1) + squared * f32(1 / HALF_WORTH**2))
 
 
@@ -63,7 +63,7 @@ def _best_open_shot(scene: Record, cells: Floats, value: Floats) -> float:
             for defender in range(ON_COURT):
                 room = min(room, gap(scene, defender, slot))
             squared = (x - scene.ball[0]) ** 2 + (y - scene.ball[1]) ** 2
-            is_open = chance_first(f32(room - OPEN_ROOM), f32(ROOM_SPREAD**2))
+            is_open = odds_first(f32(room - OPEN_ROOM), f32(ROOM_SPREAD**2))
             best = max(best, value[cell] * is_open / (1 + squared / HALF_WORTH**2))
     return best
 
