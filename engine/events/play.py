@@ -28,12 +28,19 @@ class Touch(Span, kw_only=True, tag="touch"):
     """One player holding the ball.
 
     `outcome` is `pass`, `shot`, `turnover`, `loose_ball`, `dead_ball`, `cut` or `period_end`.
+
+    `epv_start` is the possession's value when he got the ball. `epv_end` is its value given his shot or his
+    completed pass, or else the last while he held the ball. `points_added` is their difference, or minus
+    `epv_start` after a turnover.
     """
 
     player_id: str
     duration: float
     dribbles: int
     outcome: str
+    epv_start: float | None = None
+    epv_end: float | None = None
+    points_added: float | None = None
 
 
 class Pass(Span, kw_only=True, tag="pass"):
@@ -56,6 +63,8 @@ class Shot(Span, kw_only=True, tag="shot"):
     value: int
     p_make: float = 0.0  # the engine fills it in
     made: bool
+    epv: float | None = None  # the possession's value given this shot, with the rebound
+    epv_before: float | None = None  # its value had he played on
     decision: Decision | None = None  # the advice at the release
     made_tracked: bool | None = None
     outcome_source: OutcomeSource = "tracking"

@@ -30,6 +30,7 @@ class OpenHole(Struct, gc=False):
     player_id: str | None = None
     p_pass: float | None = None
     points: float | None = None
+    epv: float | None = None
 
 
 class Hole(Span, kw_only=True, tag="hole"):

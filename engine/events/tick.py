@@ -20,7 +20,10 @@ class PlayerState(Struct, gc=False):
 
 
 class Tick(Play, kw_only=True, tag="tick"):
-    """`players` holds the offense, then the defense, each by id. `eav` is empty with no handler."""
+    """`players` holds the offense, then the defense, each by id. `eav` is empty with no handler.
+
+    `epv` is the points that the possession will still bring.
+    """
 
     shot_clock: float | None
     score: tuple[int, int] | None
@@ -29,6 +32,7 @@ class Tick(Play, kw_only=True, tag="tick"):
     handler_id: str | None
     half_court: bool
     eav: list[ActionValue] = []  # noqa: RUF012 (msgspec copies it)
+    epv: float | None = None
     space: float | None = None
     space_holes: float | None = None
     space_open: float | None = None

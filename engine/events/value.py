@@ -8,19 +8,27 @@ from weakside.engine.events.base import Coordinate, Span
 
 
 class ActionValue(Struct, gc=False):
-    """`eav` = `p_pass` × `p_make` × `value`, where `p_pass` is 1 for the handler."""
+    """`eav` = `p_pass` × `p_make` × `value`, where `p_pass` is 1 for the handler.
+
+    `epv` is the points that the possession will bring if this option is taken now: the handler's shot, or the
+    pass to this man.
+    """
 
     player_id: str
     p_pass: float
     p_make: float
     value: int
     eav: float
+    epv: float | None = None
 
 
 class Opportunity(Span, kw_only=True, tag="opportunity"):
-    """A second or more in which `player_id`'s EAV was over the threshold, peaking at `x`, `y`.
+    """A stretch in which a shot by `player_id`, or a pass to him, was on. His EAV peaked at `x`, `y`.
 
-    The end waits for the handler's next decision. After a turnover, foul or cut, `delta` is None.
+    `epv` is what the possession was worth with it taken. `cost` is the points given up by missing it, and 0
+    unless it was `missed`. `outcome` is `taken`, `missed`, `matched` (the play found something as good) or
+    `interrupted` (by a whistle or a cut). `mov` and `delta` are the paper's measures, and not points lost.
+    After a turnover, foul or cut, `delta` is None.
     """
 
     kind: Literal["shot", "pass"]
@@ -33,3 +41,6 @@ class Opportunity(Span, kw_only=True, tag="opportunity"):
     missed: bool | None = None
     mov: float | None = None
     delta: float | None = None
+    epv: float | None = None
+    cost: float | None = None
+    outcome: Literal["taken", "missed", "matched", "interrupted"] | None = None
