@@ -129,13 +129,17 @@ def test_an_open_centre_who_never_shoots_threes_is_not_the_pass():
     assert centre < 0.85 < 1.0 < eav() < 1.3 < marksman
 
 
-def test_a_covered_centre_is_no_opportunity_and_a_free_one_is():
+def test_a_covered_centre_is_worth_no_more_than_an_ordinary_possession_and_a_free_one_far_more():
+    # Both bounds come from real play, so no retraining moves them. If a covered centre beat the ordinary
+    # possession (1.04 points on held-out games, 1.00 to 1.08), teams would throw it to him every time. A free
+    # one makes at least 70%, where all shots at the rim make 60%, and gets 19 passes in 20.
+    ordinary, free = 1.08, 0.95 * 0.70 * 2
     offense = [around_hoop(25, 40), around_hoop(5, 50), *SPREAD[2:]]
     behind = guarding(offense, np.array([[4], [1.5], [6], [8], [8]]))
     fronted, lost = behind.copy(), behind.copy()
     fronted[1], lost[1] = guarding(offense[1], -2), (-20, -8)
     eav = np.prod(odds_of([scene_of(offense, defense) for defense in (behind, fronted, lost)]), axis=0)[:, 1]
-    assert max(eav[:2]) < load_models().threshold < eav[2] - 0.15
+    assert max(eav[:2]) < ordinary < load_models().threshold < free < eav[2]
 
 
 def test_a_teammate_is_valued_where_the_pass_meets_him_unless_the_set_freezes_him():
