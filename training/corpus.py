@@ -3,7 +3,7 @@
 import gzip
 import pickle
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from tempfile import mkdtemp
@@ -14,15 +14,16 @@ import polars as pl
 from loky import ProcessPoolExecutor, cpu_count
 from rich.progress import track
 
+from weakside.analysis.pipeline.game_inputs import log_of, with_inputs
+from weakside.analysis.play_by_play.corrections import check_fit
 from weakside.analysis.play_by_play.join import Links, join_log
 from weakside.engine.errors import WeaksideError
 from weakside.engine.matchup import Matchup, Player
 from weakside.engine.play_events import PlayEvents
 from weakside.engine.tracker import Tracker, load_forest
 from weakside.engine.valuers.base import Batch
-from weakside.feeds import find_games, read_game, read_play_by_play, with_players
+from weakside.feeds import find_games, read_game
 from weakside.feeds.game import Game
-from weakside.feeds.play_by_play.nba_v2 import NoPlayByPlay, with_teams
 from weakside.kernels.records import TICK, Records
 from weakside.training.split import Split, split_of
 
@@ -92,6 +93,7 @@ def load(path: Path) -> Any:
 
 
 def tracked(game: Game, rate: float, forest: Records) -> TrackedGame:
+    """Raises WeaksideError if the log does not fit the tracking."""
     assert game.play_by_play is not None
     tracker = Tracker(game.matchup, forest)
     parts = zip(tracker.read(game.frames), tracker.finish(), strict=True)
@@ -99,38 +101,28 @@ def tracked(game: Game, rate: float, forest: Records) -> TrackedGame:
     spans = readings["kind"] != TICK
     told = PlayEvents(game.matchup, tracker.players).batch_of(readings[spans], scenes[spans])
     links = join_log([event for events in told.events for event in events], game.play_by_play)
+    check_fit(links.counts)
     return TrackedGame(
         game.id, game.matchup, tracker.players, rate, readings, scenes, game.play_by_play, links
     )
-
-
-def log_for(game_id: str, sources: Sequence[Path]) -> pl.DataFrame:
-    for source in sources:
-        try:
-            return read_play_by_play(source, game_id)
-        except NoPlayByPlay:
-            continue
-    raise NoPlayByPlay(f"no play-by-play for game {game_id}")
 
 
 def store(path: Path, folder: Path, logs: Sequence[Path], players: dict[str, Player]) -> Stored | str:
     """Where the game in a file is now kept, or why it is of no use."""
     try:
         game = read_game(path)
-        log = log_for(game.id, logs) if game.play_by_play is None else game.play_by_play
+        game = with_inputs(game, log_of(game.id, *logs), players)
+        if game.play_by_play is None:
+            raise WeaksideError(f"no play-by-play for game {game.id}")
+        if len(game.frames) < 2:
+            raise WeaksideError("a single frame")
+        rate = round(1 / float(np.median(np.diff(game.frames.records["time"]))), 2)
+        tracked(game, rate, load_forest())  # before any model can learn from a log that does not fit
     except WeaksideError as error:
         return str(error) if path.name in str(error) else f"{path}: {error}"
-    if len(game.frames) < 2:
-        return f"{path}: a single frame"
     kept = Path(mkdtemp(dir=folder)) / "game"
-    save(
-        replace(
-            game, matchup=with_players(game.matchup, players), play_by_play=with_teams(log, game.matchup)
-        ),
-        kept,
-    )
-    rate = 1 / float(np.median(np.diff(game.frames.records["time"])))
-    return Stored(game.id, round(rate, 2), len(game.frames), kept)
+    save(game, kept)
+    return Stored(game.id, rate, len(game.frames), kept)
 
 
 def gather(data: Sequence[Path], folder: Path, pbp: Path | None, players: dict[str, Player]) -> Corpus:

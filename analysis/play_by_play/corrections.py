@@ -18,7 +18,7 @@ class Corrections:
     def __init__(self, events: Sequence[Event], log: pl.DataFrame) -> None:
         links = join_log(events, log)
         self.counts = links.counts
-        _check_fit(links.counts)
+        check_fit(links.counts)
         self._tracked: dict[str, dict[int, bool]] = {"shots": {}, "free_throws": {}}
         for event in events:
             if isinstance(event, Shot | FreeThrow):
@@ -47,7 +47,7 @@ class Corrections:
             )
 
 
-def _check_fit(counts: Counts) -> None:
+def check_fit(counts: Counts) -> None:
     """A log that does not fit would quietly take the points out of every possession."""
     possible = counts.shots_matched + min(counts.shots_only_tracked, counts.shots_only_logged)
     if possible >= FEWEST_SHOTS and counts.shots_matched < LEAST_MATCHED * possible:

@@ -1,5 +1,6 @@
 """Model folders: training one from real games, and refusing one that does not fit the code."""
 
+import gzip
 import json
 import shutil
 import subprocess
@@ -44,6 +45,15 @@ def test_test_games_alone_train_nothing(real_data, tmp_path):
     assert done.returncode == 1
     assert "give more games" in done.stderr and "Traceback" not in done.stderr
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_game_whose_log_is_another_games_is_not_learned_from(real_data, tmp_path):
+    ours, other = TRAINING[:2]
+    log = gzip.decompress((real_data / "play_by_play" / f"{other}.csv.gz").read_bytes())
+    (tmp_path / f"{ours}.csv").write_bytes(log.replace(other.lstrip("0").encode(), ours.lstrip("0").encode()))
+    done = train("eav", [real_data / "thinned" / f"{ours}.7z"], tmp_path / "out", tmp_path / f"{ours}.csv")
+    assert done.returncode == 1
+    assert "another game" in " ".join(done.stderr.split())
 
 
 @pytest.mark.parametrize(
