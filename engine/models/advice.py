@@ -26,12 +26,17 @@ ACTIONS = {SHOOT_OR_PASS: 2 + MATES, DOUBLE_TEAM: 1 + MATES}
 # Points. The best of four noisy values usually beats a fifth, so a pass must be clearly better than holding.
 PASS_MARGIN = 0.1
 
+OTHER_ODDS = (
+    "Its test may not hold for the pass and shot nets that now feed it: run `weakside train advice` again."
+)
+
 Mask = NDArray[np.bool_]
 
 
 class AdviceManifest(msgspec.Struct, kw_only=True):
     format: int = ADVICE_FORMAT
     entities_version: int
+    odds_digest: str | None = None  # of the pass and shot nets that it was trained and tested on
     selectivity: float  # points by which a shot must beat playing on
     double_margin: float  # points by which a double must beat staying home
     shooting_evidence: dict[float, list[Evidence]]  # by selectivity
@@ -91,6 +96,7 @@ def odds_beside(folder: Path) -> ModelSet:
 
 
 def read_advice_manifest(folder: Path) -> AdviceManifest:
+    """No test counts as passed if the advice was trained on other odds than it will now be given."""
     try:
         manifest = msgspec.json.decode((folder / MANIFEST).read_bytes(), type=AdviceManifest)
     except (OSError, msgspec.DecodeError) as error:
@@ -101,6 +107,10 @@ def read_advice_manifest(folder: Path) -> AdviceManifest:
         )
     if manifest.selectivity not in manifest.shooting_evidence:
         raise WeaksideError(untested(manifest.selectivity, manifest))
+    if manifest.odds_digest != odds_beside(folder).odds_digest:
+        for tests in (*manifest.shooting_evidence.values(), manifest.doubling_evidence):
+            for test in tests:
+                test.passed, test.claim = False, OTHER_ODDS
     return manifest
 
 

@@ -1,6 +1,7 @@
 """Model folders: the nets and maps that the engine runs, and the manifests that say what they expect."""
 
 import hashlib
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -79,7 +80,12 @@ class ModelSet:
         self.pass_net = Net(folder / "pass.onnx")
         self.shot_net = Net(folder / "shot.onnx")
         self._value_maps = {court: read_value_map(folder / f"value_map_{court}.npy") for court in COURTS}
-        self.digest = digest_of([folder, *map(self.part, SHARED_PARTS)])
+        self.digest = digest_of(
+            path for part in (folder, *map(self.part, SHARED_PARTS)) for path in sorted(part.glob("*"))
+        )
+        self.odds_digest = digest_of(
+            [folder / "pass.onnx", folder / "shot.onnx"]
+        )  # for what is trained on them
 
     def part(self, name: str) -> Path:
         """The folder of a shared part: the one beside this set, or else the shipped one."""
@@ -134,12 +140,11 @@ def mismatch(manifest: Manifest) -> str | None:
     return None
 
 
-def digest_of(folders: list[Path]) -> str:
+def digest_of(paths: Iterable[Path]) -> str:
     digest = hashlib.sha256()
-    for folder in folders:
-        for path in sorted(folder.glob("*")):
-            if path.suffix in (".json", ".onnx", ".npy", ".npz"):
-                digest.update(path.name.encode() + path.read_bytes())
+    for path in paths:
+        if path.suffix in (".json", ".onnx", ".npy", ".npz"):
+            digest.update(path.name.encode() + path.read_bytes())
     return digest.hexdigest()[:16]
 
 

@@ -1,6 +1,7 @@
 """Learned advice in the live engine, with the shipped nets."""
 
 import json
+import shutil
 from itertools import groupby, pairwise
 
 import msgspec
@@ -16,7 +17,7 @@ from weakside.engine import Engine, WeaksideError
 from weakside.engine.events import Shot, Tick
 from weakside.engine.matchup import Matchup, Team
 from weakside.engine.models.advice import MATES, load_advice
-from weakside.engine.models.sets import load_models
+from weakside.engine.models.sets import SHIPPED, load_models
 from weakside.engine.valuers.advice import evidence
 from weakside.engine.warmup import standing_set
 from weakside.kernels.features.entities import STATE, STATE_SIZE
@@ -45,7 +46,7 @@ def test_reordering_players_reorders_the_outputs_and_nothing_else(teammates, def
         (q, usual), (shuffled_q, shuffled_usual) = net(states), net(shuffled)
         own = q.shape[1] - MATES
         order = [*range(own), *(own + mate for mate in teammates)]
-        assert np.ptp(q[:, own:], axis=1).max() > 1e-4
+        assert np.ptp(q[:, own:], axis=1).min() > 1e-4
         np.testing.assert_allclose(shuffled_q, q[:, order], atol=1e-5)
         assert (shuffled_usual == usual[:, order]).all()
 
@@ -162,6 +163,22 @@ def test_an_untested_selectivity_and_a_folder_in_use_are_refused(tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     with pytest.raises(WeaksideError, match="already exists"):
         advice_command("--out", tmp_path)
+
+
+@pytest.mark.parametrize("net", ["pass.onnx", "shot.onnx"])
+def test_advice_kept_beside_retrained_odds_has_passed_nothing(tmp_path, net):
+    kept, retrained = tmp_path / "kept", tmp_path / "retrained"
+    advice_command("--out", kept)
+    path = kept / "advice" / "manifest.json"
+    path.write_text(path.read_text().replace('"passed": false', '"passed": true'))
+    shutil.copytree(kept, retrained)
+    shutil.copyfile(SHIPPED / "paper" / net, retrained / "default" / net)
+    for folder, passed in ((str(kept), True), (str(retrained), False)):
+        ticks = of_type(run(ANYONE, standing_set(3), models=folder), Tick)
+        assert {test.passed for test in evidence(folder)} == {passed}
+        assert {tick.decision.validated for tick in ticks if tick.decision} == {passed}
+        assert {tick.double.validated for tick in ticks if tick.double} == {passed}
+    assert "weakside train advice" in evidence(str(retrained))[0].claim
 
 
 def test_advice_of_another_version_is_refused(tmp_path):

@@ -1,7 +1,7 @@
 """`weakside train advice`: fit both kinds of advice, test them on held-out games, and write their folder."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -69,10 +69,10 @@ def on_trial(adviser: Adviser, known: Transitions, unseen: Transitions, path: Pa
 def train(corpus: Corpus, out: Path, seed: int) -> None:
     odds = odds_beside(out)
     known, unseen = games_of(corpus, odds, "train", "validation"), games_of(corpus, odds, "test")
-    train_on(known, unseen, out, seed, {"odds_digest": odds.digest})
+    train_on(known, unseen, out, seed, odds.odds_digest)
 
 
-def train_on(known: Games, unseen: Games, out: Path, seed: int, notes: dict[str, Any]) -> None:
+def train_on(known: Games, unseen: Games, out: Path, seed: int, odds_digest: str) -> None:
     out.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(seed)
     slopes = shooting_slopes(ACTIONS[SHOOT_OR_PASS], STATE_SIZE)
@@ -92,12 +92,12 @@ def train_on(known: Games, unseen: Games, out: Path, seed: int, notes: dict[str,
         by_selectivity[selectivity] = tests if sanity.passed else unsound
     manifest = AdviceManifest(
         entities_version=ENTITIES_VERSION,
+        odds_digest=odds_digest,
         selectivity=SELECTIVITY,
         double_margin=doubling.MARGIN,
         shooting_evidence=by_selectivity,
         doubling_evidence=[doubling.double_team(defenses), doubling.defense_value(defenses)],
-        training=notes
-        | {
+        training={
             "seed": seed,
             "games": len(set(known.shooting.game.tolist())),
             "handler_decisions": int(known.shooting.served.sum()),
