@@ -12,11 +12,14 @@ from weakside.engine.events import End, Event
 from weakside.engine.frames import Frames
 from weakside.engine.matchup import Matchup, Player
 from weakside.engine.models.sets import ModelSet, load_models
-from weakside.engine.play_events import PlayEvents, known
+from weakside.engine.play_events import PlayEvents
+from weakside.engine.saved_state import State
+from weakside.engine.spans import SpanIds, known
 from weakside.engine.tracker import Tracker, load_forest
 from weakside.engine.valuers.actions import Actions
 from weakside.engine.valuers.advice import AdviceValuer
 from weakside.engine.valuers.base import Valuer
+from weakside.engine.valuers.double_teams import DoubleTeams
 from weakside.engine.valuers.eav import EavValuer
 from weakside.engine.valuers.space import SpaceValuer
 from weakside.kernels.records import Records
@@ -27,20 +30,20 @@ VALUERS: tuple[Callable[[Matchup, ModelSet, float], Valuer], ...] = (
     SpaceValuer,
     Actions,
     AdviceValuer,
+    DoubleTeams,
 )
-SNAPSHOT_FORMAT = 1
-LARGEST_BATCH = (
-    4096  # frames: enough to spread the nets' overhead, few enough to stay in the processor's cache
-)
+SNAPSHOT_FORMAT = 2  # raise it when state changes its meaning; a change of shape is noticed without
+# Frames: enough to spread the nets' overhead, few enough to stay in the processor's cache.
+LARGEST_BATCH = 4096
 
 
-class Snapshot(msgspec.Struct):
+class Snapshot(State):
     version: str
     seq: int
     last_frame: tuple[float, int | None, float | None] | None
-    last_ids: list[int]
+    ids: SpanIds
     tracker: Any
-    valuers: list[Any]
+    valuers: list[Any]  # in the order of VALUERS
 
 
 class Engine:
@@ -64,9 +67,13 @@ class Engine:
             raise WeaksideError(f"the threshold must be a number of points, not {threshold}")
         self.seq = 0
         self._last_frame: tuple[float, int | None, float | None] | None = None
-        self._tracker = Tracker(matchup, load_forest(self.models.part("reading")), players)
-        self._plays = PlayEvents(matchup, self._tracker.players)
-        self._valuers: list[Valuer] = [valuer(matchup, self.models, self.threshold) for valuer in VALUERS]
+        self._players = players
+        self._tracker, self._plays, self._valuers = self._new_parts()
+
+    def _new_parts(self) -> tuple[Tracker, PlayEvents, list[Valuer]]:
+        tracker = Tracker(self.matchup, load_forest(self.models.part("reading")), self._players)
+        valuers = [valuer(self.matchup, self.models, self.threshold) for valuer in VALUERS]
+        return tracker, PlayEvents(self.matchup, tracker.players), valuers
 
     @property
     def last_time(self) -> float | None:
@@ -105,27 +112,33 @@ class Engine:
         return events
 
     def _version(self) -> str:
-        parts = SNAPSHOT_FORMAT, self._tracker.version, self.models.digest, self.threshold, len(self._valuers)
+        valuers = [type(valuer).__name__ for valuer in self._valuers]
+        parts = SNAPSHOT_FORMAT, self._tracker.version, self.models.digest, self.threshold, valuers
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
     def snapshot(self) -> bytes:
         """The engine's whole state, as plain data."""
         valuers = [valuer.snapshot() for valuer in self._valuers]
-        state = self._version(), self.seq, self._last_frame, self._plays.last_ids, self._tracker.snapshot()
+        state = self._version(), self.seq, self._last_frame, self._plays.ids, self._tracker.snapshot()
         return msgspec.msgpack.encode(Snapshot(*state, valuers))
 
     def restore(self, snapshot: bytes) -> bool:
-        """Make a new engine carry on from a snapshot. False if it is of other code, models or threshold."""
+        """Make a new engine carry on from a snapshot.
+
+        False, with the engine as it was, if the snapshot is damaged or of other code, models or threshold.
+        """
+        tracker, plays, valuers = self._new_parts()
         try:
             state = msgspec.msgpack.decode(snapshot, type=Snapshot)
-        except msgspec.DecodeError:
+            if state.version != self._version():
+                return False
+            tracker.restore(state.tracker)
+            for valuer, remembered in zip(valuers, state.valuers, strict=True):
+                valuer.restore(remembered)
+        except (msgspec.DecodeError, ValueError, TypeError, LookupError):
             return False
-        if state.version != self._version():
-            return False
-        self.seq, self._last_frame, self._plays.last_ids = state.seq, state.last_frame, state.last_ids
-        self._tracker.restore(state.tracker)
-        for valuer, remembered in zip(self._valuers, state.valuers, strict=True):
-            valuer.restore(remembered)
+        self.seq, self._last_frame, plays.ids = state.seq, state.last_frame, state.ids
+        self._tracker, self._plays, self._valuers = tracker, plays, valuers
         return True
 
     def resume_after_cut(self, *, seq: int, possession: int, last_time: float | None) -> None:
@@ -133,7 +146,4 @@ class Engine:
         self.seq = seq
         self._last_frame = None if last_time is None else (last_time, None, None)
         self._tracker.continue_from(possession)
-        # No id so far can exceed the number of events so far.
-        self._plays.last_ids = [seq] * len(self._plays.last_ids)
-        for valuer in self._valuers:
-            valuer.number_from(seq)
+        self._plays.ids = SpanIds(floor=seq)  # no id so far can exceed the number of events so far

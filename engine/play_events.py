@@ -7,6 +7,7 @@ import numpy as np
 from weakside.engine.events import Event, FreeThrow, Pass, Possession, Shot, Tick, Touch
 from weakside.engine.events.tick import PlayerState
 from weakside.engine.matchup import Matchup, Player
+from weakside.engine.spans import SpanIds, Stamp, closed, dated, known, opened
 from weakside.engine.valuers.base import Batch
 from weakside.kernels.outline import FIGURE, HEADING, outline
 from weakside.kernels.records import (
@@ -26,15 +27,11 @@ from weakside.kernels.records import (
 )
 
 
-def known(value: float) -> float | None:
-    return value if value == value else None
-
-
 class PlayEvents:
     """Turns readings into a `Batch`. `players` is the tracker's list, by code."""
 
     def __init__(self, matchup: Matchup, players: list[Player]) -> None:
-        self.last_ids = [0] * STOPPAGE  # by kind of reading
+        self.ids = SpanIds()
         self._teams = matchup.home.id, matchup.away.id
         self._players = players
 
@@ -42,12 +39,12 @@ class PlayEvents:
         players, count = self._players, len(readings)
         headings, figures = np.empty(count, HEADING), np.empty((count, 2, ON_COURT), FIGURE)
         outline(readings, scenes, headings, figures)
-        batch = Batch(readings, scenes, [], players, [], {}, [])
+        batch = Batch(readings, scenes, players, self.ids)
         outlines: list[Any] = [headings.tolist(), figures.tolist()]
         for index, (heading, sides) in enumerate(zip(*outlines, strict=True)):
             kind, period, possession, chance, offense, direction, handler, home, away, *rest = heading
             time, game_clock, shot_clock, x, y, z, half_court = rest
-            stamp: dict[str, Any] = {
+            stamp: Stamp = {
                 "time": time,
                 "period": period or None,
                 "game_clock": known(game_clock),
@@ -82,43 +79,52 @@ class PlayEvents:
         return batch
 
     def _span(
-        self, kind: int, reading: Record, scene: Record, sides: Any, shot_clock: float, stamp: dict[str, Any]
+        self, kind: int, reading: Record, scene: Record, sides: Any, shot_clock: float, now: Stamp
     ) -> Event:
-        self.last_ids[kind] += 1
-        span: dict[str, Any] = stamp | {
-            "id": self.last_ids[kind],
-            "phase": "end",
-            "start_time": float(scene["time"]),
-            "start_clock": known(float(scene["game_clock"])),
-        }
+        began, ids = dated(now, scene["time"], scene["game_clock"]), self.ids
         offense, defense = ([self._players[code].id for code, *_ in side if code != NOBODY] for side in sides)
-        if kind in (POSSESSION_START, POSSESSION_END):
-            span |= {"id": stamp["possession"], "offense_ids": offense, "defense_ids": defense}
-            if kind == POSSESSION_START:
-                span["phase"] = "start"
-                return Possession(**span)
+        if kind == POSSESSION_START:
             return Possession(
+                **opened(now["possession"], began, now), offense_ids=offense, defense_ids=defense
+            )
+        if kind == POSSESSION_END:
+            return Possession(
+                **closed(now["possession"], began, now),
+                offense_ids=offense,
+                defense_ids=defense,
                 end_time=float(reading["end_time"]),
                 end_clock=known(float(reading["end_clock"])),
                 outcome=OUTCOMES[reading["outcome"]],
                 points=int(reading["value"]),
-                **span,
             )
         handler, success = scene["handler"], bool(reading["success"])
         duration = round(float(reading["duration"]), 3)
         if kind == TOUCH:
-            dribbles, outcome = int(reading["dribbles"]), OUTCOMES[reading["outcome"]]
             return Touch(
-                player_id=offense[handler], duration=duration, dribbles=dribbles, outcome=outcome, **span
+                **closed(ids.next(Touch), began, now),
+                player_id=offense[handler],
+                duration=duration,
+                dribbles=int(reading["dribbles"]),
+                outcome=OUTCOMES[reading["outcome"]],
             )
         if kind == PASS:
-            target = offense[reading["receiver" if success else "target"]]
             return Pass(
-                passer_id=offense[handler], target_id=target, duration=duration, completed=success, **span
+                **closed(ids.next(Pass), began, now),
+                passer_id=offense[handler],
+                target_id=offense[reading["receiver" if success else "target"]],
+                duration=duration,
+                completed=success,
             )
         if kind == SHOT:
             _, x, y, *_ = sides[0][handler]
-            span |= {"x": x, "y": y, "shot_clock": known(shot_clock), "value": int(reading["value"])}
-            return Shot(player_id=offense[handler], made=success, **span)
+            return Shot(
+                **closed(ids.next(Shot), began, now),
+                player_id=offense[handler],
+                x=x,
+                y=y,
+                shot_clock=known(shot_clock),
+                value=int(reading["value"]),
+                made=success,
+            )
         assert kind == FREE_THROW
-        return FreeThrow(player_id=offense[handler], made=success, **span)
+        return FreeThrow(**closed(ids.next(FreeThrow), began, now), player_id=offense[handler], made=success)

@@ -6,7 +6,7 @@ import numpy as np
 
 from weakside.engine.engine import Engine
 from weakside.engine.events import Tick
-from weakside.engine.field import tick_field
+from weakside.engine.field import tick_areas
 from weakside.engine.frames import Frames, Lineup, unknown_frames
 from weakside.engine.matchup import Matchup, Team
 from weakside.engine.models.sets import ModelSet
@@ -37,4 +37,4 @@ def warm_up(models: str | ModelSet = "default", progress: Callable[[str], object
     tell("values and holes")
     events = engine.feed(frames[1:]) + engine.finish()
     tell("field")
-    tick_field(next(event for event in events if isinstance(event, Tick)), engine.models, "nba")
+    tick_areas(next(event for event in events if isinstance(event, Tick)), engine.models, "nba")

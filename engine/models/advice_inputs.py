@@ -20,14 +20,12 @@ TEAMMATES = [[slot for slot in range(ON_COURT) if slot != handler] for handler i
 
 
 class Moment(NamedTuple):
-    """A row of `kernels.doubling.MOMENT`."""
+    """A row of `kernels.actions.double_teams.MOMENT`."""
 
     elapsed: float
     touch: int
     handler: int
     open: int
-    first: int
-    second: int
     decides: bool
     defends: bool
 

@@ -2,14 +2,17 @@
 
 import cmath
 import math
-from typing import Any, cast
+from typing import cast
 
+import msgspec
 import numpy as np
 
 from weakside.engine.events import Action
 from weakside.engine.events.space import AFTER, BEFORE, ActionKind
 from weakside.engine.matchup import Matchup
 from weakside.engine.models.sets import ModelSet
+from weakside.engine.saved_state import SavedArray
+from weakside.engine.spans import Stamp, closed, dated
 from weakside.engine.valuers import screen_coverage
 from weakside.engine.valuers.base import Batch
 from weakside.kernels.actions.detect import FOUND, FRESH, KINDS, NEW_LINEUP, advance
@@ -28,8 +31,7 @@ class Actions:
         self._history = BLANK.repeat(NEWEST + 3)
         self._watch = FRESH.copy()
         self._found = np.zeros(len(KINDS) + ON_COURT**2, FOUND)
-        self._play: dict[str, Any] | None = None  # the stamp of the run's latest tick
-        self._last_id = 0
+        self._play: Stamp | None = None  # of the run's latest tick
 
     def value(self, batch: Batch) -> None:
         for index, kind in enumerate(batch.kinds):
@@ -70,16 +72,10 @@ class Actions:
         has_screener = screen.screener != NOBODY and not cmath.isnan(spots[screen.screener])
         spot = spots[screen.screener if has_screener else screen.user]
         spot = (spot - self._hoop_x) * -self._play["attack_direction"]
-        clock = float(moment["game_clock"])
-        self._last_id += 1
-        stamp = self._play | {key: now[key] for key in ("time", "period", "game_clock")}
-        stamp["chance"] = int(moment["chance"])
+        began = dated(self._play, moment["time"], moment["game_clock"])
+        began["chance"] = int(moment["chance"])
         action = Action(
-            **stamp,
-            id=self._last_id,
-            phase="end",
-            start_time=float(moment["time"]),
-            start_clock=None if math.isnan(clock) else clock,
+            **closed(batch.ids.next(Action), began, now),
             kind=cast(ActionKind, KINDS[kind]),
             player_id=batch.players[lineup[OFFENSE][screen.user]].id,
             x=round(spot.real, 2),
@@ -98,18 +94,14 @@ class Actions:
             action.coverage = screen_coverage.off_ball_coverage(history, screen)
         return action
 
-    def number_from(self, last_id: int) -> None:
-        self._last_id = last_id
+    def snapshot(self) -> object:
+        return self._play and (self._play, SavedArray.of(self._history), SavedArray.of(self._watch))
 
-    def snapshot(self) -> Any:
-        run = [self._history.tobytes(), self._watch.tobytes()] if self._play else []
-        return [self._last_id, self._play, run]
-
-    def restore(self, state: Any) -> None:
-        self._last_id, self._play, run = state
-        history, watch = run or (BLANK.tobytes() * (NEWEST + 3), FRESH.tobytes())
-        self._history = np.frombuffer(bytearray(history), BLANK.dtype)
-        self._watch = np.frombuffer(bytearray(watch), FRESH.dtype)
+    def restore(self, state: object) -> None:
+        if state is not None:
+            self._play, history, watch = msgspec.convert(state, tuple[Stamp, SavedArray, SavedArray])
+            history.copy_to(self._history)
+            watch.copy_to(self._watch)
 
 
 def _change(values: list[float]) -> float | None:

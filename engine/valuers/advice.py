@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 
 from weakside.engine.events import Shot, Tick
-from weakside.engine.events.advice import Decision, DoubleAdvice, Doubling
+from weakside.engine.events.advice import Decision, DoubleAdvice
 from weakside.engine.matchup import Matchup
 from weakside.engine.models.advice import (
     DOUBLE_TEAM,
@@ -23,9 +23,9 @@ from weakside.engine.models.advice import (
 from weakside.engine.models.advice_inputs import TEAMMATES, Moment, Observer
 from weakside.engine.models.evidence import Evidence
 from weakside.engine.models.sets import ModelSet, load_models
+from weakside.engine.saved_state import SavedArray
 from weakside.engine.valuers.base import Batch
-from weakside.engine.valuers.double_teams import DoubleTeams
-from weakside.kernels.records import NOBODY, OFFENSE, STOPPAGE, TICK, Floats, Records
+from weakside.kernels.records import OFFENSE, Floats, Records
 
 SCALE = 1000  # values are given to three decimals, which keeps a tick small
 VERBS: dict[int, Literal["hold", "shoot"]] = {HOLD: "hold", SHOOT: "shoot"}
@@ -37,16 +37,8 @@ def evidence(models: str | ModelSet = "default") -> list[Evidence]:
     return load_advice(models.part("advice")).manifest.evidence
 
 
-class Standing(msgspec.Struct, gc=False):
-    """The last advice to the defense, which holds for as long as that handler has the ball."""
-
-    touch: int
-    doubles: bool
-    q_leave: list[float]  # by teammate
-
-
 class AdviceValuer:
-    """Fills `Tick.decision`, `Tick.double`, `Tick.doubling` and `Shot.decision`, and finds double teams."""
+    """Fills `Tick.decision`, `Tick.double` and `Shot.decision`."""
 
     def __init__(self, matchup: Matchup, models: ModelSet, threshold: float) -> None:
         self._nets = nets = load_advice(models.part("advice"))
@@ -54,26 +46,16 @@ class AdviceValuer:
         self._ticks_have_odds = models.folder == nets.odds.folder
         self._shooting_margins = shooting_margins(nets.manifest.selectivity)
         self._doubling_margins = doubling_margins(nets.manifest.double_margin)
-        self._double_teams = DoubleTeams()
-        self._standing: Standing | None = None
 
     def value(self, batch: Batch) -> None:
         records = self._observer.moments(batch.readings, batch.scenes)
         moments = list(map(Moment._make, records.tolist()))
-        q_leave: dict[int, list[float]] = {}
         if due := [index for index, moment in enumerate(moments) if moment.decides or moment.defends]:
             states = self._states(batch, records, due)
             if rows := [row for row, index in enumerate(due) if moments[index].decides]:
                 self._advise_handlers(batch, moments, [due[row] for row in rows], states.take(rows, 0))
             if rows := [row for row, index in enumerate(due) if moments[index].defends]:
-                q_leave = self._advise_defense(
-                    batch, moments, [due[row] for row in rows], states.take(rows, 0)
-                )
-        for index, kind in enumerate(batch.kinds):
-            if kind == TICK:
-                self._follow(batch, index, moments[index], q_leave.get(index))
-            elif kind == STOPPAGE:
-                batch.events[index] += self._double_teams.close(batch.stamps[index])
+                self._advise_defense(batch, moments, [due[row] for row in rows], states.take(rows, 0))
 
     def _states(self, batch: Batch, moments: Records, due: list[int]) -> Floats:
         options = np.array([self._options(batch, index) for index in due], np.float32)
@@ -109,12 +91,10 @@ class AdviceValuer:
 
     def _advise_defense(
         self, batch: Batch, moments: list[Moment], indexes: list[int], states: Floats
-    ) -> dict[int, list[float]]:
-        """Also returns, by reading, the value of leaving each teammate open."""
+    ) -> None:
         q, usual = self._nets.doubling(states)
         chosen = choose(q, usual, self._doubling_margins).tolist()
         validated = DOUBLE_TEAM in self._nets.passed
-        q_leave = {}
         for index, values, known, action in zip(indexes, q.tolist(), usual.tolist(), chosen, strict=True):
             seen, q_double, mate = max(zip(known[-MATES:], values[-MATES:], range(MATES), strict=True))
             batch.ticks[index].double = DoubleAdvice(
@@ -124,37 +104,13 @@ class AdviceValuer:
                 teammate_id(batch, index, moments[index], mate) if seen else None,
                 validated,
             )
-            q_leave[index] = values[-MATES:]
-        return q_leave
+            batch.q_leave[index] = list(map(rounded, values[-MATES:]))
 
-    def _follow(self, batch: Batch, index: int, moment: Moment, q_leave: list[float] | None) -> None:
-        tick, standing = batch.ticks[index], self._standing
-        if standing and standing.touch != moment.touch:
-            standing = None
-        if moment.open != NOBODY:
-            mate = TEAMMATES[moment.handler].index(moment.open)
-            q = rounded(standing.q_leave[mate]) if standing else None
-            tick.doubling = Doubling(tick.players[moment.open].id, q)
-        if moment.open != NOBODY or self._double_teams.trap:
-            advised = standing.doubles if standing else None
-            batch.events[index] += self._double_teams.follow(tick, moment, batch.stamps[index], advised)
-        if q_leave and tick.double:
-            self._standing = Standing(moment.touch, tick.double.advice == "double", q_leave)
+    def snapshot(self) -> object:
+        return SavedArray.of(self._observer.last)
 
-    def snapshot(self) -> Any:
-        return (
-            self._observer.last.tolist(),
-            msgspec.to_builtins(self._standing),
-            self._double_teams.snapshot(),
-        )
-
-    def restore(self, state: Any) -> None:
-        self._observer.last[:], standing, double_teams = state
-        self._standing = msgspec.convert(standing, Standing | None)
-        self._double_teams.restore(double_teams)
-
-    def number_from(self, last_id: int) -> None:
-        self._double_teams.last_id = last_id
+    def restore(self, state: object) -> None:
+        msgspec.convert(state, SavedArray).copy_to(self._observer.last)
 
 
 def rounded(value: float) -> float:

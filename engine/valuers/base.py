@@ -1,10 +1,11 @@
 """What the tracker hands to the valuers, and what a valuer is."""
 
-from dataclasses import dataclass
-from typing import Any, Protocol
+from dataclasses import dataclass, field
+from typing import Protocol
 
 from weakside.engine.events import Event, Tick
 from weakside.engine.matchup import Player
+from weakside.engine.spans import SpanIds, Stamp
 from weakside.kernels.records import Records
 
 
@@ -14,13 +15,14 @@ class Batch:
 
     readings: Records  # READING
     scenes: Records  # SCENE, one for each reading
-    kinds: list[int]  # of each reading
     players: list[Player]  # by code; the same list, growing, for the whole game
-    events: list[list[Event]]  # for each reading; a TICK's first is its `Tick`
-    ticks: dict[int, Tick]  # by the index of the reading
-    # For each reading, the fields of `Play` as keywords: time, period, game_clock, possession, chance,
-    # team_id and attack_direction.
-    stamps: list[dict[str, Any]]
+    ids: SpanIds  # the game's
+    kinds: list[int] = field(default_factory=list)  # of each reading
+    stamps: list[Stamp] = field(default_factory=list)  # of each reading
+    events: list[list[Event]] = field(default_factory=list)  # for each reading; a TICK's first is its `Tick`
+    ticks: dict[int, Tick] = field(default_factory=dict)  # by the index of the reading
+    # Where a tick has `double`: the value of doubling off each of the handler's teammates.
+    q_leave: dict[int, list[float]] = field(default_factory=dict)
 
 
 class Valuer(Protocol):
@@ -31,10 +33,8 @@ class Valuer(Protocol):
 
     def value(self, batch: Batch) -> None: ...
 
-    def snapshot(self) -> Any:
-        """All that must survive a restart, as data that msgpack can hold."""
+    def snapshot(self) -> object:
+        """All that must survive a restart: `State`s, `SavedArray`s and plain data."""
 
-    def restore(self, state: Any) -> None: ...
-
-    def number_from(self, last_id: int) -> None:
-        """Give later spans higher ids: the game goes on, but its snapshot was of no use."""
+    def restore(self, state: object) -> None:
+        """Read a snapshot with `msgspec.convert`, so that one of another shape raises ValueError."""

@@ -1,13 +1,17 @@
-"""From the detector's verdict at each tick to `double_team` events."""
-
-from typing import Any
+"""Double teams: at each tick, and as events once they last."""
 
 import msgspec
 
-from weakside.engine.events import DoubleTeam, Event, Tick
-from weakside.engine.models.advice_inputs import Moment
-from weakside.kernels.actions.double_teams import SLACK
-from weakside.kernels.records import NOBODY, ON_COURT
+from weakside.engine.events import DoubleTeam, Event
+from weakside.engine.events.advice import Doubling
+from weakside.engine.matchup import Matchup
+from weakside.engine.models.advice_inputs import TEAMMATES
+from weakside.engine.models.sets import ModelSet
+from weakside.engine.saved_state import State
+from weakside.engine.spans import SpanStamp, Stamp, closed, opened
+from weakside.engine.valuers.base import Batch
+from weakside.kernels.actions.double_teams import SLACK, double_at
+from weakside.kernels.records import NOBODY, ON_COURT, STOPPAGE, TICK
 
 # The paper asks for two one-second windows running, which leaves out help on a drive or round a screen.
 # Here the first window starts with the double, so the verdict does not depend on when the feed began.
@@ -15,70 +19,98 @@ SECOND_WINDOW = 1.0  # s
 LONGEST_LAPSE = 0.3  # s: a single tick out of the radius does not end a double
 
 
-class Trap(msgspec.Struct):
-    """A double in progress. Its event has id 0 until it has lasted long enough to count."""
+class Standing(State):
+    """The last advice to the defense, which holds for as long as that handler has the ball."""
 
-    event: DoubleTeam
     touch: int
-    start: float
+    doubles: bool
+    q_leave: list[float]  # by teammate
+
+
+class Trap(State):
+    """A double in progress, as it was at its start."""
+
+    began: Stamp
+    touch: int
+    start: float  # the game's elapsed time then, and when it was last seen
     last: float
+    handler_id: str
+    open_player_id: str
+    defender_ids: list[str]
+    x: float
+    y: float
+    advised: bool | None
+    id: int | None = None  # given once it has lasted long enough to count
+
+    def event(self, span: SpanStamp, duration: float | None = None) -> DoubleTeam:
+        return DoubleTeam(
+            **span,
+            handler_id=self.handler_id,
+            open_player_id=self.open_player_id,
+            defender_ids=self.defender_ids,
+            x=self.x,
+            y=self.y,
+            advised=self.advised,
+            duration=duration,
+        )
 
 
 class DoubleTeams:
-    def __init__(self) -> None:
-        self.last_id = 0
-        self.trap: Trap | None = None
+    """Fills `Tick.doubling` and tells `double_team` events. It quotes any advice that the ticks carry."""
 
-    def follow(self, tick: Tick, moment: Moment, stamp: dict[str, Any], advised: bool | None) -> list[Event]:
-        events: list[Event] = []
-        if trap := self.trap:
-            lapsed = moment.open == NOBODY and moment.elapsed - trap.last > LONGEST_LAPSE
-            if lapsed or moment.touch != trap.touch:
-                events = self.close(stamp)
-        if moment.open == NOBODY:
-            return events
-        if self.trap is None:
-            self.trap = Trap(
-                opened(tick, moment, stamp, advised), moment.touch, moment.elapsed, moment.elapsed
-            )
-        trap = self.trap
-        trap.last = moment.elapsed
-        if not trap.event.id and trap.last - trap.start + SLACK >= SECOND_WINDOW:
-            trap.event.id = self.last_id = self.last_id + 1
-            events.append(told(trap.event, stamp))
-        return events
+    def __init__(
+        self, matchup: Matchup, models: ModelSet | None = None, threshold: float | None = None
+    ) -> None:
+        self._trap: Trap | None = None
+        self._standing: Standing | None = None
 
-    def close(self, stamp: dict[str, Any]) -> list[Event]:
-        trap, self.trap = self.trap, None
-        if trap is None or not trap.event.id:
+    def value(self, batch: Batch) -> None:
+        for index, kind in enumerate(batch.kinds):
+            if kind == TICK:
+                tick = batch.ticks[index]
+                if self._trap or (tick.half_court and tick.handler_id is not None):
+                    self._follow(batch, index)
+            elif kind == STOPPAGE:
+                batch.events[index] += self._close(batch.stamps[index])
+
+    def _follow(self, batch: Batch, index: int) -> None:
+        tick, now = batch.ticks[index], batch.stamps[index]
+        elapsed, touch, handler, left_open, *defenders = double_at(batch.scenes, index)
+        standing = self._standing if self._standing and self._standing.touch == touch else None
+        if tick.double:
+            self._standing = Standing(touch, tick.double.advice == "double", batch.q_leave[index])
+        trap = self._trap
+        if trap and (touch != trap.touch or (left_open == NOBODY and elapsed - trap.last > LONGEST_LAPSE)):
+            batch.events[index] += self._close(now)
+        if left_open == NOBODY:
+            return
+        q = standing.q_leave[TEAMMATES[handler].index(left_open)] if standing else None
+        tick.doubling = Doubling(tick.players[left_open].id, q)
+        trap = self._trap = self._trap or Trap(
+            began=now,
+            touch=touch,
+            start=elapsed,
+            last=elapsed,
+            handler_id=tick.players[handler].id,
+            open_player_id=tick.doubling.open_player_id,
+            defender_ids=[tick.players[ON_COURT + slot].id for slot in defenders],
+            x=tick.players[handler].x,
+            y=tick.players[handler].y,
+            advised=standing.doubles if standing else None,
+        )
+        trap.last = elapsed
+        if trap.id is None and trap.last - trap.start + SLACK >= SECOND_WINDOW:
+            trap.id = batch.ids.next(DoubleTeam)
+            batch.events[index].append(trap.event(opened(trap.id, trap.began, now)))
+
+    def _close(self, now: Stamp) -> list[Event]:
+        trap, self._trap = self._trap, None
+        if trap is None or trap.id is None:
             return []
-        return [told(trap.event, stamp, phase="end", duration=round(trap.last - trap.start, 3))]
+        return [trap.event(closed(trap.id, trap.began, now), round(trap.last - trap.start, 3))]
 
-    def snapshot(self) -> Any:
-        return self.last_id, msgspec.to_builtins(self.trap)
+    def snapshot(self) -> object:
+        return self._trap, self._standing
 
-    def restore(self, state: Any) -> None:
-        self.last_id, self.trap = msgspec.convert(state, tuple[int, Trap | None])
-
-
-def opened(tick: Tick, moment: Moment, stamp: dict[str, Any], advised: bool | None) -> DoubleTeam:
-    handler = tick.players[moment.handler]
-    return DoubleTeam(
-        id=0,
-        phase="start",
-        start_time=tick.time,
-        start_clock=tick.game_clock,
-        handler_id=handler.id,
-        open_player_id=tick.players[moment.open].id,
-        defender_ids=[tick.players[ON_COURT + slot].id for slot in (moment.first, moment.second)],
-        x=handler.x,
-        y=handler.y,
-        advised=advised,
-        **stamp,
-    )
-
-
-def told(event: DoubleTeam, stamp: dict[str, Any], **changes: Any) -> DoubleTeam:
-    """A copy of the event, caused by the frame of `stamp`."""
-    now = {name: stamp[name] for name in ("time", "period", "game_clock")}
-    return msgspec.structs.replace(event, **now, **changes)
+    def restore(self, state: object) -> None:
+        self._trap, self._standing = msgspec.convert(state, tuple[Trap | None, Standing | None])

@@ -1,7 +1,5 @@
 """Expected Action Value on every tick, and the odds of each pass and shot as it left the hand."""
 
-from typing import Any
-
 from weakside.engine.events import Pass, Shot
 from weakside.engine.events.value import ActionValue
 from weakside.engine.matchup import Matchup
@@ -31,14 +29,11 @@ class EavValuer:
                 add_odds(batch, index, {option.player_id: option for option in options})
             self._opportunities.follow(batch, index, options or [])
 
-    def snapshot(self) -> Any:
+    def snapshot(self) -> object:
         return self._opportunities.snapshot()
 
-    def restore(self, state: Any) -> None:
+    def restore(self, state: object) -> None:
         self._opportunities.restore(state)
-
-    def number_from(self, last_id: int) -> None:
-        self._opportunities.last_id = last_id
 
 
 def action_values(odds: OptionOdds, batch: Batch) -> dict[int, list[ActionValue]]:

@@ -1,11 +1,13 @@
 """Shot and pass opportunities: definitions 3 and 4, and equations 3, 5 and 6, of the EAV paper."""
 
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 
 from weakside.engine.events import Opportunity, Pass
 from weakside.engine.events.value import ActionValue
+from weakside.engine.saved_state import State
+from weakside.engine.spans import SpanStamp, Stamp, closed, opened
 from weakside.engine.valuers.base import Batch
 from weakside.kernels.records import (
     CUT,
@@ -24,21 +26,21 @@ from weakside.kernels.records import (
 MIN_SECONDS = 1.0 - 5e-4  # elapsed time is in whole milliseconds
 
 
-class Sample(msgspec.Struct, array_like=True):
+class Sample(State, array_like=True):
     elapsed: float
     eav: float
     x: float
     y: float
 
 
-class Window(msgspec.Struct):
+class Window(State):
     """A stretch of one touch in which a player's EAV is over the threshold. It may yet prove too short."""
 
     kind: Literal["shot", "pass"]
     touch: int
     handler_id: str
     player_id: str
-    stamp: dict[str, Any]  # of its first tick
+    began: Stamp
     samples: list[Sample]
     closed: float | None = None  # the first tick that was not part of it
     fell: bool = False  # whether his EAV closed it, and not the ball leaving the handler
@@ -54,7 +56,6 @@ class Opportunities:
 
     def __init__(self, threshold: float) -> None:
         self._threshold = threshold
-        self.last_id = 0
         self._windows: list[Window] = []
 
     def follow(self, batch: Batch, index: int, options: list[ActionValue]) -> None:
@@ -81,7 +82,7 @@ class Opportunities:
         if len(tick.players) - len(options) < ON_COURT:
             over = []
         best = max(over, key=lambda option: option.eav, default=None)
-        chances = {each.player_id: each for each in over if each is best or each.player_id == tick.handler_id}
+        offered = {each.player_id: each for each in over if each is best or each.player_id == tick.handler_id}
 
         def sample(option: ActionValue) -> Sample:
             player = next(player for player in tick.players if player.id == option.player_id)
@@ -89,8 +90,8 @@ class Opportunities:
 
         for window in [window for window in self._windows if window.closed is None]:
             same_touch = bool(options) and window.touch == touch
-            if same_touch and window.player_id in chances:
-                window.samples.append(sample(chances.pop(window.player_id)))
+            if same_touch and window.player_id in offered:
+                window.samples.append(sample(offered.pop(window.player_id)))
             else:
                 window.closed, window.fell = elapsed, same_touch
             if window.seconds_until(elapsed) < MIN_SECONDS:
@@ -98,7 +99,7 @@ class Opportunities:
                     self._windows.remove(window)
             elif same_touch:
                 self._announce(window, batch, index, elapsed)
-        for option in chances.values():
+        for option in offered.values():
             assert tick.handler_id is not None
             kind: Literal["shot", "pass"] = "shot" if option.player_id == tick.handler_id else "pass"
             stamp = batch.stamps[index]
@@ -123,7 +124,7 @@ class Opportunities:
         of_touch = batch.kinds[index] == TOUCH
         end = float(scene["elapsed"] + (reading["duration"] if of_touch else 0))
         for window in self._take(int(scene["touch"]) if of_touch else None):
-            # A whistle or a cut took the chance away from the handler; he did not let it go by.
+            # A whistle or a cut took the opportunity away from the handler; he did not let it go by.
             interrupted = reading["outcome"] in (DEAD_BALL, CUT) and not window.fell
             # The far side of a cut says nothing of how long the window lasted.
             seen = min(end, window.samples[-1].elapsed + TICK_SECONDS) if window.closed is None else end
@@ -134,11 +135,13 @@ class Opportunities:
         self._windows = [window for window in self._windows if touch not in (None, window.touch)]
         return taken
 
-    def _announce(self, window: Window, batch: Batch, index: int, elapsed: float) -> None:
+    def _announce(self, window: Window, batch: Batch, index: int, elapsed: float) -> int:
+        """Tell its start, unless that has been done, and return its id."""
         if window.id is None:
-            self.last_id += 1
-            window.id, window.announced = self.last_id, elapsed
-            batch.events[index].append(opportunity(window, batch.stamps[index], "start", window.samples))
+            window.id, window.announced = batch.ids.next(Opportunity), elapsed
+            span = opened(window.id, window.began, batch.stamps[index])
+            batch.events[index].append(opportunity(window, span, window.samples))
+        return window.id
 
     def _end(
         self, window: Window, batch: Batch, index: int, decided: float, missed: bool, actual: float | None
@@ -146,7 +149,7 @@ class Opportunities:
         end = decided if window.closed is None else min(decided, window.closed)
         if window.id is None and window.seconds_until(end) < MIN_SECONDS:
             return
-        self._announce(window, batch, index, end)
+        id = self._announce(window, batch, index, end)
         end = max(end, window.announced)  # a release can be dated a little before the tick that announced it
         samples = [sample for sample in window.samples if sample.elapsed <= end]
         until = [sample.elapsed for sample in samples[1:]] + [end]
@@ -154,31 +157,24 @@ class Opportunities:
             (each.eav - self._threshold) * (to - each.elapsed)
             for each, to in zip(samples, until, strict=True)
         )
-        event = opportunity(window, batch.stamps[index], "end", samples)
+        event = opportunity(window, closed(id, window.began, batch.stamps[index]), samples)
         event.duration = round(window.seconds_until(end), 3)
         event.missed = missed
         event.mov = round(area / TICK_SECONDS, 6)
         event.delta = None if actual is None else round(event.peak_eav - actual, 8)
         batch.events[index].append(event)
 
-    def snapshot(self) -> Any:
-        return [self.last_id, msgspec.to_builtins(self._windows)]
+    def snapshot(self) -> object:
+        return self._windows
 
-    def restore(self, state: Any) -> None:
-        self.last_id, self._windows = msgspec.convert(state, tuple[int, list[Window]])
+    def restore(self, state: object) -> None:
+        self._windows = msgspec.convert(state, list[Window])
 
 
-def opportunity(
-    window: Window, stamp: dict[str, Any], phase: Literal["start", "end"], samples: list[Sample]
-) -> Opportunity:
-    assert window.id is not None
+def opportunity(window: Window, span: SpanStamp, samples: list[Sample]) -> Opportunity:
     peak = max(samples, key=lambda sample: sample.eav)
     return Opportunity(
-        **window.stamp | {field: stamp[field] for field in ("time", "period", "game_clock")},
-        id=window.id,
-        phase=phase,
-        start_time=window.stamp["time"],
-        start_clock=window.stamp["game_clock"],
+        **span,
         kind=window.kind,
         handler_id=window.handler_id,
         player_id=window.player_id,

@@ -2,16 +2,16 @@
 
 import math
 from operator import attrgetter
-from typing import Any
 
 import msgspec
-import numpy as np
 
 from weakside.engine.events import Hole
 from weakside.engine.events.space import OpenHole
 from weakside.engine.matchup import Matchup
 from weakside.engine.models.features import Describer
 from weakside.engine.models.sets import ModelSet
+from weakside.engine.saved_state import SavedArray, State
+from weakside.engine.spans import Stamp, closed, opened
 from weakside.engine.valuers.base import Batch
 from weakside.engine.valuers.survey import Surveyor
 from weakside.kernels.records import NOBODY, STOPPAGE, TICK, TICK_SECONDS
@@ -21,11 +21,11 @@ from weakside.kernels.space.regions import Region
 Lead = tuple[OpenHole, float, int, int, tuple[float, float]]
 
 
-class Followed(msgspec.Struct, gc=False):
+class Followed(State):
     """A hole that is open now."""
 
     id: int
-    birth: dict[str, Any]  # the stamp of its first tick
+    began: Stamp
     x: float
     y: float
     peak_mass: float
@@ -42,7 +42,6 @@ class SpaceValuer:
         self._describe = Describer(matchup.court, models.manifest.frozen)
         self._pass_net = models.pass_net
         self._open: list[Followed] = []  # in the order of the surveyor's regions
-        self._last_id = 0
 
     def value(self, batch: Batch) -> None:
         leads: list[Lead] = []
@@ -85,13 +84,13 @@ class SpaceValuer:
         stamp, now = batch.stamps[index], batch.scenes["elapsed"].item(index)
         turn = -stamp["attack_direction"]
         gone: list[Followed | None] = list(self._open)
-        opened, self._open = [], []
+        new, self._open = [], []
         for region in regions:
             hole = None if region.parent == NOBODY else gone[region.parent]
             if hole is None:
-                self._last_id += 1
-                hole = Followed(self._last_id, stamp, turn * region.x, turn * region.y, region.mass, now, now)
-                opened.append(_opened(hole))
+                x, y = turn * region.x, turn * region.y
+                hole = Followed(batch.ids.next(Hole), stamp, x, y, region.mass, now, now)
+                new.append(Hole(**opened(hole.id, stamp, stamp), x=x, y=y))
             else:
                 gone[region.parent] = None
                 if region.mass > hole.peak_mass:
@@ -99,28 +98,23 @@ class SpaceValuer:
             hole.seen = now
             hole.used |= region.entered
             self._open.append(hole)
-        batch.events[index] += [_closed(hole, stamp) for hole in gone if hole] + opened
+        batch.events[index] += [_closed(hole, stamp) for hole in gone if hole] + new
 
     def _throw(self, batch: Batch, leads: list[Lead]) -> None:
         """Ask the pass net about all of a batch's passes at once."""
         holes, worths, indexes, cutters, spots = zip(*leads, strict=True)
-        chances = self._pass_net(self._describe(batch.scenes, indexes, batch.players, cutters, spots))
-        for hole, worth, chance in zip(holes, worths, chances[:, 0].tolist(), strict=True):
-            hole.p_pass, hole.points = _trim(chance), _trim(chance * worth)
+        odds = self._pass_net(self._describe(batch.scenes, indexes, batch.players, cutters, spots))
+        for hole, worth, p_pass in zip(holes, worths, odds[:, 0].tolist(), strict=True):
+            hole.p_pass, hole.points = _trim(p_pass), _trim(p_pass * worth)
 
-    def number_from(self, last_id: int) -> None:
-        self._last_id = last_id
+    def snapshot(self) -> object:
+        return (self._open, SavedArray.of(self._surveyor.labels)) if self._open else None
 
-    def snapshot(self) -> Any:
-        labels = self._surveyor.labels.astype("<i2").tobytes() if self._open else b""
-        return [self._last_id, msgspec.to_builtins(self._open), labels]
-
-    def restore(self, state: Any) -> None:
-        self._last_id, holes, labels = state
-        self._open = msgspec.convert(holes, list[Followed])
-        self._surveyor.count = len(self._open)
-        if self._open:
-            self._surveyor.labels[:] = np.frombuffer(labels, "<i2")
+    def restore(self, state: object) -> None:
+        if state is not None:
+            self._open, labels = msgspec.convert(state, tuple[list[Followed], SavedArray])
+            labels.copy_to(self._surveyor.labels)
+            self._surveyor.count = len(self._open)
 
 
 def _trim(value: float) -> float:
@@ -128,27 +122,12 @@ def _trim(value: float) -> float:
     return round(value * 1000) / 1000
 
 
-def _opened(hole: Followed) -> Hole:
-    birth = hole.birth
+def _closed(hole: Followed, now: Stamp) -> Hole:
     return Hole(
-        **birth,
-        id=hole.id,
-        phase="start",
-        start_time=birth["time"],
-        start_clock=birth["game_clock"],
+        **closed(hole.id, hole.began, now),
         x=hole.x,
         y=hole.y,
+        lifetime=_trim(hole.seen - hole.born + TICK_SECONDS),
+        peak_mass=hole.peak_mass,
+        used=hole.used,
     )
-
-
-def _closed(hole: Followed, now: dict[str, Any]) -> Hole:
-    event = _opened(hole)
-    event.phase, event.time, event.period, event.game_clock = (
-        "end",
-        now["time"],
-        now["period"],
-        now["game_clock"],
-    )
-    event.lifetime = _trim(hole.seen - hole.born + TICK_SECONDS)
-    event.peak_mass, event.used = hole.peak_mass, hole.used
-    return event

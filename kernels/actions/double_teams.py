@@ -20,8 +20,6 @@ MOMENT = np.dtype(
         ("touch", "i4"),
         ("handler", "i4"),
         ("open", "i4"),  # the slot that a double leaves open, or NOBODY with no double
-        ("first", "i4"),  # the slots of the two defenders
-        ("second", "i4"),
         ("decides", "?"),  # the handler is at a decision point, or releasing a shot
         ("defends", "?"),  # the defense is at one
     ],
@@ -65,8 +63,20 @@ def left_open(scene: Record, first: int, second: int) -> int:
 
 
 @routine
-def find_double(scene: Record, moment: Record) -> None:
-    """Two defenders within the radius of the handler and of nobody else: a screen draws two men as well."""
+def in_play(scene: Record) -> bool:
+    """Whether all ten players are seen, and one of them has the ball in the attacked half."""
+    short = min(scene.player[OFFENSE, ON_COURT - 1], scene.player[DEFENSE, ON_COURT - 1]) == NOBODY
+    return not short and scene.handler != NOBODY and bool(scene.xy[OFFENSE, scene.handler, 0] < 0)
+
+
+@routine
+def find_double(scene: Record) -> tuple[int, int, int]:
+    """The slots of the attacker left open and of the two defenders; NOBODY with no double.
+
+    Both are within the radius of the handler and of nobody else: a screen draws two men as well.
+    """
+    if not (scene.half_court and in_play(scene)):
+        return NOBODY, NOBODY, NOBODY
     first = second = NOBODY
     for defender in range(ON_COURT):
         distance = gap(scene, defender, scene.handler)
@@ -75,9 +85,17 @@ def find_double(scene: Record, moment: Record) -> None:
                 first, second = defender, first
             elif second == NOBODY or distance < gap(scene, second, scene.handler):
                 second = defender
-    if second != NOBODY:
-        moment.first, moment.second = min(first, second), max(first, second)
-        moment.open = left_open(scene, first, second)
+    if second == NOBODY:
+        return NOBODY, NOBODY, NOBODY
+    return left_open(scene, first, second), min(first, second), max(first, second)
+
+
+@kernel(_nrt=False)
+def double_at(scenes: Records, index: int) -> tuple[float, int, int, int, int, int]:
+    """A scene's elapsed time, touch and handler, then what `find_double` makes of it."""
+    scene = scenes[index]
+    open_slot, first, second = find_double(scene)
+    return scene.elapsed, scene.touch, scene.handler, open_slot, first, second
 
 
 @kernel(_nrt=False)
@@ -87,8 +105,7 @@ def watch_handler(readings: Records, scenes: Records, last: NDArray[np.int64], m
         kind, scene, moment = readings[index].kind, scenes[index], moments[index]
         moment.elapsed, moment.touch, moment.handler = scene.elapsed, scene.touch, scene.handler
         moment.open = NOBODY
-        short = min(scene.player[OFFENSE, ON_COURT - 1], scene.player[DEFENSE, ON_COURT - 1]) == NOBODY
-        if short or scene.handler == NOBODY or not scene.xy[OFFENSE, scene.handler, 0] < 0:
+        if not in_play(scene):
             continue
         moment.decides = kind == SHOT
         if kind != TICK:
@@ -99,4 +116,4 @@ def watch_handler(readings: Records, scenes: Records, last: NDArray[np.int64], m
         if scene.half_court:
             second = int(scene.elapsed + SLACK)
             moment.defends, last[LAST_SECOND] = second != last[LAST_SECOND], second
-            find_double(scene, moment)
+            moment.open = find_double(scene)[0]

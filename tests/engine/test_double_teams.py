@@ -12,7 +12,10 @@ from weakside.engine import Engine
 from weakside.engine.events import DoubleTeam, Tick
 from weakside.engine.events.advice import DoubleAdvice, Doubling
 from weakside.engine.matchup import Matchup, Team
+from weakside.engine.play_events import PlayEvents
+from weakside.engine.tracker import Tracker
 from weakside.engine.valuers.advice import evidence
+from weakside.engine.valuers.double_teams import DoubleTeams
 from weakside.engine.warmup import standing_set
 
 ANYONE = Matchup(Team("home"), Team("away"))
@@ -50,6 +53,14 @@ def test_a_double_team_at_any_frame_rate(every):
     assert 0.999 < start.time - start.start_time < 1.25
     assert end.duration == pytest.approx(2.5, abs=0.5)
     assert {each.doubling.open_player_id for each in of_type(events, Tick) if each.doubling} == {"b"}
+
+
+def test_double_teams_are_found_without_any_advice():
+    tracker = Tracker(ANYONE)
+    batch = PlayEvents(ANYONE, tracker.players).batch_of(*tracker.read(trap(2.5)))
+    DoubleTeams(ANYONE).value(batch)
+    _, end = of_type([event for events in batch.events for event in events], DoubleTeam)
+    assert (end.open_player_id, end.advised) == ("b", None)
 
 
 def test_a_defender_who_only_shows_is_not_a_double_team():

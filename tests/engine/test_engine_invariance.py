@@ -129,6 +129,38 @@ def test_a_snapshot_of_other_models_is_refused_and_the_game_goes_on_as_after_a_c
         assert min(each.id for each in of_type(after, kind)) > max(each.id for each in of_type(before, kind))
 
 
+def reshapings(state):
+    """The state again and again, each time with one part as another version of the code might keep it."""
+    if isinstance(state, dict):
+        if "time" not in state:  # a stamp is whole whatever else comes with it
+            yield state | {"new_field": 1}
+        yield {f"old_{key}": value for key, value in state.items()}
+        if "layout" in state:
+            yield state | {"layout": state["layout"] + 1}
+        for key, value in state.items():
+            yield from (state | {key: other} for other in reshapings(value))
+    elif isinstance(state, list):
+        yield [*state, {"new_part": 1}]
+        for index, value in enumerate(state):
+            yield from ([*state[:index], other, *state[index + 1 :]] for other in reshapings(value))
+    else:
+        yield state[:-8] if isinstance(state, bytes) else {"was": state}
+
+
+def test_a_snapshot_in_which_a_valuer_has_another_shape_is_refused_and_changes_nothing(synthetic):
+    matchup, frames = synthetic.game.matchup, synthetic.game.frames[:1000]
+    first, second, fed = Engine(matchup, threshold=0.5), Engine(matchup, threshold=0.5), 0
+    while not any(tick.holes and tick.double for tick in of_type(first.feed(frames[fed : fed + 5]), Tick)):
+        fed += 5
+        assert fed < len(frames)
+    state = msgspec.msgpack.decode(first.snapshot())
+    others = list(reshapings(state["valuers"]))
+    assert len(others) > 50
+    for valuers in others:
+        assert not second.restore(msgspec.msgpack.encode(state | {"valuers": valuers}))
+    assert second.feed(frames) + second.finish() == run(matchup, frames, threshold=0.5)
+
+
 def test_a_threshold_that_is_no_number_is_refused(synthetic):
     with pytest.raises(WeaksideError, match="threshold"):
         Engine(synthetic.game.matchup, threshold=float("nan"))

@@ -1,5 +1,6 @@
 """Plays staged by hand as the tracker would report them, for the valuers of space and actions."""
 
+import msgspec
 import numpy as np
 
 from weakside.engine.matchup import Matchup, Player, Team
@@ -74,6 +75,6 @@ def valued(scenes, court="nba", restart_at=None):
             if states:
                 valuer.restore(states[number])
             valuer.value(batch)
-        states = [valuer.snapshot() for valuer in valuers]
+        states = msgspec.msgpack.decode(msgspec.msgpack.encode([valuer.snapshot() for valuer in valuers]))
         events += [event for caused in batch.events for event in caused]
     return events

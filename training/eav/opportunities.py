@@ -10,6 +10,7 @@ from weakside.analysis.measures.bootstrap import Column, mean
 from weakside.engine.events import Opportunity
 from weakside.engine.models.features import OptionOdds
 from weakside.engine.models.sets import ModelSet
+from weakside.engine.spans import SpanIds
 from weakside.engine.valuers.eav import EavValuer, action_values
 from weakside.engine.valuers.opportunities import Opportunities
 from weakside.kernels.court import COURTS, ZONES
@@ -41,10 +42,10 @@ def choose_threshold(models: ModelSet, games: Iterable[TrackedGame]) -> float:
         values = action_values(OptionOdds(game.matchup.court, models), batch)
         ticks += len(batch.ticks)
         for step, threshold in enumerate(THRESHOLDS):
-            opportunities = Opportunities(threshold)
+            opportunities, batch.ids = Opportunities(threshold), SpanIds()
             for index in range(len(batch.kinds)):
                 opportunities.follow(batch, index, values.get(index, []))
-            counts[step] += opportunities.last_id
+            counts[step] += batch.ids.next(Opportunity) - 1
     return THRESHOLDS[int(np.abs(counts * TEAM_GAME_TICKS / max(ticks, 1) - WANTED).argmin())]
 
 
