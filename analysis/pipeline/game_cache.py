@@ -1,47 +1,55 @@
 """Each analysed game, kept by itself, and the tables merged from them.
 
-A game is committed by renaming its folder, so a run can stop at any moment and resume, and several
-machines can fill one folder.
+A game is committed by renaming its folder, so a run can stop at any moment and resume. Runs that share a
+folder take turns to commit and to merge. The tables always hold every game that they held before.
 """
 
 import hashlib
 import shutil
-from collections.abc import Collection, Iterable, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 import polars as pl
+from filelock import FileLock
 
-from weakside.analysis.pipeline.safe_output import Output, digest_of
+from weakside.analysis.pipeline.code_digest import code_digest
+from weakside.analysis.pipeline.format_one import restore_marks
+from weakside.analysis.pipeline.safe_output import Output
 from weakside.analysis.tables.build import TABLE_NAMES, Provenance, Tables, game_tables
-from weakside.analysis.tables.read import FORMAT
+from weakside.analysis.tables.read import FORMAT, scan_table
 from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Event
 from weakside.engine.matchup import Matchup
 
 TABLE_FILES = [f"{name}.parquet" for name in TABLE_NAMES]
+LIVE = "live"  # begins the recipe of a game that a service made
 
 
 class StoredGame(msgspec.Struct, kw_only=True):
     game_id: str
     matchup: Matchup
     provenance: Provenance
-    recipe: str  # what all the games of a folder must share: code, models and threshold
+    recipe: str  # the digests of its code and models, and its threshold
     path: str | None = None
     source_digest: str | None = None
     extras_digest: str | None = None  # of its play-by-play and the players file
+    notes: tuple[str, ...] = ()  # how its files were read
     format: dict[str, str] = msgspec.field(default_factory=FORMAT.copy)
 
+    @property
+    def exported(self) -> bool:
+        return self.recipe.startswith(LIVE)
 
-@cache
-def code_digest() -> str:
-    """Changes with any code that could change a table, so a stale game is never taken as done."""
-    root = Path(__file__).parent
-    sources = sorted(root.glob("*.py"))
-    for package in ("engine", "feeds", "kernels"):
-        sources += sorted((root.parent / package).rglob("*.py"))
-    return digest_of(*sources)
+    @property
+    def of_this_version(self) -> bool:
+        return code_digest() in self.recipe
+
+    @property
+    def teams(self) -> tuple[str, str]:
+        return self.matchup.home.id, self.matchup.away.id
 
 
 def write_game(draft: Path, game: StoredGame, tables: Tables, events: Sequence[Event]) -> None:
@@ -57,78 +65,122 @@ def write_game(draft: Path, game: StoredGame, tables: Tables, events: Sequence[E
 class Store:
     def __init__(self, folder: Path) -> None:
         self.output = Output(folder)
-        self._games = self.output.private / "games"
+        self._games, self._replaced = self.output.private / "games", self.output.private / "replaced"
 
     def games(self) -> list[StoredGame]:
-        games = []
-        for path in self._games.glob("*/game.json"):
-            try:
-                games.append(msgspec.json.decode(path.read_bytes(), type=StoredGame))
-            except FileNotFoundError:  # another shard is replacing it
-                continue
-            except msgspec.DecodeError:
-                raise self._unreadable() from None
-        if any(game.format != FORMAT for game in games):
-            raise self._unreadable()
+        games = filter(None, map(self._read, self._games.glob("*/")))
         return sorted(games, key=lambda game: game.game_id)
 
-    def events(self, game_id: str) -> list[Event]:
-        packed = pl.read_parquet(self._folder_of(game_id) / "events.parquet", glob=False)["event"]
-        return list(map(msgspec.msgpack.Decoder(Event).decode, packed))
+    def game(self, game_id: str) -> StoredGame | None:
+        return self._read(self.folder_of(game_id))
 
-    def check(self, recipe: str, sources: Collection[str] = ()) -> None:
-        """Refuse, before any work, a run that would overwrite a user's file or drop earlier games."""
-        self.output.refuse_to_overwrite(TABLE_FILES)
-        if others := [g for g in self.games() if g.recipe != recipe and g.provenance.source not in sources]:
-            raise WeaksideError(
-                f"{self.output.folder} holds {len(others)} other game(s), such as {others[0].game_id}, "
-                "made with other models, another threshold or another version; "
-                "analyse those again too, or use another folder"
-            )
+    def events(self, game: StoredGame) -> list[Event]:
+        folder = self.folder_of(game.game_id)
+        packed = pl.read_parquet(folder / "events.parquet", glob=False)["event"]
+        events: list[Event] = list(map(msgspec.msgpack.Decoder(Event).decode, packed))
+        if game.provenance.log:
+            restore_marks(events, folder)
+        return events
 
-    def commit(self, draft: Path, game_id: str) -> None:
-        folder = self._folder_of(game_id)
-        self._games.mkdir(exist_ok=True)
-        if folder.exists():
-            folder.rename(draft.with_suffix(".replaced"))
-        draft.rename(folder)
-        shutil.rmtree(draft.with_suffix(".replaced"), ignore_errors=True)
-
-    def merge(self, recipe: str) -> int:
-        """Write each table over all stored games, and return how many they are."""
-        merged: list[StoredGame] = []
-        # Look again afterwards: another shard may have added games, and its tables were just replaced.
-        while (games := [game for game in self.games() if game.recipe == recipe]) != merged:
-            with self.output.publishing() as draft:
-                for name in TABLE_FILES:
-                    _concatenate([self._folder_of(game.game_id) / name for game in games], draft / name)
-            merged = games
-        return len(merged)
-
-    def _folder_of(self, game_id: str) -> Path:
+    def folder_of(self, game_id: str) -> Path:
         return self._games / hashlib.sha256(game_id.encode()).hexdigest()[:16]
 
-    def _unreadable(self) -> WeaksideError:
-        return WeaksideError(
-            f"{self.output.folder} is damaged or from another version of Weakside; analyse into a new folder"
-        )
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """Keep other runs from changing the folder. The system ends the turn of a run that is killed."""
+        self._games.mkdir(parents=True, exist_ok=True)
+        self._replaced.mkdir(exist_ok=True)
+        with FileLock(self.output.private / "lock"):
+            self._settle()
+            yield
 
+    def commit(self, draft: Path, game_id: str) -> None:
+        """Within a turn, store a game in place of any with its id."""
+        folder = self.folder_of(game_id)
+        if folder.exists():
+            folder.rename(self._replaced / folder.name)
+        draft.rename(folder)
+        self._settle()
 
-def _concatenate(parts: list[Path], target: Path) -> None:
-    if len(parts) == 1:
-        shutil.copyfile(parts[0], target)
-    else:
-        rows = pl.scan_parquet(parts, glob=False, hive_partitioning=False)
+    def merge(self) -> int:
+        """Within a turn, write each table over all stored games, and return how many they are."""
+        if games := self.games():
+            with self.output.publishing() as draft:
+                for name in TABLE_NAMES:
+                    self._concatenate(games, name, draft / f"{name}.parquet")
+        return len(games)
+
+    def _concatenate(self, games: list[StoredGame], name: str, target: Path) -> None:
+        current = [self.folder_of(game.game_id) / target.name for game in games if game.of_this_version]
+        if len(games) == len(current) == 1:
+            shutil.copyfile(current[0], target)
+            return
+        if len(games) == len(current):
+            rows = pl.scan_parquet(current, glob=False, hive_partitioning=False)
+        else:
+            parts = [scan_table(self.folder_of(game.game_id), name) for game in games]
+            rows = pl.concat(parts, how="diagonal_relaxed")
         rows.sink_parquet(target, compression_level=1, metadata=FORMAT)
 
+    def _settle(self) -> None:
+        """Drop each game that was replaced, or put it back if its run stopped between the two renames."""
+        for old in self._replaced.iterdir():
+            if (self._games / old.name).exists():
+                shutil.rmtree(old)
+            else:
+                old.rename(self._games / old.name)
 
-def save_games(out: Path, games: Iterable[tuple[str, Matchup, Sequence[Event], Provenance]]) -> int:
-    """Add games whose events were made live to an analysis folder; return how many it then holds."""
-    store, recipe = Store(out), f"live {code_digest()}"
-    store.check(recipe)
+    def _read(self, folder: Path) -> StoredGame | None:
+        try:
+            game = msgspec.json.decode((folder / "game.json").read_bytes(), type=StoredGame)
+        except FileNotFoundError:
+            return None
+        except msgspec.DecodeError as error:
+            raise WeaksideError(f"{folder / 'game.json'} is damaged: {error}") from None
+        if game.format != FORMAT:
+            raise WeaksideError(
+                f"{self.output.folder} is from a later version of Weakside; upgrade to open it"
+            )
+        return game
+
+
+class Saved(NamedTuple):
+    saved: list[str]
+    taken: list[str]  # ids under which the folder has something else
+
+
+def save_games(
+    out: Path, games: Iterable[tuple[str, Matchup, Sequence[Event], Provenance]], replace: bool = False
+) -> Saved:
+    """Add games whose events were made live to a folder. A game replaces only an earlier part of itself."""
+    store, result = Store(out), Saved([], [])
+
+    def refuse_analysed_games() -> None:
+        if analysed := [game.game_id for game in store.games() if not game.exported]:
+            raise WeaksideError(
+                f"{out} holds analysed games, such as {analysed[0]}; export to another folder"
+            )
+
+    store.output.refuse_to_overwrite(TABLE_FILES)
+    refuse_analysed_games()
     with store.output.scratch() as scratch:
-        for game_id, matchup, events, provenance in games:
-            game = StoredGame(game_id=game_id, matchup=matchup, provenance=provenance, recipe=recipe)
-            write_game(scratch / "game", game, game_tables(game_id, matchup, events, provenance), events)
-            store.commit(scratch / "game", game_id)
-    return store.merge(recipe)
+        try:
+            for number, (game_id, matchup, events, provenance) in enumerate(games):
+                draft, recipe = scratch / str(number), f"{LIVE} {code_digest()}"
+                game = StoredGame(game_id=game_id, matchup=matchup, provenance=provenance, recipe=recipe)
+                write_game(draft, game, game_tables(game_id, matchup, events, provenance), events)
+                with store.turn():
+                    if not result.saved:  # another run may have begun on the folder since
+                        refuse_analysed_games()
+                    if not replace and (held := store.game(game_id)):
+                        earlier = store.events(held)
+                        if held.teams != game.teams or earlier != list(events[: len(earlier)]):
+                            result.taken.append(game_id)
+                            continue
+                    store.commit(draft, game_id)
+                result.saved.append(game_id)
+        finally:
+            if result.saved:
+                with store.turn():
+                    store.merge()
+    return result

@@ -12,7 +12,8 @@ import numpy as np
 import polars as pl
 
 from weakside import feeds
-from weakside.analysis.pipeline.game_cache import StoredGame, code_digest
+from weakside.analysis.pipeline.code_digest import code_digest
+from weakside.analysis.pipeline.game_cache import StoredGame
 from weakside.analysis.pipeline.safe_output import digest_of
 from weakside.analysis.play_by_play.corrections import Corrections
 from weakside.analysis.tables.build import Provenance, Tables, game_tables
@@ -20,7 +21,7 @@ from weakside.engine.engine import LARGEST_BATCH, Engine
 from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Event
 from weakside.engine.matchup import Player
-from weakside.engine.models.sets import load_models
+from weakside.engine.models.sets import SETS, load_models
 from weakside.feeds.play_by_play.nba_v2 import NoPlayByPlay, with_teams
 
 QUARTER_SECONDS = {"nba": 720, "fiba": 600}
@@ -39,6 +40,16 @@ class Settings:
         models = load_models(self.models)
         threshold = models.threshold if self.threshold is None else self.threshold
         return f"{code_digest()} {models.digest} {threshold:g}"
+
+    def suits(self, game: StoredGame) -> bool:
+        """Whether `game` may share tables with this run's: an upgrade is no bar, but another choice is."""
+        models, made = load_models(self.models), game.provenance
+        upgraded = made.models == models.name and (models.name in SETS or not game.of_this_version)
+        return (
+            not game.exported
+            and made.threshold == (models.threshold if self.threshold is None else self.threshold)
+            and (made.models_digest == models.digest or upgraded)
+        )
 
     def log_of(self, game_id: str) -> pl.DataFrame | None:
         try:

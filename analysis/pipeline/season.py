@@ -36,6 +36,7 @@ def analyze(
     threshold: float | None = None,
     players: StrPath | None = None,
     jobs: int | None = None,
+    replace: bool = False,
 ) -> Tables:
     """The tables of `weakside analyze`, by name, for game files and folders of them.
 
@@ -49,7 +50,14 @@ def analyze(
     with tempfile.TemporaryDirectory(prefix="weakside-") as temporary:
         folder = Path(out or temporary)
         outcome = analyze_into(
-            folder, paths, pbp=pbp, models=models, threshold=threshold, players=players, jobs=jobs
+            folder,
+            paths,
+            pbp=pbp,
+            models=models,
+            threshold=threshold,
+            players=players,
+            jobs=jobs,
+            replace=replace,
         )
         for problem in outcome.problems():
             warnings.warn(problem, stacklevel=2)
@@ -65,6 +73,7 @@ def analyze_into(
     threshold: float | None = None,
     players: StrPath | None = None,
     jobs: int | None = None,
+    replace: bool = False,
     shard: tuple[int, int] = (0, 1),
     progress: Progress = lambda *_: None,
 ) -> Outcome:
@@ -79,7 +88,7 @@ def analyze_into(
 
     known = feeds.read_players(players) if players else {}
     settings = Settings(models, threshold, known, Path(pbp) if pbp else None)
-    return run(out, paths, everything, settings, jobs, progress, unpack)
+    return run(out, paths, everything, settings, jobs, progress, unpack, replace)
 
 
 def _unpack_early(path: Path) -> Unpack:

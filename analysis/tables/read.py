@@ -1,19 +1,44 @@
-"""Reading an analysis folder: one Parquet file for each table."""
+"""Reading an analysis folder: one Parquet file for each table, in the shape that it has today."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import polars as pl
 
 from weakside.engine.errors import WeaksideError
-from weakside.engine.matchup import CourtName
+from weakside.engine.matchup import CourtName, Matchup, Team
 
 FORMAT = {"weakside_format": "1"}  # in each file's Parquet metadata
+# Every version has written these, so a folder that lacks one is incomplete rather than old.
+ALWAYS_WRITTEN = frozenset(
+    {
+        "games",
+        "players",
+        "possessions",
+        "ticks",
+        "positions",
+        "eav",
+        "touches",
+        "passes",
+        "shots",
+        "opportunities",
+    }
+)
+
+
+@cache
+def table_schemas() -> dict[str, pl.Schema]:
+    from weakside.analysis.tables.build import game_tables  # which reads tables itself
+
+    return {name: table.schema for name, table in game_tables("", Matchup(Team("1"), Team("2")), []).items()}
 
 
 def scan_table(folder: Path | str, name: str) -> pl.LazyFrame:
-    path = Path(folder) / f"{name}.parquet"
+    """A table that is newer than the folder has no rows, and a column that is newer is null."""
+    path, schema = Path(folder) / f"{name}.parquet", table_schemas().get(name, pl.Schema())
     if not path.is_file():
+        if schema and name not in ALWAYS_WRITTEN and path.with_stem("games").is_file():
+            return pl.LazyFrame(schema=schema)
         raise WeaksideError(f"{folder} has no {path.name}; make it with `weakside analyze GAMES --out DIR`")
     try:
         stored = pl.read_parquet_metadata(path)
@@ -21,8 +46,21 @@ def scan_table(folder: Path | str, name: str) -> pl.LazyFrame:
         raise WeaksideError(f"{path} is not a Parquet file; run `weakside analyze` again") from None
     # A table that an analyst has filtered and saved again has no version, and is taken as it is.
     if any(stored.get(key, version) != version for key, version in FORMAT.items()):
-        raise WeaksideError(f"{path} is from another version of Weakside; run `weakside analyze` again")
-    return pl.scan_parquet(path, glob=False, hive_partitioning=False)
+        raise WeaksideError(f"{path} is from a later version of Weakside; upgrade to open it")
+    rows = pl.scan_parquet(path, glob=False, hive_partitioning=False)
+    present = rows.collect_schema()
+    if not (lacking := [column for column in schema if column not in present]):
+        return rows
+    filled = (_stand_in(folder, column).cast(schema[column]).alias(column) for column in lacking)
+    return rows.with_columns(filled).select(*schema, *(column for column in present if column not in schema))
+
+
+def _stand_in(folder: Path | str, column: str) -> pl.Expr:
+    if column != "outcome_source":
+        return pl.lit(None)
+    # Version 0.1.0 gave every possession of a game with a log the scorer's result, and did not say so.
+    logged = read_table(folder, "games").drop_nulls("log_shots_matched")["game_id"].implode()
+    return pl.when(pl.col("game_id").is_in(logged)).then(pl.lit("play_by_play")).otherwise(pl.lit("tracking"))
 
 
 def read_table(folder: Path | str, name: str) -> pl.DataFrame:

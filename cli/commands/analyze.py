@@ -30,6 +30,9 @@ def analyze(
     shard: Annotated[
         str, typer.Option(metavar="INDEX/COUNT", help="Do one share of the games; INDEX counts from 0.")
     ] = "0/1",
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Replace other games that the folder has under these ids.")
+    ] = False,
 ) -> None:
     """Turn recorded games into Parquet tables. Run it again to resume."""
     share = re.fullmatch(r"(\d+)/(\d+)", shard)
@@ -50,13 +53,14 @@ def analyze(
             threshold=threshold,
             players=players,
             jobs=jobs,
+            replace=replace,
             shard=(int(share[1]), int(share[2])),
             progress=progress,
         )
     resumed = f", {outcome.resumed} already done" * bool(outcome.resumed)
     skipped = f", {len(outcome.skipped)} skipped" * bool(outcome.skipped)
-    held = f"{outcome.held} game{'s' * (outcome.held != 1)}"
-    typer.echo(f"{outcome.analysed} analysed{resumed}{skipped}. The tables in {out} hold {held}.")
+    held = f"hold {outcome.held} game{'s' * (outcome.held != 1)}" if outcome.held else "wait for other shards"
+    typer.echo(f"{outcome.analysed} analysed{resumed}{skipped}. The tables in {out} {held}.")
     for problem in outcome.problems():
         typer.echo(problem, err=True)
     gc.freeze()  # nor is there any point in collecting at exit

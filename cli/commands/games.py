@@ -42,6 +42,12 @@ def export(
     ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Every game if none.")] = None,
     url: Url = DEFAULT_URL,
     token: Token = None,
+    new_id: Annotated[
+        str | None, typer.Option("--as", metavar="ID", help="Give the one game this id in the folder.")
+    ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Replace other games that the folder has under these ids.")
+    ] = False,
 ) -> None:
     """Write stored games as the tables that `analyze` writes."""
     from weakside.analysis.pipeline.game_cache import save_games
@@ -52,16 +58,24 @@ def export(
     service = Remote(url, token)
     if not (chosen := [service.game(each) for each in ids] if ids else service.games()):
         raise WeaksideError("the service has no games to export")
+    if new_id and len(chosen) > 1:
+        raise WeaksideError("--as renames one game; name the one to export")
 
     def fetched() -> Iterator[Any]:
         for game in chosen:
             made = Provenance(
                 models=game["models"], threshold=game["threshold"], frames=game["frames"] or None
             )
-            yield game["id"], *service.events(game["id"]), made
+            yield new_id or game["id"], *service.events(game["id"]), made
 
-    save_games(out, fetched())
-    typer.echo(f"Exported {', '.join(game['id'] for game in chosen)}. Next: weakside report {out}")
+    saved, taken = save_games(out, fetched(), replace)
+    if saved:
+        typer.echo(f"Exported {', '.join(saved)}. Next: weakside report {out}")
+    if taken:
+        raise WeaksideError(
+            f"not exported: {', '.join(taken)}. {out} has another game, or another version, under that id. "
+            "Keep both with --as NEW_ID, or overwrite it with --replace"
+        )
 
 
 @games.command()

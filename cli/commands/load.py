@@ -35,7 +35,7 @@ def load(
     chosen = dict.fromkeys(ids or games)
     kept = [] if replace else [game["id"] for game in service.games() if game["id"] in chosen]
     for game in (games[game_id] for game_id in chosen if game_id not in kept):
-        made, events = game.provenance, store.events(game.game_id)
+        made, events = game.provenance, store.events(game)
         models = made.models or "default"
         service.load(
             game.game_id, game.matchup, events, replace=replace, models=models, threshold=made.threshold

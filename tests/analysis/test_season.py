@@ -35,6 +35,11 @@ def game_ids(folder):
     return read_table(folder, "games")["game_id"].to_list()
 
 
+def stored_events(folder):
+    [game] = Store(folder).games()
+    return Store(folder).events(game)
+
+
 def assert_same_tables(folder, expected):
     for name, table in expected.items():
         assert_frame_equal(read_table(folder, name), table)
@@ -75,7 +80,7 @@ def test_the_stored_events_and_tables_are_those_of_the_engine_fed_live(game_file
     engine = Engine(game.matchup, threshold=LOW_THRESHOLD)
     live = [event for at in range(0, len(game.frames), 7) for event in engine.feed(game.frames[at : at + 7])]
     live += engine.finish()
-    assert Store(analysed_game).events(game.id) == live
+    assert stored_events(analysed_game) == live
     shots = [(event.start_time, event.p_make) for event in live if isinstance(event, Shot)]
     assert read_table(analysed_game, "shots").select("time", "p_make").rows() == shots != []
     assert (read_table(analysed_game, "shots")["x"] < 0).all()
@@ -106,7 +111,7 @@ def test_play_by_play_corrects_outcomes_and_points_in_tables_and_events(game_fil
     points = dict(logged.group_by("possession").agg((pl.col("made") * pl.col("value")).sum()).rows())
     assert points.items() <= dict(found["possessions"]["possession", "points"].rows()).items()
 
-    events = Store(tmp_path / "out").events("0021500009")
+    events = stored_events(tmp_path / "out")
     assert next(event for event in events if isinstance(event, Shot) and event.id == miss["id"]).made
     assert points.items() <= {each.id: each.points for each in events if isinstance(each, Possession)}.items()
 
@@ -165,7 +170,7 @@ def test_games_are_added_to_a_folder_but_never_mixed_across_settings(short_games
     run(tmp_path, short_games / "0021500002.json")
     run(tmp_path, short_games / "0021500001.json")
     assert game_ids(tmp_path) == IDS[:2]
-    with pytest.raises(WeaksideError, match="such as 0021500002, made with other models"):
+    with pytest.raises(WeaksideError, match=r"other models .*0021500002: --models default"):
         run(tmp_path, short_games / "0021500001.json", models="paper")
     assert read_table(tmp_path, "games")["models"].to_list() == ["default"] * 2
 

@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -27,6 +28,7 @@ def test_analysed_games_reach_the_service_and_replace_none_unasked(server, tmp_p
     assert load().stdout == "Loaded 1.\n"
     assert points("1") == [2]
 
+    shutil.rmtree(tmp_path)
     analysis_of(tmp_path, game(3), game(1))
     refused = load()
     assert (refused.returncode, points("1"), points("2")) == (1, [2], [1])
