@@ -12,14 +12,17 @@ from weakside.engine.play_events import PlayEvents
 from weakside.engine.tracker import Tracker
 from weakside.engine.valuers.advice import AdviceValuer
 from weakside.engine.valuers.eav import EavValuer
+from weakside.engine.valuers.shooters import ShooterValuer
 from weakside.feeds import read_game
 
 
 def microseconds_a_tick(game, size):
-    """Of processor time, for EAV and for advice."""
+    """Of processor time, for the shooters, for EAV and for advice."""
     models, tracker = load_models(), Tracker(game.matchup)
     plays = PlayEvents(game.matchup, tracker.players)
-    valuers = [valuer(game.matchup, models, models.threshold) for valuer in (EavValuer, AdviceValuer)]
+    valuers = [
+        valuer(game.matchup, models, models.threshold) for valuer in (ShooterValuer, EavValuer, AdviceValuer)
+    ]
     seconds, ticks = np.zeros(len(valuers)), 0
     for start in range(0, len(game.frames), size):
         readings, scenes = tracker.read(game.frames[start : start + size])
@@ -37,5 +40,5 @@ pin_to_core()
 warm_up()
 game = read_game(whole_game())
 for label, size in (("one frame at a time", 1), ("the whole game at once", LARGEST_BATCH)):
-    eav, advice = np.min([microseconds_a_tick(game, size) for _ in range(2)], axis=0)
+    _, eav, advice = np.min([microseconds_a_tick(game, size) for _ in range(2)], axis=0)
     show(f"advice, {label}", f"{advice:.0f} µs a tick", f"EAV {eav:.0f} µs", f"{advice / eav:.2f}× its cost")

@@ -21,11 +21,13 @@ from weakside.engine.valuers.advice import AdviceValuer
 from weakside.engine.valuers.base import Valuer
 from weakside.engine.valuers.double_teams import DoubleTeams
 from weakside.engine.valuers.eav import EavValuer
+from weakside.engine.valuers.shooters import ShooterValuer
 from weakside.engine.valuers.space import SpaceValuer
 from weakside.kernels.records import Records
 
 # In this order, since each may use what those before it found.
 VALUERS: tuple[Callable[[Matchup, ModelSet, float], Valuer], ...] = (
+    ShooterValuer,
     EavValuer,
     SpaceValuer,
     Actions,

@@ -4,7 +4,7 @@ import gzip
 import pickle
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any, NamedTuple
@@ -19,6 +19,7 @@ from weakside.analysis.play_by_play.corrections import check_fit
 from weakside.analysis.play_by_play.join import Links, join_log
 from weakside.engine.errors import WeaksideError
 from weakside.engine.matchup import Matchup, Player
+from weakside.engine.models.shooters import Shooters
 from weakside.engine.play_events import PlayEvents
 from weakside.engine.tracker import Tracker, load_forest
 from weakside.engine.valuers.base import Batch
@@ -44,9 +45,16 @@ class TrackedGame:
     log: pl.DataFrame
     links: Links
 
+    @cached_property
+    def profiles(self) -> Records:
+        """What the live engine would know of each player at each reading."""
+        return Shooters(self.matchup.court).follow(self.readings, self.scenes, self.players)
+
     def batch(self) -> Batch:
         """The whole game, as the engine hands it to its valuers."""
-        return PlayEvents(self.matchup, self.players).batch_of(self.readings, self.scenes)
+        batch = PlayEvents(self.matchup, self.players).batch_of(self.readings, self.scenes)
+        batch.profiles = self.profiles
+        return batch
 
 
 class Stored(NamedTuple):

@@ -1,15 +1,12 @@
 """When advice is due, and what its nets are told. Training and the live engine both ask here."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from weakside.engine.matchup import Player
 from weakside.engine.models.features import OptionOdds
 from weakside.engine.models.sets import ModelSet
-from weakside.engine.models.shooters import profiles_of
 from weakside.kernels.actions.double_teams import MOMENT, watch_handler
 from weakside.kernels.court import COURTS
 from weakside.kernels.features.entities import STATE, STATE_SIZE, describe_states
@@ -37,7 +34,6 @@ class Observer:
         self.last = np.full(3, -1)
         self._court = COURTS[court]
         self._odds = OptionOdds(court, models)
-        self._profiles = profiles_of([])
 
     def moments(self, readings: Records, scenes: Records) -> Records:
         """A MOMENT for each of the game's next readings."""
@@ -45,8 +41,8 @@ class Observer:
         watch_handler(readings, scenes, self.last, moments)
         return moments
 
-    def options(self, scenes: Records, indexes: ArrayLike, players: Sequence[Player]) -> Floats:
-        return np.stack(self._odds.options(scenes, indexes, players), axis=-1)
+    def options(self, scenes: Records, indexes: ArrayLike, profiles: Records) -> Floats:
+        return np.stack(self._odds.options(scenes, indexes, profiles), axis=-1)
 
     def states(
         self,
@@ -54,13 +50,11 @@ class Observer:
         moments: Records,
         indexes: ArrayLike,
         options: Floats,
-        players: Sequence[Player],
+        profiles: Records,
     ) -> Floats:
         """A row of STATE_SIZE for each of `scenes[indexes]`, whose `options` are given."""
-        if len(players) > len(self._profiles):
-            self._profiles = np.concatenate([self._profiles, profiles_of(players[len(self._profiles) :])])
         indexes = np.asarray(indexes, np.intp)
         states = np.zeros(len(indexes) * STATE_SIZE, np.float32)
         records = np.frombuffer(states.data, STATE)
-        describe_states(records, self._court, scenes, moments, indexes, options, self._profiles)
+        describe_states(records, self._court, scenes, moments, indexes, options, profiles)
         return states.reshape(-1, STATE_SIZE)

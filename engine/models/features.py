@@ -1,14 +1,11 @@
 """What each of a handler's options is worth in a scene, by the nets of a model set."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from weakside.engine.matchup import Player
 from weakside.engine.models.sets import ModelSet
-from weakside.engine.models.shooters import profiles_of
 from weakside.kernels.court import COURTS
 from weakside.kernels.features.options import describe_options
 from weakside.kernels.features.record import FEATURES, OPTION
@@ -32,45 +29,44 @@ class Describer:
     def __init__(self, court: str, frozen: bool) -> None:
         self._court = COURTS[court]
         self._frozen = frozen
-        self._profiles = profiles_of([])
 
     def __call__(
         self,
         scenes: Records,
         indexes: ArrayLike,
-        players: Sequence[Player],
+        profiles: Records,
         slots: ArrayLike = EVERY_SLOT,
         spots: ArrayLike = NO_SPOTS,
     ) -> Floats:
         """Rows of `FEATURES`: five for each of `scenes[indexes]`, or one for each of `slots` and `spots`."""
-        if len(players) > len(self._profiles):
-            self._profiles = np.concatenate([self._profiles, profiles_of(players[len(self._profiles) :])])
         indexes, slots = np.ascontiguousarray(indexes, np.intp), np.ascontiguousarray(slots, np.intp)
         spots = np.ascontiguousarray(spots, np.float32)
         features = np.zeros((len(slots) or ON_COURT * len(indexes), len(FEATURES)), np.float32)
         options = np.frombuffer(features, OPTION)
         describe_options(
-            options, features, self._court, scenes, indexes, slots, spots, self._profiles, self._frozen
+            options, features, self._court, scenes, indexes, slots, spots, profiles, self._frozen
         )
         return features
 
 
 class OptionOdds:
-    """Runs a model set over the scenes of one game, whose `players` are listed by code."""
+    """Runs a model set over the scenes of one game, whose `profiles` come from `Shooters`."""
 
     def __init__(self, court: str, models: ModelSet) -> None:
         self._models = models
         self._describe = Describer(court, models.manifest.frozen)
 
-    def options(self, scenes: Records, indexes: ArrayLike, players: Sequence[Player]) -> Odds:
+    def options(self, scenes: Records, indexes: ArrayLike, profiles: Records) -> Odds:
         """Each attacker's option in each of `scenes[indexes]`, as (scenes, 5) arrays."""
-        return self._run_nets(self._describe(scenes, indexes, players), (-1, ON_COURT))
+        return self._run_nets(self._describe(scenes, indexes, profiles), (-1, ON_COURT))
 
     def spots(
-        self, scenes: Records, indexes: ArrayLike, slots: ArrayLike, xy: ArrayLike, players: Sequence[Player]
+        self, scenes: Records, indexes: ArrayLike, slots: ArrayLike, xy: ArrayLike, profiles: Records
     ) -> Odds:
         """For each of `scenes[indexes]`, a pass that the attacker in `slots` catches and shoots at `xy`."""
-        return self._run_nets(self._describe(scenes, indexes, players, slots, np.reshape(xy, (-1, 2))), (-1,))
+        return self._run_nets(
+            self._describe(scenes, indexes, profiles, slots, np.reshape(xy, (-1, 2))), (-1,)
+        )
 
     def _run_nets(self, features: Floats, shape: tuple[int, ...]) -> Odds:
         p_pass = np.maximum(self._models.pass_net(features)[:, 0], features[:, IS_HANDLER])

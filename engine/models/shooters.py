@@ -51,3 +51,16 @@ def zone_skills(player: Player) -> list[float]:
 def profiles_of(players: Sequence[Player]) -> Records:
     """A `PROFILE` for each player. An unknown player is the league's average."""
     return np.array([(player.height or LEAGUE_HEIGHT, zone_skills(player)) for player in players], PROFILE)
+
+
+class Shooters:
+    """Follows the players of one game. Training and the live engine both get their profiles here."""
+
+    def __init__(self, court: str) -> None:
+        self._profiles = profiles_of([])
+
+    def follow(self, readings: Records, scenes: Records, players: Sequence[Player]) -> Records:
+        """A `PROFILE` for each of the game's next readings, by side and slot."""
+        if len(players) > len(self._profiles):
+            self._profiles = np.concatenate([self._profiles, profiles_of(players[len(self._profiles) :])])
+        return self._profiles.take(scenes["player"]) if len(scenes) else np.zeros((0, 2, 5), PROFILE)

@@ -59,12 +59,12 @@ class AdviceValuer:
 
     def _states(self, batch: Batch, moments: Records, due: list[int]) -> Floats:
         options = np.array([self._options(batch, index) for index in due], np.float32)
-        return self._observer.states(batch.scenes, moments, due, options, batch.players)
+        return self._observer.states(batch.scenes, moments, due, options, batch.profiles)
 
     def _options(self, batch: Batch, index: int) -> Any:
         if self._ticks_have_odds and index in batch.ticks:
             return [(option.p_pass, option.p_make, option.value) for option in batch.ticks[index].eav]
-        return self._observer.options(batch.scenes, [index], batch.players)[0]
+        return self._observer.options(batch.scenes, [index], batch.profiles)[0]
 
     def _advise_handlers(
         self, batch: Batch, moments: list[Moment], indexes: list[int], states: Floats

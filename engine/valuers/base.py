@@ -21,6 +21,7 @@ class Batch:
     stamps: list[Stamp] = field(default_factory=list)  # of each reading
     events: list[list[Event]] = field(default_factory=list)  # for each reading; a TICK's first is its `Tick`
     ticks: dict[int, Tick] = field(default_factory=dict)  # by the index of the reading
+    profiles: Records = field(init=False)  # PROFILE, by reading, side and slot: the first valuer fills it
     # Where a tick has `double`: the value of doubling off each of the handler's teammates.
     q_leave: dict[int, list[float]] = field(default_factory=dict)
 

@@ -45,7 +45,7 @@ def action_values(odds: OptionOdds, batch: Batch) -> dict[int, list[ActionValue]
     ]
     if not indexes:
         return {}
-    p_pass, p_make, value = odds.options(batch.scenes, indexes, batch.players)
+    p_pass, p_make, value = odds.options(batch.scenes, indexes, batch.profiles)
     players, codes = batch.players, batch.scenes["player"]
     return {
         index: [

@@ -103,7 +103,7 @@ class SpaceValuer:
     def _throw(self, batch: Batch, leads: list[Lead]) -> None:
         """Ask the pass net about all of a batch's passes at once."""
         holes, worths, indexes, cutters, spots = zip(*leads, strict=True)
-        odds = self._pass_net(self._describe(batch.scenes, indexes, batch.players, cutters, spots))
+        odds = self._pass_net(self._describe(batch.scenes, indexes, batch.profiles, cutters, spots))
         for hole, worth, p_pass in zip(holes, worths, odds[:, 0].tolist(), strict=True):
             hole.p_pass, hole.points = _trim(p_pass), _trim(p_pass * worth)
 

@@ -141,11 +141,11 @@ def describe_states(
         for slot in range(ON_COURT):
             attacker = state.attackers[0 if slot == scene.handler else slot + (slot < scene.handler)]
             describe_attacker(attacker, court.hoop_x, scene, slot, side)
-            value, profile = options[row, slot, 2], profiles[scene.player[OFFENSE, slot]]
+            value, profile = options[row, slot, 2], profiles[indexes[row], OFFENSE, slot]
             attacker.p_pass, attacker.is_three = options[row, slot, 0] - 1, value == 3
             attacker.shot_points = options[row, slot, 1] * value - 1
             attacker.height = (profile.height - USUAL_HEIGHT) / HEIGHT_SPREAD
             attacker.rim_skill, attacker.three_skill = profile.skill[RIM], profile.skill[THREE]
-            defender, profile = state.defenders[slot], profiles[scene.player[DEFENSE, slot]]
+            defender, profile = state.defenders[slot], profiles[indexes[row], DEFENSE, slot]
             describe_defender(defender, court.hoop_x, scene, slot, side)
             defender.height = (profile.height - USUAL_HEIGHT) / HEIGHT_SPREAD

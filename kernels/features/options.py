@@ -59,7 +59,8 @@ def describe_options(
     """
     rows_per_scene = len(options) // max(len(indexes), 1)
     for row in range(len(options)):
-        option, scene = options[row], scenes[indexes[row // rows_per_scene]]
+        index = indexes[row // rows_per_scene]
+        option, scene = options[row], scenes[index]
         slot = slots[row] if len(slots) else row % rows_per_scene
         if scene.handler == NOBODY or scene.player[OFFENSE, slot] == NOBODY:
             continue
@@ -79,7 +80,7 @@ def describe_options(
                 spot_y = run_on(y, scene.velocity[OFFENSE, slot, 1] * lead, court.half_width - SIDELINE_ROOM)
             describe_threat(option, scene, slot, spot_x, spot_y)
         option.spot_value = 3 if beyond_arc(court, spot_x, spot_y) > 0 else 2
-        describe_spot(option, court, profiles[scene.player[OFFENSE, slot]], spot_x, spot_y)
-        describe_pressure(option, court, scene, profiles, slot, x, y, lead)
+        describe_spot(option, court, profiles[index, OFFENSE, slot], spot_x, spot_y)
+        describe_pressure(option, court, scene, profiles, index, slot, x, y, lead)
         for column in range(FIRST_DIMINISHING, features.shape[1]):
             features[row, column] = math.log1p(features[row, column] / FAINT) / math.log1p(1 / FAINT)

@@ -57,5 +57,5 @@ DIMINISHING = PRESSURE + THREAT
 FEATURES = (*dict.fromkeys(PAPER_SHOT + PAPER_PASS + SPOT + SHOOTER + PASSING + OBSTACLES), *DIMINISHING)
 OPTION = np.dtype([(name, "f4") for name in FEATURES])
 
-# What is known of a player before the game. Skill is in log-odds above the league, by zone.
+# What is known of a player at one instant. Skill is in log-odds above the league, by zone.
 PROFILE = np.dtype([("height", "f4"), ("skill", "f4", (len(ZONES),))])

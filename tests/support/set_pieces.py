@@ -7,8 +7,9 @@ import numpy as np
 from weakside.engine.matchup import Player
 from weakside.engine.models.features import OptionOdds
 from weakside.engine.models.sets import load_models
+from weakside.engine.models.shooters import Shooters
 from weakside.kernels.court import COURTS
-from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, SCENE
+from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, READING, SCENE, STOPPAGE
 
 HOOP = np.array([-COURTS["nba"].hoop_x, 0.0])
 PLAYERS = [Player(f"{side}{slot}") for side in "od" for slot in range(5)]
@@ -48,4 +49,7 @@ def without(scenes, side, slot):
 def odds_of(scenes, players=PLAYERS, models="default", court="nba"):
     """p_pass, p_make and value, each with a row for a scene and a column for an attacker."""
     scenes = np.concatenate(scenes, dtype=SCENE) if isinstance(scenes, list) else scenes
-    return OptionOdds(court, load_models(models)).options(scenes, range(len(scenes)), players)
+    readings = np.zeros(len(scenes), READING)
+    readings["kind"] = STOPPAGE  # so that no scene teaches anything about the players in the next
+    profiles = Shooters(court).follow(readings, scenes, players)
+    return OptionOdds(court, load_models(models)).options(scenes, range(len(scenes)), profiles)

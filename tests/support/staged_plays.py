@@ -7,6 +7,7 @@ from weakside.engine.matchup import Matchup, Player, Team
 from weakside.engine.models.sets import load_models
 from weakside.engine.play_events import PlayEvents
 from weakside.engine.valuers.actions import Actions
+from weakside.engine.valuers.shooters import ShooterValuer
 from weakside.engine.valuers.space import SpaceValuer
 from weakside.kernels.records import NOBODY, READING, SCENE, STOPPAGE, TICK
 
@@ -69,7 +70,7 @@ def valued(scenes, court="nba", restart_at=None):
     plays = PlayEvents(matchup, [Player(name) for name in [*NAMES, "sub"]])
     events, states = [], None
     for part in (slice(restart_at), slice(restart_at, None))[: 2 if restart_at else 1]:
-        valuers = SpaceValuer(matchup, models), Actions(matchup)
+        valuers = ShooterValuer(matchup, models), SpaceValuer(matchup, models), Actions(matchup)
         batch = plays.batch_of(readings[part], scenes[part])
         for number, valuer in enumerate(valuers):
             if states:

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from weakside.engine.matchup import Player
 from weakside.engine.models.advice import MATES
 from weakside.engine.models.advice_inputs import TEAMMATES
-from weakside.engine.models.shooters import LEAGUE_HEIGHT, LEAGUE_RATE, profiles_of
+from weakside.engine.models.shooters import LEAGUE_HEIGHT, LEAGUE_RATE
 from weakside.kernels.court import COURTS, LONG, MID_ENDS, RIM_ENDS, SHORT_ENDS, THREE
 from weakside.kernels.records import OFFENSE, ON_COURT, TICK, Floats
 from weakside.training.corpus import TrackedGame
@@ -72,14 +72,13 @@ def rows_of(game: TrackedGame, readings: NDArray[np.intp]) -> Floats:
     cells = np.floor(x + DEPTH).clip(0, DEPTH - 1) * WIDTH + np.floor(y + WIDTH / 2).clip(0, WIDTH - 1)
 
     rates = np.array(LEAGUE_RATE)
-    shooting = 1 / (1 + (1 - rates) / rates * np.exp(-profiles_of(game.players)["skill"]))
+    shooting = 1 / (1 + (1 - rates) / rates * np.exp(-game.profiles["skill"][readings, OFFENSE]))
     x, y = x[:, :ON_COURT], y[:, :ON_COURT]
     zone = np.searchsorted([RIM_ENDS, SHORT_ENDS, MID_ENDS], np.hypot(x + COURT.hoop_x, y)).clip(max=LONG)
-    shooters = now["player"][:, OFFENSE][every, order[:, :ON_COURT]]
     mates = now["xy"][:, OFFENSE][every, np.array(TEAMMATES)[now["handler"]]]
     columns = [
         cells,
-        shooting[shooters[..., None], np.where(beyond_arc(x, y) > 0, THREE, zone)],
+        shooting[every[..., None], order[:, :ON_COURT, None], np.where(beyond_arc(x, y) > 0, THREE, zone)],
         np.nan_to_num(np.column_stack([now["shot_clock"], now["game_clock"]]), nan=0.0),
         sizes.reshape(len(now), -1, 2)[every, order],
         now["period"].clip(1, QUARTERS) - 1,

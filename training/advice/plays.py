@@ -108,9 +108,9 @@ class Plays:
         )
 
     def _states(self, rows: Indexes) -> Floats:
-        scenes, players = self.game.scenes, self.game.players
-        options = self._observer.options(scenes, rows, players)
-        return self._observer.states(scenes, self._moments, rows, options, players)
+        scenes, profiles = self.game.scenes, self.game.profiles
+        options = self._observer.options(scenes, rows, profiles)
+        return self._observer.states(scenes, self._moments, rows, options, profiles)
 
 
 def mate_of(slot: NDArray[np.integer], handler: NDArray[np.integer]) -> Indexes:

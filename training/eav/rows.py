@@ -42,7 +42,7 @@ def zone_of(distance: pl.Expr, value: pl.Expr) -> pl.Expr:
 
 def options(game: TrackedGame, indexes: Indexes, slots: Indexes) -> pl.DataFrame:
     """The row of the attacker in each of `slots`, at each of the readings `indexes`."""
-    features = Describer(game.matchup.court, frozen=False)(game.scenes, indexes, game.players)
+    features = Describer(game.matchup.court, frozen=False)(game.scenes, indexes, game.profiles)
     chosen = features[np.arange(len(indexes)) * ON_COURT + slots]
     return pl.DataFrame(dict(zip(FEATURES, chosen.T, strict=True))).with_columns(
         reading=pl.Series(indexes),
