@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from weakside.engine.events import Hole, Opportunity, Shot
 from weakside.kernels.court import COURTS
 
 RIM_REACH = 6.0  # ft from the hoop: layups and dunks, as tracked at the release
@@ -38,3 +39,11 @@ def spot_of(court_name: str, x: float, y: float) -> Spot:
     if angle < ELBOW_ANGLE and distance < court.arc_radius - LONG_RANGE:
         return Spot(f"{side} elbow", f"at the {side} elbow")
     return Spot(f"{side} wing", f"on the {side} wing")
+
+
+def attack_frame(event: Shot | Opportunity | Hole) -> tuple[float, float]:
+    return -event.attack_direction * event.x, -event.attack_direction * event.y
+
+
+def spot_at(court: str, event: Shot | Opportunity | Hole) -> Spot:
+    return spot_of(court, *attack_frame(event))

@@ -109,7 +109,7 @@ def tracked(game: Game, rate: float, forest: Records) -> TrackedGame:
     spans = readings["kind"] != TICK
     told = PlayEvents(game.matchup, tracker.players).batch_of(readings[spans], scenes[spans])
     links = join_log([event for events in told.events for event in events], game.play_by_play)
-    check_fit(links.counts)
+    check_fit(links)
     return TrackedGame(
         game.id, game.matchup, tracker.players, rate, readings, scenes, game.play_by_play, links
     )

@@ -32,13 +32,13 @@ def advised_seconds(analysis: Analysis) -> pl.DataFrame:
 
 def half_court_possessions(analysis: Analysis, seconds: pl.DataFrame) -> pl.DataFrame:
     """Those whose end is known, with their `ending`, and whether they were `doubled`."""
-    last_shots = analysis.table("shots").sort("time").group_by(POSSESSION).agg(pl.col("value").last())
+    last_shots = analysis.table("shots").group_by(POSSESSION).agg(pl.col("value").last())
     doubled = analysis.table("double_teams").select(POSSESSION).unique().with_columns(doubled=True)
     outcome, kind = pl.col("outcome"), pl.col("value").replace_strict({2: "Two ", 3: "Three "}, default=None)
     others = outcome.replace_strict({"free_throws": "Free throws", "turnover": "Turnover"}, default=None)
     return (
         analysis.with_defense(analysis.table("possessions"))
-        .filter(outcome != "cut")
+        .filter(~outcome.is_in(["cut", "unknown"]))
         .join(seconds, on=POSSESSION, how="semi")
         .join(last_shots, on=POSSESSION, how="left")
         .join(doubled, on=POSSESSION, how="left")

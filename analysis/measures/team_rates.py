@@ -5,11 +5,11 @@ from functools import lru_cache
 import polars as pl
 import polars.selectors as cs
 
+from weakside.analysis.possessions import LASTING_HOLE_SECONDS, PLAYED_OUT
 from weakside.analysis.tables.read import Analysis
 
 POSSESSION = ["game_id", "possession"]
 KINDS = ("shot", "pass")
-LASTING_SECONDS = 1.0  # most holes close before anyone could use them
 
 
 def ratio(part: pl.Expr | str, whole: pl.Expr | str) -> pl.Expr:
@@ -31,55 +31,74 @@ def opportunity_counts() -> list[pl.Expr]:
 
 
 def scored_shots(analysis: Analysis) -> pl.DataFrame:
-    """Field-goal attempts with their `points` and `expected` points.
-
-    Where a game has play-by-play, a shot that the scorer did not record is left out: it was a miss with a
-    shooting foul, came after the whistle, or was no shot.
-    """
-    logged = pl.col("outcome_source") != "tracking"
-    return (
-        analysis.table("shots")
-        .filter(logged | ~logged.any().over("game_id"))
-        .with_columns(points=pl.col("value") * pl.col("made"), expected=pl.col("value") * pl.col("p_make"))
+    """Field-goal attempts with their `points` and, if they were tracked, their `expected` points."""
+    value = pl.col("value")
+    return analysis.table("shots").with_columns(
+        points=value * pl.col("made"), expected=value * pl.col("p_make")
     )
 
 
 @lru_cache(maxsize=1)
 def ledger(analysis: Analysis) -> pl.DataFrame:
-    """A row for each possession, whose numeric columns can be summed."""
-    lost = pl.col("delta").filter("missed")
+    """A row for each possession, whose numeric columns can be summed.
+
+    What the scorer has outside every tracked possession is in one more row for each team and game.
+    """
+    owner = [*POSSESSION, "team_id"]
+    shots = scored_shots(analysis)
+    throws = analysis.table("free_throws").with_columns(points=pl.col("made").cast(pl.Int64))
+    outside = pl.concat(
+        each.filter(pl.col("possession").is_null()).select(*owner, "points") for each in (shots, throws)
+    )
+    rows = pl.concat(
+        [
+            analysis.table("possessions").select(
+                *owner, "points", played_out=pl.col("outcome").is_in(PLAYED_OUT)
+            ),
+            outside.group_by(owner).agg(pl.sum("points")).with_columns(played_out=False),
+        ]
+    )
     parts = [
         analysis.table("opportunities")
-        .group_by(POSSESSION)
-        # A possession can be ended only once, so only its best missed chance was there for the taking.
-        .agg(*opportunity_counts(), left=lost.max().clip(lower_bound=0), left_summed=lost.sum()),
-        scored_shots(analysis)
-        .group_by(POSSESSION)
-        .agg(pl.sum("made", "expected"), shots=pl.len(), field_points=pl.sum("points")),
-        analysis.table("holes").group_by(POSSESSION).agg(holes=(pl.col("lifetime") >= LASTING_SECONDS).sum()),
+        .group_by(owner)
+        # A possession can be ended only once, so only its best missed opportunity was there for the taking.
+        .agg(*opportunity_counts(), left=pl.col("cost").filter("missed").max()),
+        shots.group_by(owner).agg(
+            pl.sum("made"),
+            shots=pl.len(),
+            field_points=pl.sum("points"),
+            tracked_shots=pl.count("expected"),
+            tracked_expected=pl.sum("expected"),
+        ),
+        analysis.table("holes").group_by(owner).agg(holes=(pl.col("lifetime") >= LASTING_HOLE_SECONDS).sum()),
     ]
-    rows = analysis.with_defense(analysis.table("possessions").select(*POSSESSION, "team_id", "points"))
     for part in parts:
-        rows = rows.join(part, on=POSSESSION, how="left", maintain_order="left")
-    return rows.with_columns(cs.numeric().fill_null(0))
+        rows = rows.join(part, on=owner, how="left", nulls_equal=True, maintain_order="left")
+    counts = (cs.numeric() - cs.by_name("possession")).fill_null(0)
+    return analysis.with_defense(rows.with_columns(counts, pl.col("played_out").fill_null(False)))
 
 
 def rates(possessions: pl.DataFrame, *by: str) -> pl.DataFrame:
-    """Rows of the ledger summed for each group, with rates per 100 possessions and per shot."""
-    summed = (cs.numeric() - cs.by_name("possession", *by)).sum()
-    totals = (summed, pl.len().alias("possessions"), pl.n_unique("game_id").alias("games"))
-    per_100 = ("points", "opportunities", "shot_opportunities", "pass_opportunities", "left", "left_summed")
-    return (
-        (possessions.group_by(by).agg(totals).sort(by) if by else possessions.select(totals))
-        .with_columns(
-            opportunities=pl.col("shot_opportunities") + pl.col("pass_opportunities"),
-            missed=pl.col("shot_missed") + pl.col("pass_missed"),
-        )
-        .with_columns(
-            *((100 * ratio(name, "possessions")).alias(f"{name}_per_100") for name in (*per_100, "holes")),
-            *(ratio(f"{kind}_missed", f"{kind}_opportunities").alias(f"{kind}_mor") for kind in KINDS),
-            mor=ratio("missed", "opportunities"),
-            expected_per_shot=ratio("expected", "shots"),
-            points_per_shot=ratio("field_points", "shots"),
-        )
+    """Rows of the ledger summed for each group, with rates per shot and per 100 possessions.
+
+    The totals have everything. `possessions`, and the rates per 100, have only those that were played out.
+    """
+    per_100 = ("points", "opportunities", "shot_opportunities", "pass_opportunities", "left", "holes")
+    totals = (
+        (cs.numeric() - cs.by_name("possession", *by)).sum(),
+        pl.sum("played_out").alias("possessions"),
+        pl.n_unique("game_id").alias("games"),
+        (100 * pl.col(per_100).filter("played_out").mean()).name.suffix("_per_100"),
+    )
+    possessions = possessions.with_columns(
+        opportunities=pl.col("shot_opportunities") + pl.col("pass_opportunities"),
+        missed=pl.col("shot_missed") + pl.col("pass_missed"),
+    )
+    quality = ratio("tracked_expected", "tracked_shots")
+    return (possessions.group_by(by).agg(totals).sort(by) if by else possessions.select(totals)).with_columns(
+        *(ratio(f"{kind}_missed", f"{kind}_opportunities").alias(f"{kind}_mor") for kind in KINDS),
+        mor=ratio("missed", "opportunities"),
+        expected=(quality * pl.col("shots")).fill_null(0),  # an untracked shot is taken to be like the rest
+        expected_per_shot=quality,
+        points_per_shot=ratio("field_points", "shots"),
     )

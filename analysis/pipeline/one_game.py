@@ -15,7 +15,7 @@ from weakside import feeds
 from weakside.analysis.pipeline.code_digest import code_digest
 from weakside.analysis.pipeline.game_cache import StoredGame
 from weakside.analysis.pipeline.safe_output import digest_of
-from weakside.analysis.play_by_play.corrections import Corrections
+from weakside.analysis.play_by_play.corrections import with_log
 from weakside.analysis.tables.build import Provenance, Tables, game_tables
 from weakside.engine.engine import LARGEST_BATCH, Engine
 from weakside.engine.errors import WeaksideError
@@ -95,7 +95,8 @@ def analyze_game(
         events += engine.feed(game.frames[start : start + LARGEST_BATCH])
     events += engine.finish()
     log = game.play_by_play if given_log is None else given_log
-    corrections = None if log is None else Corrections(events, with_teams(log, matchup))
+    if log is not None:
+        events = with_log(events, with_teams(log, matchup))
 
     provenance = Provenance(
         source=path.name,
@@ -107,7 +108,6 @@ def analyze_game(
         coverage=_coverage(game),
         frames_dropped=sum(game.dropped.values()),
         dropped_reasons=game.dropped,
-        log=corrections.counts if corrections else None,
     )
     stored = StoredGame(
         game_id=game.id,
@@ -119,8 +119,6 @@ def analyze_game(
         extras_digest=settings.extras_digest(given_log),
     )
     tables = game_tables(game.id, matchup, events, provenance, game.actions)
-    if corrections:
-        corrections.mark(tables)
     return stored, tables, events
 
 

@@ -1,55 +1,90 @@
-"""The scorer's outcomes and points, put in place of those read from tracking."""
+"""The scorer's log as `correction` events, and back.
 
-from collections.abc import Sequence
+A correction is keyed by its instant and its place among that instant's entries. So the same play has the same
+key in any format, and an edit changes only the entries of its own second.
+"""
 
-import polars as pl
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
 
-from weakside.analysis.play_by_play.join import Counts, join_log
-from weakside.analysis.tables.build import Tables
+from msgspec.structs import astuple, replace
+
+from weakside.analysis.play_by_play import join
 from weakside.engine.errors import WeaksideError
-from weakside.engine.events import Event, FreeThrow, Possession, Shot
+from weakside.engine.events import Correction, Event, Shot
+from weakside.engine.events.scorer import ScorerEntry
+
+if TYPE_CHECKING:
+    import polars as pl
 
 FEWEST_SHOTS, LEAST_MATCHED = 10, 1 / 3  # a game's own log matches nine shots in ten
 
 
-class Corrections:
-    """Corrects `events` in place, remembering what tracking had said."""
-
-    def __init__(self, events: Sequence[Event], log: pl.DataFrame) -> None:
-        links = join_log(events, log)
-        self.counts = links.counts
-        check_fit(links.counts)
-        self._tracked: dict[str, dict[int, bool]] = {"shots": {}, "free_throws": {}}
-        for event in events:
-            if isinstance(event, Shot | FreeThrow):
-                table = "shots" if isinstance(event, Shot) else "free_throws"
-                entry = getattr(links, table).get(event.id)
-                if entry and entry.made is not None:
-                    self._tracked[table][event.id], event.made = event.made, entry.made
-                    if isinstance(event, Shot):
-                        event.value = entry.value or event.value
-            elif isinstance(event, Possession) and event.phase == "end" and event.id in links.possessions:
-                outcome, event.points = links.possessions[event.id]
-                # Where the log has no ending, tracking's stands, unless it was a score that never was.
-                event.outcome = outcome or (
-                    None if event.outcome in ("made", "free_throws") else event.outcome
-                )
-
-    def mark(self, tables: Tables) -> None:
-        """Fill in `made_tracked` and `outcome_source` in the tables of the corrected events."""
-        for name, tracked in self._tracked.items():
-            seen = pl.col("id").replace_strict(tracked, default=None, return_dtype=pl.Boolean)
-            tables[name] = tables[name].with_columns(
-                made_tracked=seen.fill_null(pl.col("made")),
-                outcome_source=pl.when(seen.is_null())
-                .then("outcome_source")
-                .otherwise(pl.lit("play_by_play")),
-            )
+def entries_of(play_by_play: "pl.DataFrame") -> list[ScorerEntry]:
+    """A log's entries, in order of play."""
+    return [ScorerEntry(*entry[1:]) for entry in join.entries_of(play_by_play)]
 
 
-def check_fit(counts: Counts) -> None:
+def corrections_for(entries: Sequence[ScorerEntry], events: Sequence[Event]) -> list[Correction]:
+    """What to append to a game's events, ticks or not, for them to say what this log says.
+
+    They are stamped like the last event, and the caller numbers them.
+    """
+    check_fit(join.join(events, _numbered(entries)))
+    wanted: dict[str, ScorerEntry] = {}
+    for (period, clock), group in groupby(entries, lambda entry: (entry.period, entry.game_clock)):
+        wanted |= {f"{period}/{clock:g}/{place}": entry for place, entry in enumerate(group)}
+    held = _held(events)
+    time, period, clock = (
+        (events[-1].time, events[-1].period, events[-1].game_clock) if events else (0, None, None)
+    )
+    return [
+        Correction(
+            time=time, period=period, game_clock=clock, possession=None, key=key, entry=wanted.get(key)
+        )
+        for key in held | wanted
+        if held.get(key) != wanted.get(key)
+    ]
+
+
+def with_log(events: Sequence[Event], play_by_play: "pl.DataFrame") -> list[Event]:
+    """A finished game's events, with its log's corrections before its `end`."""
+    tail = [*corrections_for(entries_of(play_by_play), events), events[-1]]
+    return [*events[:-1], *(replace(event, seq=seq) for seq, event in enumerate(tail, events[-1].seq))]
+
+
+def log_in(events: Iterable[Event]) -> list[join.Entry]:
+    """The log as a game's corrections leave it."""
+    held = sorted(
+        _held(events).items(), key=lambda item: (item[1].period, -item[1].game_clock, len(item[0]), item[0])
+    )
+    return _numbered([entry for _, entry in held])
+
+
+def _held(events: Iterable[Event]) -> dict[str, ScorerEntry]:
+    latest = {event.key: event.entry for event in events if isinstance(event, Correction)}
+    return {key: entry for key, entry in latest.items() if entry}
+
+
+def _numbered(entries: Iterable[ScorerEntry]) -> list[join.Entry]:
+    """A rebound that does not say whose it was is told by the miss before it."""
+    numbered, shooting = [], None
+    for order, given in enumerate(entries):
+        entry = join.Entry(order, *astuple(given))
+        if entry.kind in ("shot", "free_throw"):
+            shooting = entry.team_id
+        elif entry.kind == "rebound" and entry.detail is None:
+            entry = entry._replace(detail="offensive" if entry.team_id == shooting else "defensive")
+        numbered.append(entry)
+    return numbered
+
+
+def check_fit(links: join.Links) -> None:
     """A log that does not fit would quietly take the points out of every possession."""
-    possible = counts.shots_matched + min(counts.shots_only_tracked, counts.shots_only_logged)
+    counts = links.counts
+    denied = counts.shots_only_tracked - sum(isinstance(event, Shot) for event in links.awaited)
+    possible = counts.shots_matched + min(denied, counts.shots_only_logged)
     if possible >= FEWEST_SHOTS and counts.shots_matched < LEAST_MATCHED * possible:
         raise WeaksideError(
             f"the play-by-play fits only {counts.shots_matched} of {possible} shots: it is another game's, "

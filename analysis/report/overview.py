@@ -41,19 +41,15 @@ def _figures(totals: dict[str, float], team_games: int, title: str) -> Stats:
 
     shot_mor, pass_mor = (number(totals[name], ".0%") for name in ("shot_mor", "pass_mor"))
     stats = [
-        Stat(each("points"), "points", f"in {each('possessions')} possessions"),
-        Stat(each("field_points"), "from tracked shots", f"{each('expected', '.1f')} expected"),
+        Stat(each("points"), "points", f"{number(totals['points_per_100'], '.0f')} per 100 possessions"),
+        Stat(each("field_points"), f"from {each('shots')} shots", f"{each('expected', '.1f')} expected"),
         Stat(
             each("opportunities"),
             "opportunities",
             f"{each('shot_opportunities')} to shoot, {each('pass_opportunities')} to pass",
         ),
         Stat(number(totals["mor"], ".0%"), "of them missed", f"shot {shot_mor}, pass {pass_mor}"),
-        Stat(
-            each("left", ".1f"),
-            "points left on the table",
-            f"{each('left_summed', '.1f')} by the paper's sum",
-        ),
+        Stat(each("left", ".1f"), "points left on the table", "by each possession's dearest miss"),
     ]
     return Stats(stats, title)
 
@@ -79,7 +75,9 @@ def _cautions(games: pl.DataFrame) -> list[str]:
     cautions = games["caveat"].drop_nulls().unique().sort().to_list()
     coverage = games.select(pl.mean("coverage")).item()
     if coverage is not None and coverage < WHOLE_GAME:
-        cautions.append(f"The tracking covers {coverage:.0%} of the game clock; every count is of that part.")
+        cautions.append(
+            f"The tracking covers {coverage:.0%} of the game clock; only the scorer counts the rest."
+        )
     if without := games["log_shots_matched"].null_count():
         which = "There is" if without == len(games) else f"For {without} of the games there is"
         cautions.append(f"{which} no play-by-play, so makes and points were read from the ball's track.")

@@ -26,7 +26,8 @@ def team_games(analysis: Analysis) -> tuple[pl.DataFrame, str]:
 
 def expected_against_actual(analysis: Analysis) -> list[Chart]:
     if len(analysis.games) == 1:
-        shots = scored_shots(analysis).with_columns(team=analysis.team_name()).sort("team", "time")
+        shots = scored_shots(analysis).drop_nulls("expected").with_columns(team=analysis.team_name())
+        shots = shots.sort("team", "time")
         teams = shots.partition_by("team_id")
         top = max((max(rows["points"].sum(), rows["expected"].sum()) for rows in teams), default=0)
         return [_running(rows, 1.05 * float(top)) for rows in teams]
@@ -76,7 +77,10 @@ def _running(shots: pl.DataFrame, top: float) -> Chart:
         totals = [0, *shots[column].cum_sum()]
         axes.step(range(len(totals)), totals, where="post", color=colour, linewidth=2, label=label)
     axes.set(
-        xlabel="Shots, in order", ylabel="Points from the field", xlim=(0, len(shots) + 1), ylim=(0, top)
+        xlabel="Tracked shots, in order",
+        ylabel="Points from the field",
+        xlim=(0, len(shots) + 1),
+        ylim=(0, top),
     )
     axes.locator_params(integer=True)
     axes.legend(loc="upper left", reverse=True)

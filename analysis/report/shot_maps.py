@@ -19,7 +19,7 @@ MISSED = "Where the open player stood, at the peak of each missed opportunity."
 
 
 def section(analysis: Analysis) -> Section | None:
-    shots = scored_shots(analysis).with_columns(team=analysis.team_name())
+    shots = scored_shots(analysis).drop_nulls("expected").with_columns(team=analysis.team_name())
     if shots.is_empty():
         return None
     missed = analysis.table("opportunities").filter("missed")
@@ -73,7 +73,7 @@ def _draw_worth(axes: Axes, cells: pl.DataFrame) -> None:
 
 def _summary(shots: pl.DataFrame) -> str:
     expected, points = shots.select(pl.mean("expected", "points")).row(0)
-    return f"{len(shots):,} shots, worth {expected:.2f} each; they scored {points:.2f}"
+    return f"{len(shots):,} tracked shots, worth {expected:.2f} each; they scored {points:.2f}"
 
 
 def _all_shots(analysis: Analysis, shots: pl.DataFrame) -> Chart:

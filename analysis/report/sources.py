@@ -32,7 +32,7 @@ def section(analysis: Analysis) -> Section:
         Column("possessions", "Possessions", "d"),
         Column("opportunities", "Opportunities", "d"),
         Column("log_shots_matched", "Shots matched to play-by-play", "d"),
-        Column("log_shots_only_tracked", "Only in tracking", "d", "Left out of expected and actual points"),
+        Column("log_shots_only_tracked", "Only in tracking", "d", "These count nowhere"),
         Column("log_shots_only_logged", "Only in play-by-play", "d"),
     ]
     models = ", ".join(games["models"].drop_nulls().unique().sort()) or "not recorded"

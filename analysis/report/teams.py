@@ -9,9 +9,6 @@ from weakside.analysis.report.blocks import Block, Chart, Column, Section, Table
 from weakside.analysis.report.clouds import ENOUGH_POSSESSIONS, team_cloud
 from weakside.analysis.tables.read import Analysis
 
-FEWEST_TO_SPREAD = 20  # team-games, for their distribution to have a shape
-ONCE, SUMMED = "Best missed chance of each possession", "Every missed chance, as in the paper"
-
 
 def named_rates(analysis: Analysis, column: str) -> pl.DataFrame:
     """The ledger's rates for each team, as offense (`team_id`) or defense (`defense_id`)."""
@@ -24,7 +21,7 @@ def named_rates(analysis: Analysis, column: str) -> pl.DataFrame:
 
 def team_table(name: str, title: str, teams: pl.DataFrame, columns: list[Column]) -> Table:
     small = f" Teams in italics have fewer than {ENOUGH_POSSESSIONS}." * teams["small_sample"].any()
-    caption = f"Rates are per 100 tracked possessions.{small}"
+    caption = f"Rates are per 100 possessions whose end is known.{small}"
     return Table(
         name, title, teams.sort("small_sample", maintain_order=True), columns, caption, faint="small_sample"
     )
@@ -58,14 +55,11 @@ def section(analysis: Analysis) -> Section | None:
         blocks.append(_taken_and_missed(teams))
         blocks.append(_left_by_team(teams))
     blocks += [_table(teams), *scoring.expected_against_actual(analysis)]
-    team_games, which = scoring.team_games(analysis)
-    if len(team_games) >= FEWEST_TO_SPREAD:
-        blocks.append(_potential(team_games, which))
     if len(teams) > 2:
         blocks.append(_left_by_team(teams))
     return Section(
         "Teams",
-        "Strategy is how many good chances an offense creates; execution is how many of them it takes, "
+        "Strategy is how many opportunities an offense creates; execution is how many of them it takes, "
         "and whether the shots then fall.",
         blocks,
     )
@@ -83,8 +77,7 @@ def _table(teams: pl.DataFrame) -> Table:
         Column("pass_mor", "Pass MOR", ".0%"),
         Column("expected_per_shot", "Expected per shot", ".2f"),
         Column("points_per_shot", "Scored per shot", ".2f"),
-        Column("left_per_100", "Left per 100", ".1f", ONCE),
-        Column("left_summed_per_100", "Left per 100, summed", ".1f", SUMMED),
+        Column("left_per_100", "Left per 100", ".1f", "The cost of each possession's dearest miss"),
     ]
     rows = teams.sort("opportunities_per_100", descending=True, maintain_order=True)
     return team_table("teams", "Offense", rows, columns)
@@ -107,45 +100,12 @@ def _taken_and_missed(teams: pl.DataFrame) -> Chart:
 
 def _left_by_team(teams: pl.DataFrame) -> Chart:
     per_100 = (teams["games"] > 1).any() or len(teams) > 2
-    names = [name + "_per_100" * per_100 for name in ("left", "left_summed")]
-    teams = teams.sort(names[0], descending=True, maintain_order=True)
+    name = "left" + "_per_100" * per_100
+    teams = teams.with_columns(pl.col(name).fill_null(0)).sort(name, descending=True, maintain_order=True)
     drawn = charts.figure("half", max(220, 50 + 15 * len(teams)))
     axes = drawn.subplots()
     places = np.arange(len(teams))
-    once, summed = (teams[name] for name in names)
-    axes.barh(places, summed, 0.7, color=charts.FAINT, label="Every missed chance")
-    axes.barh(places, once, 0.7, color=charts.ORANGE, label="Once a possession")
-    for place, low, high in zip(places, once, summed, strict=True):
-        text = f"{low:.1f} / {high:.1f}"
-        axes.annotate(text, (max(low, high), place), (5, 0), textcoords="offset points", va="center", size=11)
+    axes.bar_label(axes.barh(places, teams[name], 0.7, color=charts.ORANGE), fmt="{:.1f}", padding=5)
     charts.bar_rows(axes, places.tolist(), teams["abbreviation"].to_list())
-    drawn.legend(loc="outside upper left", ncols=2, reverse=True)
-    caption = (
-        "A possession ends only once, so the first figure counts its best missed chance alone. "
-        "The second is the paper's plain sum."
-    )
+    caption = "A possession ends only once, so it counts for its dearest missed opportunity alone."
     return charts.chart(drawn, "Points left on the table" + ", per 100 possessions" * per_100, caption)
-
-
-def _potential(team_games: pl.DataFrame, which: str) -> Chart:
-    drawn = charts.figure("half", 500)
-    actual = team_games["field_points"].to_numpy()
-    series = {
-        "Scored": (actual, charts.BLUE),
-        "With the best missed chance of each possession": (
-            actual + team_games["left"].to_numpy(),
-            charts.ORANGE,
-        ),
-        "With every missed chance": (actual + team_games["left_summed"].to_numpy(), charts.FAINT),
-    }
-    bins = np.histogram_bin_edges([values for values, _ in series.values()], 24).tolist()
-    for axes, (label, (values, colour)) in zip(
-        drawn.subplots(3, sharex=True, sharey=True), series.items(), strict=True
-    ):
-        axes.hist(values, bins, color=colour, rwidth=0.9)
-        axes.axvline(values.mean(), color=charts.INK, linewidth=1)
-        axes.set(title=f"{label}: {values.mean():.1f}", ylabel="Games")
-        axes.grid(False, axis="x")
-    axes.set_xlabel("A team's points from the field in one game")
-    caption = f"What teams scored, and what taking their missed chances would have added.{which}"
-    return charts.chart(drawn, "Actual and potential points", caption)

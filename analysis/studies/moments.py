@@ -25,7 +25,7 @@ MOTION_FEATURES = ("came", "goes", "gains", "room_change")
 def gather_moments(game: StudiedGame, surveys: dict[str, pl.DataFrame]) -> pl.DataFrame:
     actions, passes = game.placed(game.actions), _passes(game)
     marked = np.concatenate(
-        [table["time"] for table in (game.actions, game.table("passes"), game.table("shots"))]
+        [table["time"].drop_nulls() for table in (game.actions, game.table("passes"), game.table("shots"))]
     )
     quiet = game.sampled[_seconds_from(game.timeline.time[game.sampled], marked) >= QUIET]
     others = {NULL: quiet, **_cues(game)}

@@ -73,7 +73,7 @@ def _outcomes(game: StudiedGame, rows: Array) -> dict[str, Array]:
             (wait <= SECONDS) & (np.append(events["possession"], NOBODY)[following] == possession)
         )
 
-    shots = game.table("shots").sort("time")
+    shots = game.table("shots").drop_nulls("x").sort("time")
     spots = shots["x"].to_numpy() + COURTS[game.court].hoop_x + 1j * shots["y"].to_numpy()
     defenders = np.append(game.at[:, DEFENSE], np.full((1, 5), np.nan), axis=0)
     room = abs(defenders[timeline.nearest(shots["time"].to_numpy())] - spots[:, None]).min(axis=1)

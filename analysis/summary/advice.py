@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from weakside.analysis.possessions import Trip
+from weakside.analysis.possessions import PossessionRecord
 from weakside.analysis.summary.shapes import AdviceLine, moments
 from weakside.analysis.words import counted, times
 from weakside.engine.events import Shot
@@ -10,8 +10,8 @@ from weakside.engine.events import Shot
 FEWEST_SHOTS = 5
 
 
-def shooting_advice(trips: list[Trip]) -> Iterator[AdviceLine]:
-    judged = [(shot, shot.decision.advice) for trip in trips for shot in trip.shots if shot.decision]
+def shooting_advice(records: list[PossessionRecord]) -> Iterator[AdviceLine]:
+    judged = [(shot, shot.decision.advice) for record in records for shot in record.shots if shot.decision]
     if len(judged) < FEWEST_SHOTS:
         return
     endorsed = [shot for shot, advice in judged if advice == "shoot"]
@@ -26,8 +26,8 @@ def shooting_advice(trips: list[Trip]) -> Iterator[AdviceLine]:
         yield AdviceLine("shoot_or_pass", text, f"of {len(judged)} shots", moments(map(_instant, passes)))
 
 
-def doubling_advice(trips: list[Trip]) -> Iterator[AdviceLine]:
-    judged = [double for trip in trips for double in trip.double_teams if double.advised is not None]
+def doubling_advice(records: list[PossessionRecord]) -> Iterator[AdviceLine]:
+    judged = [double for record in records for double in record.double_teams if double.advised is not None]
     if unwise := [double for double in judged if not double.advised]:
         text = f"Doubled {times(len(unwise))} when staying home was better"
         plays = moments((double.possession, double.start_time) for double in unwise)

@@ -1,12 +1,16 @@
 """Puts the summary together, for both teams and every window."""
 
 from collections.abc import Collection, Iterable
+from statistics import fmean
 
-from weakside.analysis.possessions import Trip, trips_of, windows_of
+from weakside.analysis.measures.points_account import PART_LABELS, points_account
+from weakside.analysis.possessions import PossessionRecord, Record, record_of
+from weakside.analysis.score_sheet import Line
 from weakside.analysis.summary.advice import doubling_advice, shooting_advice
 from weakside.analysis.summary.costs import defense_costs, offense_costs
 from weakside.analysis.summary.shapes import (
-    End,
+    AccountLine,
+    FloorEnd,
     Lineup,
     Moment,
     OnFloor,
@@ -16,11 +20,11 @@ from weakside.analysis.summary.shapes import (
     moments,
 )
 from weakside.analysis.summary.space import action_lines, hole_spots
+from weakside.analysis.summary.windows import Window, windows_of
 from weakside.analysis.words import Names
-from weakside.engine.events import Event, Shot, Tick
+from weakside.engine.events import Event, Tick
 from weakside.engine.matchup import Matchup
 
-SUMMARY_TYPES = frozenset({"possession", "touch", "shot", "opportunity", "hole", "action", "double_team"})
 FEWEST_POSSESSIONS = 4
 
 
@@ -29,69 +33,92 @@ def summarize(
 ) -> Summary:
     """Summarise a game so far, from its events in order and its newest tick.
 
-    Only events of `SUMMARY_TYPES` are read, so a caller may leave the rest out. `proven` names the
-    kinds of learned advice that passed their tests; no other is told.
+    The other ticks may be left out. `proven` names the kinds of learned advice that passed their tests; no
+    other is told.
     """
+    return summary_of(record_of(matchup, events), latest, proven)
+
+
+def summary_of(record: Record, latest: Tick | None, proven: Collection[str]) -> Summary:
     period, game_clock = (latest.period, latest.game_clock) if latest else (None, None)
-    windows = windows_of(trips_of(events), game_clock)
-    names = Names(matchup)
-    teams = {name: _teams(trips, matchup, names, latest, proven) for name, trips in windows.items()}
+    teams = {
+        name: _teams(record, window, latest, proven, record.scoreboard(latest) if name == "game" else {})
+        for name, window in windows_of(record, game_clock).items()
+    }
     return Summary(period, game_clock, teams)
 
 
 def _teams(
-    trips: list[Trip], matchup: Matchup, names: Names, latest: Tick | None, proven: Collection[str]
+    record: Record, window: Window, latest: Tick | None, proven: Collection[str], scores: dict[str, int]
 ) -> dict[str, TeamSummary]:
-    ids, court = (matchup.home.id, matchup.away.id), matchup.court
-    attacks = [[trip for trip in trips if trip.possession.team_id == team] for team in ids]
+    matchup = record.matchup
+    ids, court, names = (matchup.home.id, matchup.away.id), matchup.court, Names(matchup)
+    attacks = [window.of(team) for team in ids]
+    official = [line for line in window.lines if line.confirmed or not record.log]
     ends = [_both_ends(own, court, names, proven) for own in attacks]
     return {
         team: TeamSummary(
+            points_account=[
+                AccountLine(
+                    part.name, PART_LABELS[part.name], part.points, len(part.lines), _plays(part.lines)
+                )
+                for part in points_account(official, team, scores.get(team))
+            ],
             offense=ends[side][0],
             defense=ends[1 - side][1],
-            shooting=_shooting([shot for trip in attacks[side] for shot in trip.shots]),
-            holes=hole_spots(attacks[side], court),
-            lineup=_lineup(trips, team, latest),
+            shooting=_shooting(attacks[side].lines),
+            holes=hole_spots(attacks[side].possessions, court),
+            lineup=_lineup(window, team, latest),
         )
         for side, team in enumerate(ids)
     }
 
 
-def _both_ends(trips: list[Trip], court: str, names: Names, proven: Collection[str]) -> tuple[End, End]:
+def _both_ends(
+    window: Window, court: str, names: Names, proven: Collection[str]
+) -> tuple[FloorEnd, FloorEnd]:
     """One team's possessions, as it sees them and as its opponent does."""
-    plays = [Moment(trip.possession.id) for trip in trips]
-    enough = len(trips) >= FEWEST_POSSESSIONS
-    created, conceded = action_lines(trips, names)
-    shooting = [line for line in shooting_advice(trips) if line.name in proven]
-    doubling = [line for line in doubling_advice(trips) if line.name in proven]
+    records = window.possessions
+    plays = [Moment(each.number) for each in records]
+    enough = len(records) >= FEWEST_POSSESSIONS
+    created, conceded = action_lines(records, names)
+    shooting = [line for line in shooting_advice(records) if line.name in proven]
+    doubling = [line for line in doubling_advice(records) if line.name in proven]
     return (
-        End(plays, enough, offense_costs(trips, court, names) if enough else [], created, shooting),
-        End(plays, enough, defense_costs(trips, court, names) if enough else [], conceded, doubling),
+        FloorEnd(plays, enough, offense_costs(window, court, names) if enough else [], created, shooting),
+        FloorEnd(plays, enough, defense_costs(window, court, names) if enough else [], conceded, doubling),
     )
 
 
-def _shooting(shots: list[Shot]) -> Shooting:
+def _plays(lines: Iterable[Line]) -> list[Moment]:
+    return moments((line.possession, line.time) for line in lines)
+
+
+def _shooting(lines: Iterable[Line]) -> Shooting:
+    shots = [line for line in lines if line.kind == "shot"]
+    tracked = [line.expected for line in shots if line.expected is not None]
     return Shooting(
         shots=len(shots),
-        expected=round(sum((shot.p_make * shot.value for shot in shots), 0.0), 2),
-        scored=sum(shot.value for shot in shots if shot.made),
-        plays=moments((shot.possession, shot.start_time) for shot in shots),
+        tracked=len(tracked),
+        expected=round(fmean(tracked) * len(shots), 2) if tracked else 0.0,
+        scored=sum(line.points for line in shots),
+        plays=_plays(shots),
     )
 
 
-def _lineup(trips: list[Trip], team: str, latest: Tick | None) -> Lineup:
+def _lineup(window: Window, team: str, latest: Tick | None) -> Lineup:
     five = [player.id for player in latest.players if player.team_id == team] if latest else []
 
-    def on_floor(trip: Trip) -> list[str]:
-        possession = trip.possession
-        return possession.offense_ids if possession.team_id == team else possession.defense_ids
+    def on_floor(record: PossessionRecord) -> list[str]:
+        return record.possession.offense_ids if record.team_id == team else record.possession.defense_ids
 
-    together = [trip for trip in trips if five and set(on_floor(trip)) == set(five)]
-    shots = [shot for trip in trips for shot in trip.shots]
-    shots_together = [shot for trip in together for shot in trip.shots]
+    together = [each for each in window.possessions if five and set(on_floor(each)) == set(five)]
+    shots = [line for each in together for line in each.attempts]
     return Lineup(
-        players=[OnFloor(man, _shooting([shot for shot in shots if shot.player_id == man])) for man in five],
-        offense=_shooting([shot for shot in shots_together if shot.team_id == team]),
-        defense=_shooting([shot for shot in shots_together if shot.team_id != team]),
-        plays=[Moment(trip.possession.id) for trip in together],
+        players=[
+            OnFloor(man, _shooting(line for line in window.lines if line.player_id == man)) for man in five
+        ],
+        offense=_shooting(line for line in shots if line.team_id == team),
+        defense=_shooting(line for line in shots if line.team_id != team),
+        plays=[Moment(each.number) for each in together],
     )

@@ -6,23 +6,25 @@ patterns are told, each about plays that the ones before it have not mostly told
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
-from weakside.analysis.possessions import Trip, spot_at
+from weakside.analysis import costs
+from weakside.analysis.possessions import was_taken
+from weakside.analysis.spots import spot_at
 from weakside.analysis.summary.shapes import Finding, moments
+from weakside.analysis.summary.windows import Window
 from weakside.analysis.words import Names, counted, times
+from weakside.engine.events import Opportunity, Shot
 
-AVERAGE_SHOT = 1.0  # points from a field-goal attempt, at an effective 50%
-NOTABLE = 0.15  # points from that average, beyond which a shot is good or poor
-LATE_CLOCK = 4.0  # s left, when any shot beats none
 FEWEST_CASES = 2
 LEAST_POINTS = 0.25
 TOLD = 3
 
 
 class Case(NamedTuple):
-    possession: int
-    time: float
+    possession: int | None  # None if only the scorer saw it
+    time: float | None
     player: str | None
     spot: str | None  # a phrase: "on the left wing"
     points: float
@@ -66,53 +68,54 @@ WORDS: dict[str, Callable[[Pattern], str]] = {
 TOLD_WHOLE = {"turnovers", "second_shots"}  # one line each, or they would crowd out what no box score shows
 
 
-def offense_costs(trips: list[Trip], court: str, names: Names) -> list[Finding]:
+def offense_costs(window: Window, court: str, names: Names) -> list[Finding]:
     """What the team that had these possessions left on the floor."""
     cases: dict[str, list[Case]] = defaultdict(list)
-    for trip in trips:
-        possession = trip.possession
-        for chance in trip.opportunities:
-            lost = max(chance.delta or 0.0, 0.0) if chance.missed else 0.0
-            spot = spot_at(court, chance).phrase
-            case = Case(possession.id, chance.start_time, chance.player_id, spot, lost, not chance.missed)
-            cases["not_found" if chance.kind == "pass" else "passed_up"].append(case)
-        for shot in trip.shots:
-            lost = AVERAGE_SHOT - shot.p_make * shot.value
-            clocks = [clock for clock in (shot.shot_clock, shot.start_clock) if clock is not None]
-            if lost > NOTABLE and min(clocks, default=LATE_CLOCK) >= LATE_CLOCK:
-                spot = spot_at(court, shot).phrase
-                cases["poor_shots"].append(Case(possession.id, shot.start_time, shot.player_id, spot, lost))
-        if possession.outcome == "turnover" and possession.end_time is not None:
-            case = Case(possession.id, possession.end_time, trip.last_handler, None, AVERAGE_SHOT)
-            cases["turnovers"].append(case)
-    return _dearest(cases, len(trips), names)
+    for record in filter(attrgetter("telling"), window.possessions):
+        for each in record.opportunities:
+            if each.missed or was_taken(each):
+                case = _case(each, court, each.cost or 0.0, not each.missed)
+                cases["not_found" if each.kind == "pass" else "passed_up"].append(case)
+        for shot in record.shots:
+            if cost := costs.poor_shot_cost(shot):
+                cases["poor_shots"].append(_case(shot, court, cost))
+    # Every one, tracked or not and garbage time too, so that the count is the box score's.
+    records = {record.number: record for record in window.possessions}
+    for line in window.lines:
+        if line.kind == "turnover":
+            home = records.get(line.possession or 0)
+            time, cost = home and home.time_of(line), costs.turnover_cost(home, line)
+            cases["turnovers"].append(Case(line.possession, time, line.player_id, None, cost))
+    return _dearest(cases, len(records), names)
 
 
-def defense_costs(trips: list[Trip], court: str, names: Names) -> list[Finding]:
+def defense_costs(window: Window, court: str, names: Names) -> list[Finding]:
     """What the team that defended these possessions gave up."""
     cases: dict[str, list[Case]] = defaultdict(list)
-    for trip in trips:
-        number = trip.possession.id
-        for chance in trip.opportunities:
-            if chance.kind == "pass":
-                given = 0.0 if chance.missed else max(chance.peak_eav - AVERAGE_SHOT, 0.0)
-                spot = spot_at(court, chance).phrase
-                case = Case(number, chance.start_time, chance.player_id, spot, given, not chance.missed)
-                cases["left_open"].append(case)
-        for index, shot in enumerate(trip.shots):
-            worth = shot.p_make * shot.value
+    for record in filter(attrgetter("telling"), window.possessions):
+        for each in record.opportunities:
+            if each.kind == "pass" and (each.missed or was_taken(each)):
+                given = 0.0 if each.missed else costs.opportunity_gain(record, each)
+                cases["left_open"].append(_case(each, court, given, not each.missed))
+        for index, line in enumerate(record.attempts):
+            shot = line.event if isinstance(line.event, Shot) else None
             if index > 0:
-                cases["second_shots"].append(Case(number, shot.start_time, shot.player_id, None, worth))
-            elif worth - AVERAGE_SHOT > NOTABLE:
-                spot = spot_at(court, shot).phrase
-                case = Case(number, shot.start_time, shot.player_id, spot, worth - AVERAGE_SHOT)
-                cases["good_shots"].append(case)
-    return _dearest(cases, len(trips), names)
+                worth = costs.shot_value(shot) if shot else costs.USUAL_VALUE
+                cases["second_shots"].append(Case(record.number, line.time, line.player_id, None, worth))
+            elif shot and (gain := costs.good_shot_gain(record, shot)):
+                cases["good_shots"].append(_case(shot, court, gain))
+    return _dearest(cases, len(window.possessions), names)
+
+
+def _case(event: Shot | Opportunity, court: str, points: float, taken: bool = False) -> Case:
+    return Case(
+        event.possession, event.start_time, event.player_id, spot_at(court, event).phrase, points, taken
+    )
 
 
 def _dearest(cases: dict[str, list[Case]], possessions: int, names: Names) -> list[Finding]:
     findings: list[Finding] = []
-    told: set[tuple[int, str | None]] = set()
+    told: set[tuple[int | None, str | None]] = set()
     for points, kind, group in _candidates(cases):
         subjects = {(case.possession, case.player) for case in group}
         if 2 * len(subjects & told) >= len(subjects):
@@ -121,6 +124,8 @@ def _dearest(cases: dict[str, list[Case]], possessions: int, names: Names) -> li
         plays = moments((case.possession, case.time) for case in sorted(group, key=lambda case: -case.points))
         pattern = _pattern(group, names)
         sample = f"in {len(plays)} of {counted(possessions, 'possession')}"
+        if unseen := sum(case.possession is None for case in group):
+            sample += f", and {unseen} not tracked"
         sample += f" · {pattern.mostly}" if pattern.mostly else ""
         findings.append(Finding(kind, WORDS[kind](pattern), round(points, 2), len(group), sample, plays))
         if len(findings) == TOLD:
@@ -146,8 +151,9 @@ def _candidates(cases: dict[str, list[Case]]) -> Iterator[tuple[float, str, list
 def _points(cases: list[Case]) -> float:
     """A possession can be scored on only once, so it counts for its dearest case alone."""
     dearest: dict[int, float] = defaultdict(float)
-    for case in cases:
-        dearest[case.possession] = max(dearest[case.possession], case.points)
+    for index, case in enumerate(cases):
+        number = case.possession or -index
+        dearest[number] = max(dearest[number], case.points)
     return sum(dearest.values())
 
 

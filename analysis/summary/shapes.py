@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from weakside.analysis.measures.points_account import PartName
+
 WindowName = Literal["last_5_minutes", "period", "game"]
 
 
@@ -13,6 +15,16 @@ class Moment(Struct, gc=False):
 
     possession: int
     time: float | None = None
+
+
+class AccountLine(Struct):
+    """A part of a team's score, which comes of `count` plays. The parts add up to the score."""
+
+    part: PartName
+    label: str
+    points: float
+    count: int
+    plays: list[Moment]
 
 
 class Finding(Struct):
@@ -43,7 +55,7 @@ class AdviceLine(Struct):
     plays: list[Moment]
 
 
-class End(Struct):
+class FloorEnd(Struct):
     """A team's offense or its defense. Without `enough` possessions, `costs` is empty."""
 
     plays: list[Moment]
@@ -54,9 +66,13 @@ class End(Struct):
 
 
 class Shooting(Struct):
-    """Field goals: the points they should have brought, and those they did as tracked."""
+    """Field goals: the points they should have brought, and those they did.
+
+    Shots that were not `tracked` are expected to be as good as those that were.
+    """
 
     shots: int
+    tracked: int
     expected: float
     scored: int
     plays: list[Moment]
@@ -91,8 +107,9 @@ class Lineup(Struct):
 
 
 class TeamSummary(Struct):
-    offense: End
-    defense: End
+    points_account: list[AccountLine]
+    offense: FloorEnd
+    defense: FloorEnd
     shooting: Shooting
     holes: list[HoleSpot]
     lineup: Lineup
@@ -106,9 +123,10 @@ class Summary(Struct):
     windows: dict[WindowName, dict[str, TeamSummary]]
 
 
-def moments(instants: Iterable[tuple[int, float]]) -> list[Moment]:
-    """The first instant given for each possession, in the game's order."""
-    times: dict[int, float] = {}
+def moments(instants: Iterable[tuple[int | None, float | None]]) -> list[Moment]:
+    """The first instant given for each tracked possession, in the game's order."""
+    times: dict[int, float | None] = {}
     for possession, time in instants:
-        times.setdefault(possession, time)
-    return [Moment(possession, round(time, 2)) for possession, time in sorted(times.items())]
+        if possession is not None:
+            times.setdefault(possession, time)
+    return [Moment(possession, time and round(time, 2)) for possession, time in sorted(times.items())]

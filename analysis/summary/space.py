@@ -4,7 +4,8 @@ from collections import defaultdict
 from statistics import fmean
 
 from weakside.analysis.measures.action_space import ActionTally, Grouping, tally_actions
-from weakside.analysis.possessions import Trip, attack_frame, spot_at
+from weakside.analysis.possessions import PossessionRecord
+from weakside.analysis.spots import attack_frame, spot_at
 from weakside.analysis.summary.shapes import ActionLine, HoleSpot, moments
 from weakside.analysis.words import Names, times
 from weakside.engine.events import Hole
@@ -32,10 +33,10 @@ COVERAGES = {
 }
 
 
-def hole_spots(trips: list[Trip], court: str) -> list[HoleSpot]:
+def hole_spots(records: list[PossessionRecord], court: str) -> list[HoleSpot]:
     by_spot: dict[str, list[Hole]] = defaultdict(list)
-    for trip in trips:
-        for hole in trip.holes:
+    for record in records:
+        for hole in record.holes:
             by_spot[spot_at(court, hole).name].append(hole)
     spots = []
     for spot, holes in by_spot.items():
@@ -48,9 +49,9 @@ def hole_spots(trips: list[Trip], court: str) -> list[HoleSpot]:
     return [spot for spot in spots[:SPOTS_TOLD] if spot.count >= FEWEST_OPENINGS]
 
 
-def action_lines(trips: list[Trip], names: Names) -> tuple[list[ActionLine], list[ActionLine]]:
+def action_lines(records: list[PossessionRecord], names: Names) -> tuple[list[ActionLine], list[ActionLine]]:
     """For the offense and for the defense: the action, the coverage and the player with the most space."""
-    actions = [action for trip in trips for action in trip.actions]
+    actions = [action for record in records for action in record.actions]
 
     def top(by: Grouping) -> list[ActionLine]:
         often = [tally for tally in tally_actions(actions, by) if tally.count >= FEWEST_ACTIONS]

@@ -10,11 +10,14 @@ import numpy as np
 import polars as pl
 import polars.selectors as cs
 from msgspec import Struct
+from msgspec.structs import replace
 
 from weakside.analysis.play_by_play.join import Counts
+from weakside.analysis.possessions import Record, record_of
+from weakside.analysis.tables import scored
 from weakside.analysis.tables.columns import coordinate_columns, struct_lists, to_frame
 from weakside.analysis.tables.labelled_actions import labelled_actions
-from weakside.engine.events import Event, Possession, Tick
+from weakside.engine.events import Event, Tick
 from weakside.engine.events.base import Span
 from weakside.engine.matchup import Matchup, Player
 
@@ -57,6 +60,7 @@ TABLE_NAMES = (
     "games",
     "players",
     *SPAN_TABLES.values(),
+    *scored.TABLE_NAMES,
     "ticks",
     *_LIST_TABLES,
     "decisions",
@@ -75,25 +79,23 @@ def game_tables(
 
     `labels` are the actions that the game's provider has marked, if any.
     """
-    by_type: dict[type, list[Any]] = defaultdict(list)
-    for event in events:
-        by_type[type(event)].append(event)
+    events = list(events)
+    record, ticks = record_of(matchup, events), [event for event in events if isinstance(event, Tick)]
+    by_type: dict[type, list[Span]] = defaultdict(list)
+    for span in record.spans:
+        by_type[type(span)].append(span)
 
-    # An end event can come after the buzzer, stamped with the next period.
-    periods = {event.possession: event.period for event in reversed(by_type[Possession])}
+    periods = {each.number: each.period for each in record.possessions}
     tables = {name: _spans(kind, by_type[kind], periods) for kind, name in SPAN_TABLES.items()}
-    tables |= _tick_tables(by_type[Tick])
-    tables["possessions"] = (
-        tables["possessions"].rename({"time": "start_time", "game_clock": "start_clock"}).drop("id", "chance")
-    )
-    for name in ("shots", "free_throws"):
-        tables[name] = _with_tracked_outcome(tables[name])
+    tables |= _tick_tables(ticks)
+    tables |= scored.scored_tables(record, tables, ticks[-1] if ticks else None)
+    tables["possessions"] = _possessions(tables["possessions"], record)
     tables["decisions"] = _decisions(tables)
     tables["labelled_actions"] = labelled_actions(labels, tables["actions"], tables["ticks"])
     tables["ticks"] = tables["ticks"].drop(cs.starts_with("decision_"))
     tables = {
-        "games": _game(matchup, provenance or Provenance()),
-        "players": _players(matchup, tables["positions"]),
+        "games": _game(matchup, replace(provenance or Provenance(), log=record.counts)),
+        "players": _players(matchup, tables["positions"], tables["box_score"]),
         **tables,
     }
     return {name: table.select(pl.lit(game_id).alias("game_id"), pl.all()) for name, table in tables.items()}
@@ -138,8 +140,15 @@ def _tick_tables(ticks: Sequence[Tick]) -> Tables:
     }
 
 
-def _with_tracked_outcome(attempts: pl.DataFrame) -> pl.DataFrame:
-    return attempts.with_columns(made_tracked="made", outcome_source=pl.lit("tracking"))
+def _possessions(spans: pl.DataFrame, record: Record) -> pl.DataFrame:
+    """With what the record says of each."""
+    marks = pl.DataFrame(
+        [(each.number, each.garbage_time, each.telling, each.ending_tracked) for each in record.possessions],
+        {"possession": pl.Int64, **dict.fromkeys(("garbage_time", "telling", "ending_tracked"), pl.Boolean)},
+        orient="row",
+    )
+    renamed = spans.rename({"time": "start_time", "game_clock": "start_clock"}).drop("id", "chance")
+    return renamed.join(marks, on="possession", how="left", maintain_order="left")
 
 
 def _decisions(tables: Tables) -> pl.DataFrame:
@@ -150,12 +159,16 @@ def _decisions(tables: Tables) -> pl.DataFrame:
         .select(*PLACE, "handler_id", cs.starts_with("decision_").name.replace("^decision_", ""))
         .with_row_index("row")
     )
-    shots = tables["shots"].select(
-        "possession",
-        "time",
-        handler_id="player_id",
-        action=pl.lit("shoot"),
-        points=pl.col("value") * pl.col("made"),
+    shots = (
+        tables["shots"]
+        .drop_nulls("time")
+        .select(
+            "possession",
+            "time",
+            handler_id="player_id",
+            action=pl.lit("shoot"),
+            points=pl.col("value") * pl.col("made"),
+        )
     )
     passes = tables["passes"].select("possession", "time", handler_id="passer_id", action=pl.lit("pass"))
     taken = (
@@ -187,9 +200,10 @@ def _game(matchup: Matchup, provenance: Provenance) -> pl.DataFrame:
     return row.hstack(to_frame(Provenance, [provenance]))
 
 
-def _players(matchup: Matchup, positions: pl.DataFrame) -> pl.DataFrame:
-    """The rosters, and whoever was on the floor without being in one."""
-    seen = positions.select("player_id", "player_team_id").unique().sort(pl.all())
+def _players(matchup: Matchup, positions: pl.DataFrame, box_score: pl.DataFrame) -> pl.DataFrame:
+    """The rosters, and whoever was on the floor or in the log without being in one."""
+    on_floor = positions.select("player_id", team_id="player_team_id").unique()
+    seen = pl.concat([on_floor, box_score.select("player_id", "team_id").drop_nulls()]).sort(pl.all())
     players = {id: (team_id, Player(id)) for id, team_id in seen.iter_rows()}
     players |= {
         player.id: (team.id, player) for team in (matchup.home, matchup.away) for player in team.players

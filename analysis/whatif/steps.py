@@ -85,7 +85,12 @@ def _moments(scan: Scan) -> pl.DataFrame:
             *CHANCE, "team_id", "player_id", time=col("time") + col("duration") - col("back") * STEP_SECONDS
         )
     )
-    possessions = scan("possessions").select(*POSSESSION, "outcome", "points")
+    possessions = (
+        scan("possessions")
+        .filter(col("ending_tracked").fill_null(True))
+        .join(scan("shots").filter(col("x").is_null()), on=POSSESSION, how="anti")
+        .select(*POSSESSION, "outcome", "points")
+    )
     is_shot = col("value").is_not_null()
     return (
         pl.concat([held, _shots(scan("shots").join(possessions, on=POSSESSION))], how="diagonal")
@@ -106,23 +111,13 @@ def _moments(scan: Scan) -> pl.DataFrame:
 
 
 def _shots(shots: pl.LazyFrame) -> pl.LazyFrame:
-    """`made` becomes null for a shot that drew a foul. Where there is a log, it says what was a shot."""
-    logged = col("outcome_source") != "tracking"
-    has_log, is_last = logged.any().over("game_id"), col("time") == col("time").max().over(POSSESSION)
-    fouled = is_last & col("outcome").eq_missing("free_throws") & ~logged & (has_log | ~col("made"))
-    return (
-        shots.with_columns(fouled=fouled)
-        .filter(logged | ~has_log | col("fouled"))
-        .select(
-            *CHANCE,
-            "team_id",
-            "player_id",
-            "time",
-            "x",
-            "y",
-            "value",
-            made=pl.when(~col("fouled")).then("made"),
-        )
+    """`made` becomes null for a shot that drew a foul: the scorer has none, but tracking may."""
+    is_last = col("time") == col("time").max().over(POSSESSION)
+    fouled = (
+        is_last & (col("outcome") == "free_throws") & (col("outcome_source") == "tracking") & ~col("made")
+    )
+    return shots.select(
+        *CHANCE, "team_id", "player_id", "time", "x", "y", "value", made=pl.when(~fouled).then("made")
     )
 
 

@@ -5,6 +5,7 @@ from collections import OrderedDict
 
 import msgspec
 
+from weakside.analysis.possessions import Record, record_of
 from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Event, Tick
 from weakside.service.game_log import event_pages, open_log
@@ -21,6 +22,7 @@ class StoredGames:
         self._run = asyncio.new_event_loop().run_until_complete
         self._log = self._run(open_log(settings))
         self._plays: OrderedDict[str, list[Event]] = OrderedDict()
+        self._records: OrderedDict[str, tuple[list[Event], Record]] = OrderedDict()
 
     def games(self) -> list[GameRecord]:
         """Every game, with its rosters."""
@@ -52,6 +54,17 @@ class StoredGames:
         if len(self._plays) > CACHED_GAMES:
             self._plays.popitem(last=False)
         return plays
+
+    def record(self, game: GameRecord) -> Record:
+        """It is folded again only when there is a new play: most new events are ticks."""
+        plays = self.plays(game)
+        last, record = self._records.pop(game.epoch, (None, None))
+        if record is None or last != plays[-1:]:
+            record = record_of(game.matchup, plays)
+        self._records[game.epoch] = plays[-1:], record
+        if len(self._records) > CACHED_GAMES:
+            self._records.popitem(last=False)
+        return record
 
     def last_tick(self, record: GameRecord) -> Tick | None:
         seq = record.progress.last_tick

@@ -2,22 +2,24 @@
 
 import asyncio
 import logging
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import msgspec
 from fastapi import APIRouter, HTTPException, Path, Response
 from msgspec import Raw, Struct
 from msgspec.structs import asdict
 
-from weakside.engine.events import Event, Tick
+from weakside.analysis.measures.box_score import BoxScore
+from weakside.analysis.possession_rows import PossessionRow
+from weakside.analysis.summary import Summary
+from weakside.engine.events import Event
 from weakside.engine.events.value import ActionValue
 from weakside.engine.matchup import CourtName, Matchup, Team
 from weakside.service.fanout.channel import Standing, standing
-from weakside.service.fanout.field import with_field
+from weakside.service.fanout.field import DrawnTick, with_areas, with_field
 from weakside.service.game_log.base import DRAFT, Entry, GameRecord
 from weakside.service.jobs import summaries
-from weakside.service.jobs.stored_games import decode_event
-from weakside.service.jobs.summaries import PossessionList, PossessionRow
+from weakside.service.jobs.summaries import PossessionList
 from weakside.service.routes.responses import gives, reply
 from weakside.service.state import Served, Service, Stored
 
@@ -50,12 +52,13 @@ class GameList(Struct):
 
 class Replay(PossessionRow):
     events: list[Event]
-    ticks: list[Tick]
+    ticks: list[DrawnTick]
 
 
 class CurvePoint(Struct, gc=False):
     time: float
     game_clock: float | None
+    epv: float | None = None
     eav: list[ActionValue] = []
 
 
@@ -107,11 +110,17 @@ async def delete_game(service: Served, game: Stored) -> None:
     logger.info("game deleted", extra={"game": game.id})
 
 
-@router.get("/{game_id}/summary", responses=gives(dict[str, Any]))
+@router.get("/{game_id}/summary", responses=gives(Summary))
 async def get_summary(service: Served, game: Stored) -> Response:
     """What a coach needs in a timeout, for both teams."""
     proven = tuple(each.name for each in service.evidence if each.passed)
     return reply(await service.summaries.run(summaries.summary, game.id, (game.epoch, game.last_seq), proven))
+
+
+@router.get("/{game_id}/box-score", responses=gives(BoxScore))
+async def get_box_score(service: Served, game: Stored) -> Response:
+    """The score, the box score and the fouls: the scorer's if there is one."""
+    return reply(await service.summaries.run(summaries.box, game.id, (game.epoch, game.last_seq)))
 
 
 @router.get("/{game_id}/possessions", responses=gives(PossessionList))
@@ -122,8 +131,9 @@ async def list_possessions(
     player_id: str | None = None,
     period: int | None = None,
     missed: bool = False,
+    since: int = 0,
 ) -> Response:
-    filters = team_id, player_id, period, missed
+    filters = team_id, player_id, period, missed, since
     return reply(
         await service.summaries.run(
             summaries.list_possessions, game.id, (game.epoch, game.last_seq), *filters
@@ -139,19 +149,19 @@ async def _possession(service: Service, game: GameRecord, number: int) -> list[E
 
 @router.get("/{game_id}/possessions/{number}", responses=gives(Replay))
 async def get_possession(
-    service: Served, game: Stored, number: PossessionNumber, field: bool = False
+    service: Served, game: Stored, number: PossessionNumber, field: bool = False, areas: bool = False
 ) -> Response:
     """A possession's events and ticks, for replay."""
-    entries = await _possession(service, game, number)
-    events = [decode_event(entry.body) for entry in entries if entry.type != "tick"]
-    ticks = [entry.body for entry in entries if entry.type == "tick"]
-    for index, tick in enumerate(ticks if field else ()):
-        ticks[index] = with_field(tick, service.models, game.matchup.court)
-        if index % FIELDS_PER_TURN == 0:
-            await asyncio.sleep(0)
-    if (row := summaries.possession_row(events)) is None:
+    ticks = [entry.body for entry in await _possession(service, game, number) if entry.type == "tick"]
+    row = await service.summaries.run(summaries.possession, game.id, (game.epoch, game.last_seq), number)
+    if row is None:
         raise HTTPException(404, f"game {game.id} has no possession {number}")
-    return reply({**asdict(row), "events": events, "ticks": list(map(Raw, ticks))})
+    for draw in [with_field] * field + [with_areas] * areas:
+        for index, tick in enumerate(ticks):
+            ticks[index] = draw(tick, service.models, game.matchup.court)
+            if index % FIELDS_PER_TURN == 0:
+                await asyncio.sleep(0)
+    return reply(row | {"ticks": list(map(Raw, ticks))})
 
 
 @router.get("/{game_id}/possessions/{number}/eav", responses=gives(Curves))

@@ -30,7 +30,7 @@ def one_possession(outcome, shots, points=0, shot_clock=lambda time: 20.1 - time
     tables = {
         "games": [{"court": court}],
         "players": [{}],
-        "possessions": [{"outcome": outcome, "points": points}],
+        "possessions": [{"outcome": outcome, "points": points, "ending_tracked": True}],
         "touches": [
             dict(zip(("player_id", "time", "duration", "outcome"), row, strict=True)) for row in touches
         ],
