@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from weakside.feeds.discovery import files_of, find_games, read_game
     from weakside.feeds.game import Game
-    from weakside.feeds.play_by_play.nba_v2 import read_play_by_play
+    from weakside.feeds.play_by_play.read import read_play_by_play
     from weakside.feeds.players import read_players, with_players
 
 __all__ = ["Game", "files_of", "find_games", "read_game", "read_play_by_play", "read_players", "with_players"]
@@ -16,7 +16,7 @@ _MODULES = {
     "files_of": "discovery",
     "find_games": "discovery",
     "read_game": "discovery",
-    "read_play_by_play": "play_by_play.nba_v2",
+    "read_play_by_play": "play_by_play.read",
     "read_players": "players",
     "with_players": "players",
 }

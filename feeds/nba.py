@@ -26,3 +26,17 @@ NBA_TEAMS = {
 def game_id_of(text: str) -> str:
     """An NBA game id has ten digits, and a spreadsheet drops the two zeros that it starts with."""
     return "00" + text if re.fullmatch(SHORT_GAME_ID, text) else text
+
+
+def is_game_id(text: str) -> bool:
+    return bool(re.fullmatch(f"00{SHORT_GAME_ID}", text))
+
+
+def is_team_id(text: str | None) -> bool:
+    """The logs put a team's id where a player's would be. The WNBA's and G League's are alike."""
+    return bool(text and re.fullmatch(r"161\d{7}", text))
+
+
+def person_id(text: str | None) -> str | None:
+    """The logs write 0 for nobody."""
+    return None if text == "0" else text

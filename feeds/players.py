@@ -26,6 +26,10 @@ FEET_AND_INCHES = r"""^([4-7])\s*(?:-|'|’|′|ft)\s*(\d\d?(?:\.\d+)?)?\s*(?:"|
 THINNEST = 15  # kg/m²: a squad of athletes under it has been weighed in kilograms
 
 
+def is_players_file(path: Path) -> bool:
+    return "player" in path.name.lower()
+
+
 def read_players(path: StrPath) -> dict[str, Player]:
     path = Path(path)
     known = ["player_id", *NAMES, "jersey", "position", *HEIGHTS, *WEIGHTS, *COUNTS]

@@ -9,7 +9,8 @@ import polars as pl
 
 from weakside import feeds
 from weakside.engine.matchup import Player
-from weakside.feeds.play_by_play.nba_v2 import NoPlayByPlay, with_teams
+from weakside.feeds.play_by_play.read import NoPlayByPlay
+from weakside.feeds.play_by_play.roster import with_roster
 
 
 def log_of(game_id: str, *sources: Path | None) -> pl.DataFrame | None:
@@ -24,4 +25,4 @@ def with_inputs(game: feeds.Game, log: pl.DataFrame | None, players: Mapping[str
     """The game with its rosters filled in from `players`, and with `log` in place of its own."""
     matchup = feeds.with_players(game.matchup, players)
     log = game.play_by_play if log is None else log
-    return replace(game, matchup=matchup, play_by_play=None if log is None else with_teams(log, matchup))
+    return replace(game, matchup=matchup, play_by_play=None if log is None else with_roster(log, matchup))

@@ -22,7 +22,8 @@ from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Event
 from weakside.engine.matchup import Player
 from weakside.engine.models.sets import SETS, load_models
-from weakside.feeds.play_by_play.nba_v2 import NoPlayByPlay, with_teams
+from weakside.feeds.play_by_play.read import NoPlayByPlay
+from weakside.feeds.play_by_play.roster import with_roster
 
 QUARTER_SECONDS = {"nba": 720, "fiba": 600}
 OVERTIME_SECONDS = 300
@@ -96,7 +97,7 @@ def analyze_game(
     events += engine.finish()
     log = game.play_by_play if given_log is None else given_log
     if log is not None:
-        events = with_log(events, with_teams(log, matchup))
+        events = with_log(events, with_roster(log, matchup))
 
     provenance = Provenance(
         source=path.name,

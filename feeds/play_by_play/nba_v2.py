@@ -1,26 +1,23 @@
-"""The NBA's play-by-play, in the columns of its statistics site."""
+"""The NBA's PlayByPlayV2: a row for each play, with up to three people and a description for each side."""
 
-import re
+from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
-from pathlib import Path
+from typing import Any
 
-import polars as pl
-
-from weakside.engine.errors import WeaksideError
-from weakside.engine.matchup import Matchup
-from weakside.feeds.archives import bare_name, read_bytes
-from weakside.feeds.discovery import StrPath, data_files, is_play_by_play
-from weakside.feeds.game import PLAY_BY_PLAY
-from weakside.feeds.nba import NBA_TEAMS, SHORT_GAME_ID, game_id_of
+from weakside.feeds.nba import is_team_id, person_id
+from weakside.feeds.play_by_play import descriptions
+from weakside.feeds.play_by_play.entries import AWAY, HOME, Entry, other_team, rows_of
 from weakside.feeds.tabular.cells import Sheet
-from weakside.feeds.tabular.read import read_sheet
 
+# The NBA's name, then hoopR's.
+TYPE = ("EVENTMSGTYPE", "event_type")
+ACTION = ("EVENTMSGACTIONTYPE", "event_action_type")
+CLOCK = ("PCTIMESTRING", "time_quarter", "clock")
+NUMBER = ("EVENTNUM", "even_num")
 DESCRIPTIONS = ("HOMEDESCRIPTION", "NEUTRALDESCRIPTION", "VISITORDESCRIPTION")
-REQUIRED = ("EVENTMSGTYPE", "PERIOD", "PCTIMESTRING", "HOMEDESCRIPTION", "VISITORDESCRIPTION")
-COLUMNS = (*REQUIRED, *DESCRIPTIONS, "GAME_ID", "EVENTNUM", "PLAYER1_ID", "PLAYER1_TEAM_ID")
+PEOPLE = ("PLAYER1_ID", "PLAYER1_TEAM_ID", "PLAYER2_ID", "PLAYER2_TEAM_ID", "PLAYER3_ID")
+COLUMNS = (*TYPE, *ACTION, *CLOCK, *NUMBER, *DESCRIPTIONS, *PEOPLE, "PERIOD", "PLAYER1_NAME", "PERSON1TYPE")
 
-HOME, AWAY = "(home)", "(away)"  # the teams of a log that gives no ids
 MADE_SHOT = 1
 KINDS = {
     MADE_SHOT: "shot",
@@ -36,139 +33,96 @@ KINDS = {
     12: "period_start",
     13: "period_end",
 }
-# A kind, its detail, and the words of the description that show it. The first match holds.
-DETAILS = (
-    ("shot", "blocked", r"\bblock\b"),
-    ("free_throw", "technical", "technical"),
-    ("free_throw", "last", "1 of 1|2 of 2|3 of 3"),
-    ("turnover", "bad_pass", "bad pass"),
-    ("turnover", "lost_ball", "lost ball"),
-    ("turnover", "offensive_foul", "foul turnover|illegal screen|swinging elbows"),
-    ("turnover", "shot_clock", "shot clock"),
-    ("foul", "shooting", r"\bs\.foul|shooting"),
-    ("foul", "offensive", r"\boff\.foul|offensive"),
-    ("foul", "technical", r"\bt\.foul|\btech|\bdelay|taunting|unsports"),
-    ("foul", "flagrant", "flagrant"),
-)
+# Values of EVENTMSGACTIONTYPE. These fouls may have no description.
+DEAD_BALL_REBOUND = 1
+DOUBLE_FOULS = {10: "double", 16: "technical"}
+FOULS = DOUBLE_FOULS | dict.fromkeys((11, 12, 13, 17, 18, 19, 25, 30), "technical")
+COACHES = {6: HOME, 7: AWAY}  # by PERSON1TYPE
+Row = dict[str, Any]
 
 
-class NoPlayByPlay(WeaksideError):
-    """A folder of logs, or a file of many games, lacks the one asked for."""
+def recognises(sheet: Sheet) -> bool:
+    return TYPE[0] in sheet or (TYPE[1] in sheet and DESCRIPTIONS[0] in sheet)
 
 
-def read_play_by_play(source: StrPath, game_id: str) -> pl.DataFrame:
-    """One game's log, from a file of one game or many, or from a folder of such files."""
-    source, game_id = Path(source), game_id_of(game_id)
-    for path in logs_in(source, game_id) if source.is_dir() else [source]:
-        sheet, games = read_log(path, path.stat().st_mtime_ns)
-        if games.is_null().all():  # the file does not say whose it is
-            if path == source or bare_name(path) == game_id:
-                return log_of(sheet, game_id)
-        elif (games == game_id).any():
-            return log_of(sheet.where(games == game_id), game_id)
-        elif games.drop_nulls().n_unique() == 1 and (path == source or named_game(path) == game_id):
-            advice = "" if game_id.isdigit() else " If it is, name the tracking file after the game's id."
-            raise WeaksideError(
-                f"{path} is the play-by-play of game {games.max()!s}, not of {game_id}.{advice}"
-            )
-    raise NoPlayByPlay(f"No play-by-play for game {game_id} in {source}")
-
-
-def named_game(path: Path) -> str | None:
-    found = re.search(rf"(?<!\d)(00)?{SHORT_GAME_ID}(?!\d)", path.name)
-    return game_id_of(found[0]) if found else None
-
-
-def logs_in(folder: Path, game_id: str) -> Iterator[Path]:
-    """The logs named after this game, and then those named after none."""
-    for path in data_files(folder, containing=game_id.lstrip("0")):
-        if game_id in (named_game(path), bare_name(path)) and is_play_by_play(path):
-            yield path
-    yield from (path for path in data_files(folder) if not named_game(path) and is_play_by_play(path))
-
-
-@lru_cache(maxsize=2)  # a season's file is asked for once for each game
-def read_log(path: Path, modified: int) -> tuple[Sheet, pl.Series]:
-    """The entries of a file, and the game of each."""
-    sheet = read_sheet(read_bytes(path), path, COLUMNS, "NBA play-by-play")
-    sheet.require(*REQUIRED)
-    sheet = sheet.where(sheet.texts("EVENTMSGTYPE").is_not_null() | sheet.texts("PCTIMESTRING").is_not_null())
-    if not len(sheet):
-        raise WeaksideError(f"{path} has a header and no play-by-play.")
-    games = sheet.ids("GAME_ID", game_id_of).forward_fill()
-    return sheet, games.fill_null(game) if (game := named_game(path)) else games
-
-
-def entries_of(sheet: Sheet) -> pl.DataFrame:
-    """The columns that matter, with each entry once and in order of play."""
-    rows = pl.DataFrame(
-        {
-            "number": sheet.numbers("EVENTNUM"),
-            "type": sheet.numbers("EVENTMSGTYPE").cast(pl.Int32, strict=False),
-            "period": sheet.periods("PERIOD").cast(pl.Int32, strict=False),
-            "game_clock": sheet.clocks("PCTIMESTRING"),
-            "player": sheet.ids("PLAYER1_ID"),
-            "team": sheet.ids("PLAYER1_TEAM_ID"),
-            **{name: sheet.texts(name) for name in DESCRIPTIONS},
-        }
+def read(sheet: Sheet) -> list[Entry]:
+    kind, clock = sheet.first_of(*TYPE), sheet.first_of(*CLOCK)
+    sheet.require("PERIOD", clock, "HOMEDESCRIPTION", "VISITORDESCRIPTION")
+    sheet = sheet.where(sheet.texts(kind).is_not_null() | sheet.texts(clock).is_not_null())
+    types = sheet.numbers(kind)
+    if kind == TYPE[0]:  # hoopR has no number for some of the newer kinds
+        sheet.refuse(kind, types.is_null(), "but every entry needs one")
+    rows = rows_of(
+        sheet,
+        "PERIOD",
+        clock,
+        number=sheet.numbers(sheet.first_of(*NUMBER)),
+        type=types,
+        action=sheet.numbers(sheet.first_of(*ACTION)),
+        person_type=sheet.numbers("PERSON1TYPE"),
+        **{name: sheet.ids(name) for name in PEOPLE},
+        **{name: sheet.texts(name) for name in (*DESCRIPTIONS, "PLAYER1_NAME")},
     )
-    for name, column in (("EVENTMSGTYPE", "type"), ("PERIOD", "period"), ("PCTIMESTRING", "game_clock")):
-        sheet.refuse(name, rows[column].is_null(), "but every entry needs one")
-    if (rows["game_clock"] < 1).all():
-        sheet.refuse("PCTIMESTRING", rows["game_clock"] > 0, "a fraction of a day: export the column as text")
-    rows = rows.filter(pl.struct(pl.all()).is_first_distinct() | pl.col("number").is_null())
-    # The file's order breaks ties, since late corrections get high numbers, unless it has been re-sorted.
-    resorted = rows.select(((pl.col("period") * 3600 - pl.col("game_clock")).diff() < 0).mean() > 0.1).item()
-    return rows.sort("period", -pl.col("game_clock"), *(["number"] if resorted else []), maintain_order=True)
+    sides = [side_of(row) for row in rows]
+    seen = Counter((side, team) for row, side in zip(rows, sides, strict=True) if (team := team_of(row)))
+    teams = {HOME: HOME, AWAY: AWAY} | {side: team for (side, team), _ in seen.most_common()[::-1] if side}
+    return [entry for row, side in zip(rows, sides, strict=True) for entry in entries_of(row, side, teams)]
 
 
-def acting_team() -> pl.Expr:
-    """For entries that name no team: the one whose column of descriptions they are in."""
-    home, away = (
-        pl.col(f"{side}DESCRIPTION").str.contains(r"(?i)\d (stl|blk)\)").not_()
-        for side in ("HOME", "VISITOR")
+def team_of(row: Row) -> str | None:
+    return person_id(row["PLAYER1_ID"] if is_team_id(row["PLAYER1_ID"]) else row["PLAYER1_TEAM_ID"])
+
+
+def side_of(row: Row) -> str | None:
+    """The side in whose column the play is told. A steal or a block is told in the other's."""
+    if row["person_type"] in COACHES:
+        return COACHES[row["person_type"]]
+    if KINDS.get(row["type"]) in (None, "jump_ball", "period_start", "period_end"):
+        return None
+    told = [
+        side
+        for side, text in ((HOME, row["HOMEDESCRIPTION"]), (AWAY, row["VISITORDESCRIPTION"]))
+        if text and not descriptions.STEAL_OR_BLOCK.fullmatch(text)
+    ]
+    return told[0] if len(told) == 1 else None
+
+
+def entries_of(row: Row, side: str | None, teams: dict[str, str]) -> Iterator[Entry]:
+    kind = KINDS.get(row["type"], "other")
+    text = "; ".join(filter(None, (row[name] for name in DESCRIPTIONS))) or None
+    entry = Entry(
+        row["period"], row["game_clock"], kind, detail=descriptions.detail_of(kind, text), description=text
     )
-    side = pl.when(pl.col("kind").is_in(["shot", "free_throw", "rebound", "turnover", "foul"])).then(
-        home.fill_null(False).cast(pl.Int8) - away.fill_null(False).cast(pl.Int8)
-    )
-    unnamed = pl.when(side > 0).then(pl.lit(HOME)).otherwise(pl.lit(AWAY))
-    return pl.when(side != 0).then(pl.col("team").drop_nulls().mode().first().over(side).fill_null(unnamed))
-
-
-def with_teams(log: pl.DataFrame, matchup: Matchup) -> pl.DataFrame:
-    """The log with the game's own team ids where it knew only the side."""
-    return log.with_columns(pl.col("team_id").replace({HOME: matchup.home.id, AWAY: matchup.away.id}))
-
-
-def log_of(sheet: Sheet, game_id: str) -> pl.DataFrame:
-    kind, words, player = pl.col("kind"), pl.col("description").str.to_lowercase(), pl.col("player")
-    is_team = player.is_in(list(NBA_TEAMS))
-    return (
-        entries_of(sheet)
-        .lazy()
-        .with_columns(
-            kind=pl.col("type").replace_strict(KINDS, default="other"),
-            description=pl.concat_str(DESCRIPTIONS, separator="; ", ignore_nulls=True).replace("", None),
+    if kind == "other":
+        yield entry
+        return
+    entry.team_id = team_of(row) or teams.get(side or "")
+    if not is_team_id(row["PLAYER1_ID"]) and row["person_type"] not in COACHES and entry.team_id:
+        entry.player_id, entry.full_name = person_id(row["PLAYER1_ID"]), row["PLAYER1_NAME"]
+    second, third = person_id(row["PLAYER2_ID"]), person_id(row["PLAYER3_ID"])
+    if kind == "shot":
+        entry.made, entry.value = row["type"] == MADE_SHOT, descriptions.shot_value(text)
+        entry.other_player_id, entry.feet = second if entry.made else third, descriptions.shot_feet(text)
+        entry.detail = "blocked" if third and not entry.made else entry.detail
+    elif kind == "free_throw":
+        entry.made, entry.value = not descriptions.is_miss(text), 1
+    elif kind == "rebound" and row["action"] == DEAD_BALL_REBOUND and entry.player_id is None:
+        entry.detail = "dead_ball"
+    elif kind in ("turnover", "substitution"):
+        entry.other_player_id = second
+    elif kind == "foul":
+        entry.detail = FOULS.get(row["action"], entry.detail)
+        entry.other_player_id = None if entry.detail == "technical" else second
+    yield entry
+    if kind == "foul" and row["action"] in DOUBLE_FOULS and second:
+        team = person_id(row["PLAYER2_TEAM_ID"])  # a coach has none
+        known = team or (entry.detail == "double")
+        yield Entry(
+            entry.period,
+            entry.game_clock,
+            kind,
+            team or other_team(entry.team_id, teams.values()),
+            second if known else None,
+            detail=entry.detail,
+            other_player_id=entry.player_id if entry.detail == "double" else None,
         )
-        .with_columns(
-            game_id=pl.lit(game_id),
-            other_player_id=None,
-            team_id=pl.when(is_team).then(player).otherwise(pl.coalesce("team", acting_team())),
-            player_id=pl.when(~is_team & (player != "0") & (kind != "other")).then(player),
-            made=pl.when(kind == "shot")
-            .then(pl.col("type") == MADE_SHOT)
-            .when(kind == "free_throw")
-            .then(~words.str.contains(r"\bmiss\b")),
-            value=pl.when(kind == "shot")
-            .then(2 + words.str.contains("3pt").fill_null(False))
-            .when(kind == "free_throw")
-            .then(1),
-            detail=pl.coalesce(
-                pl.when((kind == of) & words.str.contains(pattern)).then(pl.lit(detail))
-                for of, detail, pattern in DETAILS
-            ),
-        )
-        .select(PLAY_BY_PLAY.names())
-        .cast(PLAY_BY_PLAY)
-        .collect()
-    )

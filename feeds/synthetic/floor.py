@@ -120,15 +120,18 @@ class Floor:
     def note_action(self, kind: str, athlete: Athlete, partner: Athlete | None = None) -> None:
         self.truth.actions.append(Action(self.time, kind, athlete.id, partner.id if partner else None))
 
-    def write(self, kind: str, athlete: Athlete | None = None, **columns: Any) -> None:
+    def write(
+        self, kind: str, athlete: Athlete | None = None, feet: float | None = None, **columns: Any
+    ) -> None:
         """Add a row to the scorer's log, which has whole seconds."""
         row: dict[str, Any] = {"time": self.time, "period": self.period, "game_clock": self.game_clock // 1}
         words = [columns.get("detail"), kind, {True: "made", False: "missed"}.get(columns.get("made", ""))]
+        words.append(None if feet is None else f"from {int(feet)}'")
         description = " ".join(filter(None, words)).replace("_", " ")
         if athlete:
-            row |= columns | {"team_id": self.team_ids[athlete.side], "player_id": athlete.id}
+            columns |= {"team_id": self.team_ids[athlete.side], "player_id": athlete.id}
             description = f"{athlete.player.name}: {description}"
-        self.log.append(row | {"kind": kind, "description": description})
+        self.log.append(row | columns | {"kind": kind, "description": description})
 
     def run(self, seconds: float, until: Callable[[], bool] | None = None) -> None:
         for _ in range(round(seconds / STEP)):

@@ -44,6 +44,8 @@ def play_game(floor: Floor) -> Iterator[bool]:
                 floor.side = 1 - floor.side
                 yield False
         except Buzzer:
+            if floor.log[-1].get("made") is False:
+                floor.write("rebound", team_id=floor.team_ids[floor.side], detail="dead_ball")
             floor.write("period_end")
             whistle(floor)
             yield True
@@ -82,7 +84,7 @@ def _possession(floor: Floor, start: Start) -> Start:
     try:
         outcome, start = _chances(floor, start)
     except Stolen as steal:
-        floor.write("turnover", steal.loser, detail=steal.how)
+        floor.write("turnover", steal.loser, detail=steal.how, other_player_id=steal.thief.id)
         floor.shot_clock = SHOT_CLOCK
         outcome, start = "turnover", Start.STEAL
     finally:
@@ -118,7 +120,7 @@ def _chances(floor: Floor, start: Start) -> tuple[str, Start]:
         shot = field_goal(floor)
         outcome = "made" if shot.made else "free_throws" if shot.fouled else "missed"
         if shot.fouled:
-            floor.write("foul", floor.opponent(shooter), detail="shooting")
+            floor.write("foul", floor.opponent(shooter), detail="shooting", other_player_id=shooter.id)
             floor.clock_runs, floor.live, floor.shot_clock = False, False, SHOT_CLOCK
             let_drop(floor)
             shot = trip_to_line(floor, shooter, 1 if shot.made else shot.value)
@@ -141,10 +143,10 @@ def _foul_on_floor(floor: Floor) -> bool:
     floor.run(1.2)
     charge = floor.chance(OFFENSIVE_FOUL_RATE / (FOUL_RATE + OFFENSIVE_FOUL_RATE))
     if charge:
-        floor.write("foul", handler, detail="offensive")
+        floor.write("foul", handler, detail="offensive", other_player_id=floor.opponent(handler).id)
         floor.write("turnover", handler, detail="offensive_foul")
     else:
-        floor.write("foul", floor.opponent(handler))
+        floor.write("foul", floor.opponent(handler), other_player_id=handler.id)
     floor.shot_clock = SHOT_CLOCK if charge else max(floor.shot_clock, RESET_AFTER_OWN_MISS)
     floor.ball.carry = floor.ball.height
     whistle(floor)

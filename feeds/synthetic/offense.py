@@ -27,8 +27,8 @@ HURRY = 5.0  # seconds left at which there is no time for another action
 class Stolen(Exception):
     """The defense has the ball."""
 
-    def __init__(self, loser: Athlete, how: str) -> None:
-        self.loser, self.how = loser, how
+    def __init__(self, loser: Athlete, thief: Athlete, how: str) -> None:
+        self.loser, self.thief, self.how = loser, thief, how
 
 
 def throw_pass(floor: Floor, target: Athlete, risk: float = STEAL_RATE) -> None:
@@ -50,7 +50,7 @@ def throw_pass(floor: Floor, target: Athlete, risk: float = STEAL_RATE) -> None:
     ball.give(catcher)
     floor.truth.passes.append(Pass(start, floor.time, passer.id, target.id, not stolen, inbound))
     if stolen:
-        raise Stolen(passer, "bad_pass")
+        raise Stolen(passer, catcher, "bad_pass")
 
 
 def space_out(floor: Floor, pace: float = JOG) -> None:
@@ -156,7 +156,7 @@ def _double(floor: Floor, second: Athlete) -> bool:
         floor.ball.throw(second, 2.0, 0.4)
         floor.run_flight()
         floor.ball.give(second)
-        raise Stolen(handler, "lost_ball")
+        raise Stolen(handler, second, "lost_ball")
     return _catch(floor, floor.opponent(second), 0.7)
 
 

@@ -12,6 +12,7 @@ from weakside.kernels.court import RIM_HEIGHT, RIM_RADIUS, ZONES, shot_zone
 OFFENSIVE_REBOUNDS = 0.24
 RESET_AFTER_OWN_MISS = 14.0
 FOUL_AT_RIM, FOUL_OUTSIDE = 0.24, 0.03
+ASSIST_SECONDS = 2.5  # from the catch to the release
 RANGE = 28.0  # ft; past it a shot is a prayer
 
 
@@ -34,8 +35,17 @@ def field_goal(floor: Floor) -> Shot:
     _crash_boards(floor, shooter)
     _flight(floor, shot)
     if shot.made or not fouled:
-        floor.write("shot", shooter, made=shot.made, value=value)
+        assist = _assist(floor, shot)
+        floor.write("shot", shooter, distance, made=shot.made, value=value, other_player_id=assist)
     return shot
+
+
+def _assist(floor: Floor, shot: Shot) -> str | None:
+    last = floor.truth.passes[-1] if floor.truth.passes and shot.made else None
+    if last is None or last.target_id != shot.player_id or not last.completed:
+        return None
+    putback = any(last.end_time < earlier.start_time for earlier in floor.truth.shots[-2:-1])
+    return last.passer_id if shot.start_time - last.end_time < ASSIST_SECONDS and not putback else None
 
 
 def free_throw(floor: Floor, shooter: Athlete, last: bool) -> Shot:
@@ -49,6 +59,8 @@ def free_throw(floor: Floor, shooter: Athlete, last: bool) -> Shot:
     floor.truth.free_throws.append(shot)
     _flight(floor, shot)
     floor.write("free_throw", shooter, made=made, value=1, detail="last" if last else None)
+    if not (made or last):
+        floor.write("rebound", team_id=floor.team_ids[floor.side], detail="dead_ball")
     return shot
 
 
@@ -66,7 +78,7 @@ def rebound(floor: Floor) -> Athlete:
     floor.ball.give(rebounder)
     floor.shot_clock = RESET_AFTER_OWN_MISS if own else SHOT_CLOCK
     floor.clock_runs = floor.live = floor.guarding = True
-    floor.write("rebound", rebounder)
+    floor.write("rebound", rebounder, detail="offensive" if own else "defensive")
     return rebounder
 
 

@@ -41,7 +41,7 @@ def substitute(floor: Floor) -> None:
         backup = bench[athlete.role]
         backup.at, backup.goal, backup.velocity = athlete.at, athlete.at, 0j
         bench[athlete.role], team[athlete.role] = athlete, backup
-        floor.write("substitution", athlete)
+        floor.write("substitution", athlete, other_player_id=backup.id)
     floor.note_lineup()
 
 

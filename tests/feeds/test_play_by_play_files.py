@@ -6,7 +6,7 @@ import pytest
 from weakside.engine.errors import WeaksideError
 from weakside.feeds import read_play_by_play
 from weakside.feeds.game import PLAY_BY_PLAY
-from weakside.feeds.play_by_play.nba_v2 import NoPlayByPlay
+from weakside.feeds.play_by_play.read import NoPlayByPlay
 
 GAME, HOME, AWAY = "0021500001", "1610612737", "1610612765"
 NAMES = [
@@ -25,7 +25,7 @@ ENTRIES = [
         (2, "11:21", "Abe BLOCK (1 BLK)", "MISS Bo Layup", "8", AWAY),
         (681, "shot", AWAY, "8", False, 2, "blocked"),
     ),
-    ((4, "11:21", "HAWKS Rebound", None, HOME, None), (681, "rebound", HOME, None, None, None, None)),
+    ((4, "11:21", "HAWKS Rebound", None, HOME, None), (681, "rebound", HOME, None, None, None, "defensive")),
     ((6, "11:02", None, "Bo S.FOUL (P1.T1)", "8", AWAY), (662, "foul", AWAY, "8", None, None, "shooting")),
     (
         (3, "11:02", "MISS Abe Free Throw 1 of 2", None, "7", HOME),
@@ -123,7 +123,7 @@ REFUSED = {
     "a fraction of a day": LOG.with_columns(PCTIMESTRING=0.486),
     "a spreadsheet rounded": LOG.with_columns(pl.col("PLAYER1_TEAM_ID").replace(HOME, "1.61E+09")),
     "a header and no play-by-play": LOG.clear(),
-    "is not NBA play-by-play": "player_id,name\n1,Abe\n",
+    "is not play-by-play": "player_id,name\n1,Abe\n",
 }
 
 

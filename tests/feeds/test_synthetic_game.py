@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import polars as pl
 import pytest
@@ -5,6 +7,8 @@ import pytest
 from tests.support.engine_runs import of_type, run
 from weakside.engine.events import Hole, Opportunity, Tick
 from weakside.feeds.game import PLAY_BY_PLAY
+from weakside.feeds.play_by_play.read import parse_play_by_play
+from weakside.feeds.play_by_play.roster import with_roster
 from weakside.feeds.synthetic import synthetic_game, synthetic_plays
 from weakside.kernels.court import COURTS
 
@@ -52,6 +56,27 @@ def test_score_log_and_truth_agree(whole):
         assert sum(each.points for each in whole.truth.possessions if each.team_id == team_id) == score
     assert final[0] != final[1]
     assert {"rebound", "turnover", "foul", "free_throw", "substitution"} < set(log["kind"])
+
+
+def test_the_log_is_as_whole_as_a_scorers(whole):
+    log, matchup = whole.game.play_by_play, whole.game.matchup
+    team_of = {player.id: team.id for team in (matchup.home, matchup.away) for player in team.players}
+    rows = log.to_dicts()
+    for row, after in pairwise(rows):
+        if row["made"] is False:
+            assert after["kind"] == "rebound"
+            own = "offensive" if after["team_id"] == row["team_id"] else "defensive"
+            assert after["detail"] == (own if after["player_id"] else "dead_ball")
+        if row["kind"] == "foul" or row["detail"] in ("bad_pass", "lost_ball"):
+            assert team_of[row["other_player_id"]] != row["team_id"]
+    makes = log.filter("made", kind="shot")
+    assists = makes.drop_nulls("other_player_id")
+    assert 0.3 < len(assists) / len(makes) < 0.8
+    assert assists["other_player_id"].replace(team_of).to_list() == assists["team_id"].to_list()
+    assert len(log.filter(kind="turnover")) == sum(
+        each.outcome == "turnover" for each in whole.truth.possessions
+    )
+    assert with_roster(parse_play_by_play(log.write_json().encode()), matchup).equals(log)
 
 
 def test_the_box_score_is_that_of_a_basketball_game(whole):

@@ -1,0 +1,47 @@
+"""Ids for the players whom a log names only in its descriptions."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from weakside.feeds.names import named
+from weakside.feeds.play_by_play.descriptions import from_player, other_name, player_name
+from weakside.feeds.play_by_play.entries import Entry, other_team
+
+LONGEST_NAME = 4  # words
+People = Mapping[str | None, set[tuple[str, str]]]  # for each team, ids with a name that each goes by
+
+
+def people_in(entries: Iterable[Entry]) -> defaultdict[str | None, set[tuple[str, str]]]:
+    people: defaultdict[str | None, set[tuple[str, str]]] = defaultdict(set)
+    for entry in entries:
+        if entry.player_id and entry.team_id:
+            names = filter(None, (player_name(entry), entry.full_name))
+            people[entry.team_id].update((entry.player_id, name) for name in names)
+    return people
+
+
+def players_named(entry: Entry, people: Iterable[tuple[str, str]]) -> set[str]:
+    """Those who fit the name that the description starts with."""
+    words = from_player(entry).split()[:LONGEST_NAME]
+    starts = (" ".join(words[:length]) for length in range(len(words), 0, -1))
+    return next(filter(None, (named(start, people) for start in starts)), set())
+
+
+def team_of_other(entry: Entry, teams: Iterable[str | None]) -> str | None:
+    helped = entry.made or entry.kind == "substitution"
+    return entry.team_id if helped else other_team(entry.team_id, teams)
+
+
+def name_players(entries: Sequence[Entry], people: People) -> None:
+    """Fill in the ids that descriptions give away. A name that two teammates share stays unknown."""
+    teams = {entry.team_id for entry in entries} | set(people)
+    for entry in entries:
+        if entry.player_id is None and entry.team_id and entry.kind not in ("timeout", "other"):
+            entry.player_id = only(players_named(entry, people.get(entry.team_id, set())))
+        if entry.other_player_id is None and (name := other_name(entry)):
+            fitting = named(name, people.get(team_of_other(entry, teams), set()))
+            entry.other_player_id = only(fitting - {entry.player_id})
+
+
+def only(ids: set[str]) -> str | None:
+    return next(iter(ids)) if len(ids) == 1 else None
