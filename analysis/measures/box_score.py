@@ -81,13 +81,15 @@ def box_rows(record: Record) -> list[BoxRow]:
                 tallies.setdefault((team, player), Counter())
     for line in official_lines(record):
         tallies.setdefault((line.team_id, line.player_id), Counter()).update(_tally(line, matchup.court))
-        if line.other_player_id and line.kind in ("shot", "turnover"):
-            team = line.team_id if line.made else opponent(matchup, line.team_id)
+        if line.other_player_id and line.kind not in ("foul", "rebound"):
+            side = line.team_id if line.made else opponent(matchup, line.team_id)
             credit = "steals" if line.kind == "turnover" else "assists" if line.made else "blocks"
-            tallies.setdefault((team, line.other_player_id), Counter())[credit] += 1
+            tallies.setdefault((side, line.other_player_id), Counter())[credit] += 1
     source: OutcomeSource = "play_by_play" if record.log else "tracking"
     scorers = dict.fromkeys(("assists", "steals", "blocks", "fouls"), 0) if record.log else {}
-    rows = [BoxRow(*who, source, **scorers | +tally) for who, tally in tallies.items() if who[0]]
+    rows = [
+        BoxRow(team, player, source, **scorers | +tally) for (team, player), tally in tallies.items() if team
+    ]
     return sorted(rows, key=lambda row: (row.team_id, row.player_id is None, -row.points, row.player_id))
 
 

@@ -6,7 +6,7 @@ to the number of attempts, plus what each attempt brought beyond the league's.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, get_args
+from typing import Literal
 
 from msgspec import Struct
 
@@ -15,21 +15,6 @@ from weakside.analysis.score_sheet import Line
 PartName = Literal[
     "possessions", "turnovers", "shot_quality", "shot_making", "second_chances", "free_throws", "not_tracked"
 ]
-PART_LABELS: dict[PartName, str] = dict(
-    zip(
-        get_args(PartName),
-        (
-            "Possessions",
-            "Turnovers",
-            "Shot quality",
-            "Shot making",
-            "Second chances",
-            "Free throws",
-            "Not tracked",
-        ),
-        strict=True,
-    )
-)
 # The NBA's, from the logs of 154 games of 2015-16.
 ATTEMPT_POINTS, SHOT_POINTS = 1.078, 0.998
 TURNOVERS, SECOND_CHANCES = 0.148, 0.142  # a possession
@@ -42,6 +27,10 @@ class Part(Struct):
     name: PartName
     points: float
     lines: list[Line]
+
+
+def label_of(part: str) -> str:
+    return part.replace("_", " ").capitalize()
 
 
 def points_account(lines: Sequence[Line], team_id: str, score: int | None = None) -> list[Part]:

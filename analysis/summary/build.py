@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from statistics import fmean
 
-from weakside.analysis.measures.points_account import PART_LABELS, points_account
+from weakside.analysis.measures.points_account import label_of, points_account
 from weakside.analysis.possessions import PossessionRecord, Record, record_of
 from weakside.analysis.score_sheet import Line
 from weakside.analysis.summary.advice import doubling_advice, shooting_advice
@@ -59,9 +59,7 @@ def _teams(
     return {
         team: TeamSummary(
             points_account=[
-                AccountLine(
-                    part.name, PART_LABELS[part.name], part.points, len(part.lines), _plays(part.lines)
-                )
+                AccountLine(part.name, label_of(part.name), part.points, len(part.lines), _plays(part.lines))
                 for part in points_account(official, team, scores.get(team))
             ],
             offense=ends[side][0],

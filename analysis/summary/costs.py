@@ -84,7 +84,7 @@ def offense_costs(window: Window, court: str, names: Names) -> list[Finding]:
     for line in window.lines:
         if line.kind == "turnover":
             home = records.get(line.possession or 0)
-            time, cost = home and home.time_of(line), costs.turnover_cost(home, line)
+            time, cost = home.time_of(line) if home else None, costs.turnover_cost(home, line)
             cases["turnovers"].append(Case(line.possession, time, line.player_id, None, cost))
     return _dearest(cases, len(records), names)
 

@@ -93,7 +93,7 @@ def _line_rows(record: Record) -> list[LineRow]:
         offense = opponent(record.matchup, line.team_id) if defending else line.team_id
         return LineRow(
             table=LAYOUTS[line.kind].table,
-            id=line.event and line.event.id,
+            id=line.event.id if line.event else None,
             possession=line.possession,
             period=home.period if home else line.period,
             team_id=home.team_id if home and line.kind == "foul" else offense,

@@ -50,7 +50,7 @@ def possession(stored: StoredGames, game_id: str, version: Version, number: int)
     """A possession's row, with its `events` as the scorer has corrected them."""
     row = next((row for row in _rows(stored, game_id, version) if row.possession == number), None)
     spans = stored.record(stored.game(game_id)).spans
-    return row and asdict(row) | {"events": [span for span in spans if span.possession == number]}
+    return asdict(row) | {"events": [span for span in spans if span.possession == number]} if row else None
 
 
 @lru_cache(CACHED_GAMES)
