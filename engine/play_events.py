@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from weakside.engine.events import Event, FreeThrow, Pass, Possession, Shot, Tick, Touch
+from weakside.engine.events import Event, FreeThrow, Pass, Possession, Rebound, Shot, Tick, Touch, Turnover
 from weakside.engine.events.tick import PlayerState
 from weakside.engine.matchup import Matchup, Player
 from weakside.engine.spans import SpanIds, Stamp, closed, dated, known, opened
@@ -18,10 +18,13 @@ from weakside.kernels.records import (
     PASS,
     POSSESSION_END,
     POSSESSION_START,
+    REBOUND,
     SHOT,
     STOPPAGE,
     TICK,
     TOUCH,
+    TURNED_OVER,
+    TURNOVER_KINDS,
     Record,
     Records,
 )
@@ -97,6 +100,15 @@ class PlayEvents:
                 outcome=OUTCOMES[reading["outcome"]],
                 points=int(reading["value"]),
             )
+        if kind in (REBOUND, TURNED_OVER):
+            player_id = None if reading["player"] == NOBODY else self._players[reading["player"]].id
+            if kind == REBOUND:
+                offensive = bool(reading["success"])
+                return Rebound(
+                    **closed(ids.next(Rebound), began, now), player_id=player_id, offensive=offensive
+                )
+            how = None if reading["outcome"] == NOBODY else TURNOVER_KINDS[reading["outcome"]]
+            return Turnover(**closed(ids.next(Turnover), began, now), player_id=player_id, kind=how)
         handler, success = scene["handler"], bool(reading["success"])
         duration = round(float(reading["duration"]), 3)
         if kind == TOUCH:

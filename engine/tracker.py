@@ -1,5 +1,6 @@
 """The half of the engine that reads the game: frames in, readings and scenes out."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -20,8 +21,11 @@ from weakside.kernels.tracker.forest import NODE
 from weakside.kernels.tracker.intake import SLOWEST_STEP, Codes
 from weakside.kernels.tracker.state import FEATURES_VERSION, HISTORY, OUTPUT, STATE
 
+log = logging.getLogger(__name__)
+
 SHIPPED = Path(model_artifacts.__file__).parent / "reading"
 FOREST = "forest.npz"
+OUTDATED = range(2, FEATURES_VERSION)  # of released versions, whose model folders must still load
 END_OF_GAME = -1
 NO_READINGS = np.zeros(0, READING), np.zeros(0, SCENE)
 
@@ -32,10 +36,13 @@ def load_forest(folder: Path = SHIPPED) -> Records:
     try:
         with np.load(folder / FOREST) as file:
             forest: Records = file["nodes"]
-            fits = forest.dtype == NODE and file["features_version"] == FEATURES_VERSION
+            version = file["features_version"].item()
     except (OSError, ValueError, KeyError, BadZipFile):
         raise WeaksideError(f"the model folder {folder} has no readable {FOREST}") from None
-    if not fits:
+    if version in OUTDATED and folder != SHIPPED:
+        log.warning("The tracker's classifiers in %s are outdated, so the shipped ones are used.", folder)
+        return load_forest()
+    if forest.dtype != NODE or version != FEATURES_VERSION:
         raise WeaksideError(
             f"the models in {folder} do not match this version of Weakside. Run `weakside train` again."
         )

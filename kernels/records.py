@@ -67,9 +67,11 @@ SCENE = np.dtype(
 )
 
 # The kinds of reading. A reading's scene is that of the instant it describes: the tick, the release of a
-# pass or shot (whose handler is the passer or shooter), or the start of a touch or possession.
+# pass or shot (whose handler is the passer or shooter), the start of a touch or possession, the landing
+# of a miss, or the loss of the ball.
 # LOST_BALL is a release that only a log could call a pass. It causes no event: the pass net learns from it.
-TICK, POSSESSION_START, POSSESSION_END, TOUCH, PASS, SHOT, FREE_THROW, STOPPAGE, LOST_BALL = range(9)
+TICK, POSSESSION_START, POSSESSION_END, TOUCH, PASS, SHOT, FREE_THROW, REBOUND, TURNED_OVER = range(9)
+STOPPAGE, LOST_BALL = 9, 10
 
 # How a touch, a possession or (for a stoppage) a run of live play ended.
 OUTCOMES = (
@@ -83,8 +85,13 @@ OUTCOMES = (
     "cut",
     "period_end",
     "loose_ball",
+    "unknown",
 )
-PASSED, SHOT_TAKEN, MADE, MISSED, FREE_THROWS, TURNOVER, DEAD_BALL, CUT, PERIOD_END, LOOSE_BALL = range(10)
+PASSED, SHOT_TAKEN, MADE, MISSED, FREE_THROWS, TURNOVER, DEAD_BALL, CUT, PERIOD_END, LOOSE_BALL, UNKNOWN = (
+    range(len(OUTCOMES))
+)
+TURNOVER_KINDS = ("bad_pass", "lost_ball", "shot_clock")
+BAD_PASS, FUMBLE, SHOT_CLOCK_VIOLATION = range(3)
 
 # Something the tracker concluded, at the frame that settled it.
 READING = np.dtype(
@@ -96,12 +103,13 @@ READING = np.dtype(
         ("duration", "f8"),
         ("period", "i4"),
         ("kind", "i4"),
-        ("outcome", "i4"),  # TOUCH, POSSESSION_END, STOPPAGE
+        ("outcome", "i4"),  # TOUCH, POSSESSION_END, STOPPAGE; TURNED_OVER: its kind, or NOBODY
+        ("player", "i4"),  # REBOUND, TURNED_OVER: his code, or NOBODY
         ("target", "i4"),  # PASS: the slot that the ball's first moments of flight point at
         ("receiver", "i4"),  # PASS: the slot that caught it, or NOBODY
         ("value", "i4"),  # SHOT: 2 or 3; POSSESSION_END: points
         ("dribbles", "i4"),  # TOUCH
-        ("success", "?"),  # PASS: completed; SHOT, FREE_THROW: made
+        ("success", "?"),  # PASS: completed; SHOT, FREE_THROW: made; REBOUND: offensive
     ],
     align=True,
 )

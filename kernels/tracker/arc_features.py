@@ -100,7 +100,7 @@ def describe_arc(state: Record, out: Record, index: int, release: Record, side: 
     arc, row = state.arcs[index], newest(state)
     trough, peak = sample(state, arc.trough), sample(state, arc.peak)
     landing = row.elapsed if arc.landing == NEVER else arc.landing
-    example = begin(out, IS_SHOT, release, side, NOBODY)
+    example = begin(out.example, IS_SHOT, release, side, NOBODY)
     add_clocks(state, example, peak, release)
     add(example, row.elapsed - peak.elapsed)
     add(example, row.elapsed - landing)
@@ -143,7 +143,7 @@ def describe_arc(state: Record, out: Record, index: int, release: Record, side: 
     add(example, 1.0 * (row.holder != NOBODY) + (row.holder != NOBODY and row.holder == trough.holder))
     add(example, float(index))
     add(example, max(state.through_net - peak.elapsed, -LONG_AGO))
-    keep(out)
+    keep(out, example)
     return example
 
 
@@ -151,7 +151,7 @@ def describe_arc(state: Record, out: Record, index: int, release: Record, side: 
 def describe_thrower(
     state: Record, out: Record, arc: Record, release: Record, side: int, end: int, player: int
 ) -> Record:
-    example = begin(out, IS_SHOOTER, release, side, player)
+    example = begin(out.example, IS_SHOOTER, release, side, player)
     for seconds in AROUND_RELEASE:
         frame = frame_near(state, release.elapsed + seconds)
         row = sample(state, frame)
@@ -180,5 +180,5 @@ def describe_thrower(
     add(example, hoop_distance(state, end, row.ball[0], row.ball[1]))
     add(example, float(row.ball[2]))
     add(example, across_hoop(state, release, peak, end))
-    keep(out)
+    keep(out, example)
     return example

@@ -38,6 +38,7 @@ def read_clocks(state: Record) -> bool:
     running = math.isnan(row.game_clock) or now - state.clock_moved <= state.clock_step + STALL_SECONDS
     if running and (state.count - 1 == state.first or not before.clock_running):
         state.clock_started = now
+        state.restart[0], state.restart[1] = row.ball[0], row.ball[1]
     row.clock_running = running
 
     gained = row.shot_clock - before.shot_clock

@@ -5,8 +5,7 @@ from weakside.kernels.routine import routine
 
 
 @routine
-def begin(out: Record, model: int, row: Record, side: int, player: int) -> Record:
-    example = out.example
+def begin(example: Record, model: int, row: Record, side: int, player: int) -> Record:
     example.time, example.game_clock, example.period = row.time, row.game_clock, row.period
     example.model, example.side, example.player, example.feature_count = model, side, player, 0
     return example
@@ -19,7 +18,7 @@ def add(example: Record, value: float) -> None:
 
 
 @routine
-def keep(out: Record) -> None:
+def keep(out: Record, example: Record) -> None:
     if out.keep_examples:
-        out.examples[out.example_count] = out.example
+        out.examples[out.example_count] = example
         out.example_count += 1

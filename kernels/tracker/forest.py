@@ -38,3 +38,8 @@ def log_odds(forest: Records, model: int, features: Floats) -> float:
         root = forest[root].next_tree
         if root == 0:
             return float(total)
+
+
+@routine
+def probability(forest: Records, model: int, features: Floats) -> float:
+    return 1 / (1 + math.exp(-log_odds(forest, model, features)))

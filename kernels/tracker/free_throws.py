@@ -9,6 +9,7 @@ from weakside.kernels.records import (
     NOBODY,
     ON_COURT,
     Record,
+    Records,
 )
 from weakside.kernels.routine import routine
 from weakside.kernels.tracker.history import (
@@ -19,6 +20,7 @@ from weakside.kernels.tracker.history import (
     slot_of,
 )
 from weakside.kernels.tracker.possessions import start_possession
+from weakside.kernels.tracker.rebounds import await_rebound, report_rebound
 from weakside.kernels.tracker.scenes import describe, report, reported_scene
 from weakside.kernels.tracker.state import NEVER
 
@@ -54,16 +56,20 @@ def at_the_line(state: Record, release: Record, side: int, end: int, slot: int) 
 
 @routine
 def report_free_throw(
-    state: Record, out: Record, frame: int, side: int, end: int, slot: int, made: bool
+    state: Record, out: Record, forest: Records, arc: Record, frame: int, side: int, end: int
 ) -> None:
-    release = sample(state, frame)
+    release, slot, made = sample(state, frame), arc.thrower, arc.went_in != 0
     rebounders = 0
     for other in range(ON_COURT):
         x, y = release.xy[1 - side, other, 0], release.xy[1 - side, other, 1]
         rebounders += hoop_distance(state, end, x, y) < LANE_DEPTH
     # A technical, shot with the lane empty, leaves the ball with whoever had it.
     if not state.possession_open or (side != state.offense and rebounders):
-        start_possession(state, out, side, frame)
+        start_possession(state, out, forest, side, frame)
+    if state.miss.open and rebounders:
+        if state.clock_moved > state.miss.landing:  # else the miss was fouled, or a free throw
+            report_rebound(state, out, forest, side, NOBODY, release.elapsed)
+        state.miss.open = False
     reading = report(state, out, FREE_THROW)
     scene = reported_scene(out)
     describe(state, scene, frame, side, end)
@@ -73,5 +79,8 @@ def report_free_throw(
         state.points += made
         state.last_play, state.last_play_clock = newest(state).time, release.game_clock
         if rebounders:
-            state.ending = MADE if state.ending == MADE else FREE_THROWS
+            state.ending = state.last_result = MADE if state.ending == MADE else FREE_THROWS
             state.chance_over, state.scored = release.elapsed, NEVER
+            state.loss.seen, state.clock_skipped = False, 0.0
+            if not made:
+                await_rebound(state, release.player[side, slot], release, arc, True)

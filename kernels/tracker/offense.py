@@ -47,7 +47,7 @@ def judge_offense(state: Record, out: Record, forest: Records) -> float:
     end = 1 if place > 0 else -1
     side = side_attacking(state, end)
     sign = 1.0 if side == 0 else -1.0
-    example = begin(out, HAS_BALL, row, side, NOBODY)
+    example = begin(out.example, HAS_BALL, row, side, NOBODY)
 
     # Now and then the table forgets to start the shot clock, and then it says nothing.
     waited = now - max(state.shot_clock_moved, state.shot_clock_reset, state.clock_started)
@@ -81,5 +81,5 @@ def judge_offense(state: Record, out: Record, forest: Records) -> float:
         add(example, end * float(row.mean_x[team]))
         add(example, end * float(row.mean_x[team] - row.ball[0]))
         add(example, end * (row.mean_x[team] - then.mean_x[team]) / (now - then.elapsed))
-    keep(out)
+    keep(out, example)
     return sign * log_odds(forest, HAS_BALL, example.features)

@@ -63,7 +63,7 @@ def report(state: Record, out: Record, kind: int) -> Record:
         row.period,
     )
     reading.end_time = reading.end_clock = reading.duration = math.nan
-    reading.outcome = reading.target = reading.receiver = NOBODY
+    reading.outcome = reading.target = reading.receiver = reading.player = NOBODY
     reading.value = reading.dribbles = 0
     reading.success = False
     return reading

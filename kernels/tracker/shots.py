@@ -26,6 +26,7 @@ from weakside.kernels.tracker.history import (
     slot_of,
 )
 from weakside.kernels.tracker.possessions import end_run, start_chance, start_possession
+from weakside.kernels.tracker.rebounds import await_rebound, report_rebound
 from weakside.kernels.tracker.scenes import describe, give_ball, report, reported_scene
 from weakside.kernels.tracker.state import NEVER
 from weakside.kernels.tracker.touches import drop_first_touch, hand_on, report_touch
@@ -33,8 +34,8 @@ from weakside.kernels.tracker.verdicts import end_aimed_at, judge_arc
 
 SETTLE_SECONDS = 0.9  # after the ball lands: what the players do next shows whether it went in
 LONGEST_FLIGHT = 4.0  # s from the peak, rattles included
-SHOT_CHANCE = 0.36  # set on validation games so that about as many shots are missed as made up
-CUT_SHORT_CHANCE = 0.5  # for a flight that the tracking left at a whistle, where a wrong yes invents points
+SHOT_ODDS = 0.36  # set on validation games so that about as many shots are missed as made up
+CUT_SHORT_ODDS = 0.5  # for a flight that the tracking left at a whistle, where a wrong yes invents points
 LOB_REACH = 5.0  # ft: a shooter further than this from the release met the ball in the air
 SAME_SHOT_SECONDS = 0.45  # two releases this close are one shot with a wobble in its track
 RETAKEN_SECONDS = 0.6  # holding the ball this long after a shot, the shooter has recovered it
@@ -42,12 +43,16 @@ CLOCK_LOOK_BACK = 1.0  # s: the table sometimes resets the shot clock before the
 
 
 @routine
-def report_shot(state: Record, out: Record, frame: int, side: int, player: int, value: int) -> Record:
+def report_shot(
+    state: Record, out: Record, forest: Records, arc: Record, frame: int, side: int, player: int
+) -> None:
     """Report a shot, as a miss, with the touches that led to it."""
     release = sample(state, frame)
     if not state.possession_open or side != state.offense:
-        start_possession(state, out, side, frame)
+        start_possession(state, out, forest, side, frame)
         state.stoppage_due = True
+    if state.miss.open:
+        report_rebound(state, out, forest, side, player, release.elapsed)
     if state.ending == MISSED and state.chance_over != NEVER:
         start_chance(state, release.elapsed)
         release.chance, release.chance_time = state.chance, 0.0
@@ -70,7 +75,7 @@ def report_shot(state: Record, out: Record, frame: int, side: int, player: int, 
     earlier = sample(state, frame_before(state, release.elapsed - CLOCK_LOOK_BACK))
     if scene.shot_clock > earlier.shot_clock and scene.touch_time > 0 and scene.chance_time > CLOCK_LOOK_BACK:
         scene.shot_clock = max(0.0, earlier.shot_clock - (release.elapsed - earlier.elapsed))
-    reading.value = value
+    reading.value = arc.value
     report_touch(state, out, touch, SHOT_TAKEN, release)
     if own and touch.last_held > release.elapsed + RETAKEN_SECONDS and touch.release >= oldest_frame(state):
         start_touch(state, touch, touch.release, player)
@@ -78,7 +83,8 @@ def report_shot(state: Record, out: Record, frame: int, side: int, player: int, 
         drop_first_touch(state)
     if state.chance_start <= release.elapsed:
         state.ending, state.chance_over = MISSED, release.elapsed
-    return reading
+    state.last_result, state.clock_skipped = MISSED, 0.0
+    await_rebound(state, player, release, arc, False)
 
 
 @routine
@@ -88,8 +94,8 @@ def settle_flight(state: Record, out: Record, forest: Records) -> None:
     settled, likeliest, any_shot = 0, 0, 0.0
     while settled < state.arc_count and state.arcs[settled].landing == landing:
         judge_arc(state, out, forest, settled)
-        any_shot += state.arcs[settled].shot_chance
-        if state.arcs[settled].shot_chance > state.arcs[likeliest].shot_chance:
+        any_shot += state.arcs[settled].shot_odds
+        if state.arcs[settled].shot_odds > state.arcs[likeliest].shot_odds:
             likeliest = settled
         settled += 1
     last_shot, made, released = NOBODY, False, NEVER
@@ -100,11 +106,11 @@ def settle_flight(state: Record, out: Record, forest: Records) -> None:
         if slot == NOBODY or release.elapsed - released < SAME_SHOT_SECONDS:
             continue
         toward_hoop = end * (peak.ball[0] - release.ball[0]) > 3 and peak.ball[2] > RIM_HEIGHT + 1
-        needed = CUT_SHORT_CHANCE if landing == NEVER else SHOT_CHANCE
-        is_shot = (any_shot if index == likeliest else arc.shot_chance) > needed
+        needed = CUT_SHORT_ODDS if landing == NEVER else SHOT_ODDS
+        is_shot = (any_shot if index == likeliest else arc.shot_odds) > needed
         if toward_hoop and at_the_line(state, release, side, end, slot):
             end_run(state, out, FREE_THROWS)
-            report_free_throw(state, out, frame, side, end, slot, arc.went_in != 0)
+            report_free_throw(state, out, forest, arc, frame, side, end)
             if arc.went_in:
                 state.scored, released = row.elapsed, math.inf
         elif is_shot and (state.scored == NEVER or side != state.offense):
@@ -114,7 +120,7 @@ def settle_flight(state: Record, out: Record, forest: Records) -> None:
                 there = slot_of(sample(state, met), side, player)
                 if there != NOBODY and sample(state, met).reach[side, there] < LOB_REACH:
                     frame = met
-            report_shot(state, out, frame, side, player, arc.value)
+            report_shot(state, out, forest, arc, frame, side, player)
             last_shot, made, released = out.count - 2, arc.went_in != 0, release.elapsed
     state.arc_count -= settled
     for index in range(state.arc_count):
@@ -123,7 +129,7 @@ def settle_flight(state: Record, out: Record, forest: Records) -> None:
         out.readings[last_shot].success = True
         state.points += out.readings[last_shot].value
         state.ending, state.scored, state.chance_over = MADE, row.elapsed, row.elapsed
-        state.touch_count, state.holder = 0, NOBODY
+        state.touch_count, state.holder, state.last_result, state.miss.open = 0, NOBODY, MADE, False
         end_run(state, out, MADE)
 
 

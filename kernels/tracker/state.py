@@ -15,8 +15,9 @@ NEVER = -1e9
 
 # The classifiers, by their place in the forest.
 HAS_BALL, IS_SHOT, IS_MADE, IS_SHOOTER, IS_THREE = range(5)
+IS_TURNOVER, IS_REBOUNDED, IS_LOSER, IS_BAD_PASS, IS_FUMBLE, IS_REBOUNDER = range(5, 11)
 MAX_FEATURES = 104
-FEATURES_VERSION = 2  # raise it with any change to what they are told
+FEATURES_VERSION = 3  # raise it with any change to what they are told
 
 BOTH_SIDES = (2, ON_COURT)
 
@@ -68,11 +69,58 @@ ARC = np.dtype(
         ("trough", "i8"),  # frames
         ("peak", "i8"),
         ("landing", "f8"),  # when it was next below the net; NEVER until then
-        ("shot_chance", "f4"),  # these four are filled in as it is settled
+        ("shot_odds", "f4"),  # these four are filled in as it is settled
         ("went_in", "u1"),
         ("thrower", "i4"),
         ("value", "i4"),
         ("since_rim", "f4"),  # at the trough: how long ago the ball was last at a rim
+    ],
+    align=True,
+)
+
+# A classifier's input.
+EXAMPLE = np.dtype(
+    [
+        ("time", "f8"),
+        ("game_clock", "f8"),
+        ("period", "i4"),
+        ("model", "i4"),  # the first of those that share this input
+        ("side", "i4"),
+        ("player", "i4"),
+        ("feature_count", "i4"),
+        ("features", "f4", (MAX_FEATURES,)),
+    ],
+    align=True,
+)
+
+# The possession's latest miss.
+MISS = np.dtype(
+    [
+        ("open", "u1"),  # its rebound is still to be told
+        ("noted", "u1"),  # `scene` and `players` are filled in
+        ("free_throw", "u1"),
+        ("shooter", "i4"),
+        ("chance", "i4"),
+        ("release", "f8"),
+        ("landing", "f8"),
+        ("scene", SCENE),
+        ("players", EXAMPLE, BOTH_SIDES),
+    ],
+    align=True,
+)
+
+# How the possession's latest run of live play ended.
+LOSS = np.dtype(
+    [
+        ("seen", "u1"),  # with the ball and its height in view
+        ("stopped", "u1"),  # by a whistle or a cut
+        ("shot_clock", "f8"),
+        ("player", "i4"),  # these two are the verdict, or NOBODY
+        ("kind", "i4"),
+        ("held", "f8", (ON_COURT,)),  # how long before the end each attacker last held the ball
+        ("scene", SCENE),
+        ("team", EXAMPLE),
+        ("players", EXAMPLE, (ON_COURT,)),
     ],
     align=True,
 )
@@ -94,7 +142,8 @@ STATE = np.dtype(
         ("shot_clock_moved", "f8"),
         ("shot_clock_reset", "f8"),
         ("shot_clock_started", "f8"),
-        ("reset_x", "f8"),  # where the ball was then
+        ("restart", "f8", (2,)),  # where the ball was when the game clock last started
+        ("reset_x", "f8"),  # and when the shot clock was reset
         ("started_x", "f8"),
         # ends and offense
         ("home_attacks", "f8"),  # evidence that home attacks +x
@@ -109,7 +158,12 @@ STATE = np.dtype(
         ("offense", "i4"),
         ("direction", "i4"),
         ("points", "i4"),
-        ("ending", "i4"),  # the outcome if the other team had the ball now
+        ("ending", "i4"),  # of this chance, as far as a shot or free throw has given one; else UNKNOWN
+        ("last_result", "i4"),  # likewise, of the possession
+        ("first_touch", "i4"),  # the number before its first
+        ("miss", MISS),
+        ("loss", LOSS),
+        ("clock_skipped", "f8"),  # in cuts since the last live frame
         ("last_play", "f8"),  # the feed's time and the clock at the possession's latest live frame
         ("last_play_clock", "f8"),
         ("last_live", "f8"),
@@ -118,6 +172,7 @@ STATE = np.dtype(
         ("chance_over", "f8"),  # when a miss or a reset ended the chance; NEVER while it lasts
         ("scored", "f8"),  # when the ball went in; NEVER once it is back in play
         ("run", "i4"),
+        ("run_start", "f8"),
         ("in_play", "u1"),
         ("stoppage_due", "u1"),
         # the ball
@@ -131,6 +186,8 @@ STATE = np.dtype(
         ("trough", "i8"),
         ("peak", "i8"),
         ("trough_since_rim", "f8"),
+        ("near_shot", "f8"),  # the release of the likeliest recent arc
+        ("near_shot_odds", "f8"),
         ("arc_count", "i4"),
         ("tip", TOUCH_STATE),  # for a shot that no touch led to
         ("touches", TOUCH_STATE, (QUEUE,)),
@@ -140,23 +197,8 @@ STATE = np.dtype(
     align=True,
 )
 
-# A classifier's input, kept for training.
-EXAMPLE = np.dtype(
-    [
-        ("time", "f8"),
-        ("game_clock", "f8"),
-        ("period", "i4"),
-        ("model", "i4"),  # HAS_BALL, IS_SHOT or IS_SHOOTER; the other two share their inputs
-        ("side", "i4"),
-        ("player", "i4"),
-        ("feature_count", "i4"),
-        ("features", "f4", (MAX_FEATURES,)),
-    ],
-    align=True,
-)
-
-OUTPUT_SIZE = 128
-MOST_PER_FRAME = 80  # readings or examples: both queues emptied at once
+OUTPUT_SIZE = 208
+MOST_PER_FRAME = 160  # readings or examples: both queues emptied at once
 
 OUTPUT = np.dtype(
     [

@@ -10,6 +10,7 @@ from weakside.kernels.records import (
     PERIOD_END,
     TICK,
     TICK_SECONDS,
+    UNKNOWN,
     Record,
     Records,
 )
@@ -27,11 +28,19 @@ from weakside.kernels.tracker.handler import NET_SECONDS, follow_holder
 from weakside.kernels.tracker.history import hoop_distance, newest, sample
 from weakside.kernels.tracker.intake import Codes, elapsed_at, is_cut, take_frame
 from weakside.kernels.tracker.offense import judge_offense, weigh_nearness
-from weakside.kernels.tracker.possessions import end_possession, end_run, follow_chance, start_possession
+from weakside.kernels.tracker.possessions import (
+    abandon_possession,
+    end_run,
+    follow_chance,
+    follow_miss,
+    start_possession,
+)
+from weakside.kernels.tracker.rebounds import note_rebounders
 from weakside.kernels.tracker.scenes import describe, give_ball, report, reported_scene
 from weakside.kernels.tracker.shots import settle_arcs
 from weakside.kernels.tracker.state import MOST_PER_FRAME, NEVER, OUTPUT_SIZE, QUEUE
 from weakside.kernels.tracker.touches import settle_touches
+from weakside.kernels.tracker.turnovers import LONGEST_SKIP
 
 SURE = 1.0  # log odds at which a tick's verdict on the offense is evidence
 CHANGE_OF_HANDS = 3.0  # summed log odds against the offense
@@ -50,6 +59,9 @@ def break_off(state: Record, out: Record, forest: Records, outcome: int) -> None
             note_peak(state)
         settle_arcs(state, out, forest, True)
         end_run(state, out, outcome)
+        if state.miss.free_throw and state.clock_moved < state.miss.release:
+            state.miss.open = False  # it may not have been the last
+        note_rebounders(state, newest(state).elapsed)
 
 
 @routine
@@ -60,10 +72,14 @@ def cross_cut(state: Record, out: Record, forest: Records, frame: Record) -> Non
         new_period = frame.period != before.period
     else:
         new_period = skipped < -CLOCK_RESET_SECONDS or frame.time - before.time > HALF_TIME_SECONDS
-    break_off(state, out, forest, PERIOD_END if new_period else CUT)
+    why = PERIOD_END if new_period and not before.game_clock > SKIPPED_SECONDS else CUT
+    break_off(state, out, forest, why)
     same_shot_clock = abs(before.shot_clock - frame.shot_clock - skipped) < 1.5
     if new_period or (abs(skipped) > SKIPPED_SECONDS and not same_shot_clock):
-        end_possession(state, out, PERIOD_END if new_period else CUT)
+        abandon_possession(state, out, forest, why)
+    state.clock_skipped += frame.time - before.time if math.isnan(skipped) else abs(skipped)
+    if state.clock_skipped > LONGEST_SKIP and state.ending != UNKNOWN:
+        state.miss.open = False
     carry_ends(state, before, frame)
     state.first = state.count
 
@@ -72,6 +88,7 @@ def cross_cut(state: Record, out: Record, forest: Records, frame: Record) -> Non
 def start_afresh(state: Record, frame: Record) -> None:
     restart_clocks(state, frame.shot_clock, elapsed_at(state, frame.time))
     state.at_rim[0] = state.at_rim[1] = state.ball_high = state.through_net = state.scored = NEVER
+    state.near_shot = NEVER
     state.home_nearer[0] = state.home_nearer[1] = state.home_nearer[2] = 0.0
     state.lean = state.doubt = state.ball_doubted = 0.0
     state.rising, state.trough, state.holder = False, state.count, NOBODY
@@ -115,14 +132,14 @@ def decide_offense(state: Record, out: Record, forest: Records) -> None:
         if state.scored != NEVER:
             return
         if leader != state.offense or turned_round or not state.possession_open:
-            start_possession(state, out, leader, state.count - 1)
+            start_possession(state, out, forest, leader, state.count - 1)
     elif state.in_play or state.doubt > 0 or not state.possession_open or abs(state.lean) < SURE:
         return
     if not state.in_play:
         settle_arcs(state, out, forest, True)
         end_run(state, out, DEAD_BALL)
         if state.scored == NEVER:
-            state.in_play = True
+            state.in_play, state.run_start, state.clock_skipped = True, newest(state).elapsed, 0.0
             state.run += 1
 
 
@@ -164,6 +181,8 @@ def read_frame(state: Record, out: Record, forest: Records, frame: Record, codes
         follow_holder(state)
         state.last_play, state.last_play_clock, state.last_live = row.time, row.game_clock, row.elapsed
     follow_chance(state, shot_clock_reset)
+    if state.miss.open:
+        follow_miss(state, out, forest)
     row.holder, row.chance, row.chance_time = state.holder, state.chance, row.elapsed - state.chance_start
     changing_hands = state.doubt >= CHANGE_OF_HANDS or row.elapsed - state.through_net < NET_SECONDS
     if due and state.in_play and not changing_hands:
@@ -186,7 +205,9 @@ def read_frames(
     out.count = out.example_count = 0
     if start < 0:
         break_off(state, out, forest, PERIOD_END)
-        end_possession(state, out, PERIOD_END if newest(state).game_clock < SKIPPED_SECONDS else CUT)
+        abandon_possession(
+            state, out, forest, PERIOD_END if newest(state).game_clock < SKIPPED_SECONDS else CUT
+        )
         state.first = state.count
         return len(frames), out.count
     for index in range(start, len(frames)):

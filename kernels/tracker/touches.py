@@ -117,6 +117,8 @@ def end_touches(state: Record, out: Record, outcome: int) -> None:
             outcome = PASSED if passed and outcome == DEAD_BALL else outcome
         else:
             report_pass(state, out, touch, touch.player, row)  # to himself, so only a LOST_BALL
+        if outcome == TURNOVER and touch.player != state.loss.player:
+            outcome = LOOSE_BALL
         report_touch(state, out, touch, outcome, sample(state, touch.release))
         drop_first_touch(state)
 

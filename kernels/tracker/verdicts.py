@@ -12,7 +12,7 @@ from weakside.kernels.routine import routine
 from weakside.kernels.tracker.arc_features import describe_arc, describe_thrower
 from weakside.kernels.tracker.arcs import RELEASE_HEIGHT, release_frame
 from weakside.kernels.tracker.ends import side_attacking
-from weakside.kernels.tracker.forest import log_odds
+from weakside.kernels.tracker.forest import log_odds, probability
 from weakside.kernels.tracker.history import (
     newest,
     sample,
@@ -20,6 +20,7 @@ from weakside.kernels.tracker.history import (
 from weakside.kernels.tracker.state import IS_MADE, IS_SHOOTER, IS_SHOT, IS_THREE, NEVER
 
 BUZZER_SECONDS = 1.5
+NEAR_SHOT_SECONDS = 4.0  # for which the likeliest arc is remembered, whether or not it was called a shot
 LOOK_AHEAD = 6.0  # times the ball's travel from the release to the peak
 SWING_OF_NET = 1.3  # ft
 CONTINUATION_SECONDS = 0.8  # a basket released this long after the clock stopped still counts
@@ -71,15 +72,17 @@ def judge_arc(state: Record, out: Record, forest: Records, index: int) -> None:
     )
     side = side_attacking(state, end)
     features = describe_arc(state, out, index, release, side, end).features
-    arc.shot_chance = 1 / (1 + math.exp(-log_odds(forest, IS_SHOT, features)))
+    arc.shot_odds = probability(forest, IS_SHOT, features)
     arc.went_in = log_odds(forest, IS_MADE, features) > 0
     # Most tracking stops at a whistle, so the classifier takes a stopped clock for a basket.
     whistled = not newest(state).clock_running and state.clock_moved < arc.landing
     if whistled and state.fell_wide > SWING_OF_NET:
         arc.went_in = False
     arc.thrower, arc.value = find_thrower(state, out, forest, arc, release, side, end)
+    if arc.shot_odds > state.near_shot_odds or release.elapsed - state.near_shot > NEAR_SHOT_SECONDS:
+        state.near_shot, state.near_shot_odds = release.elapsed, arc.shot_odds
     if after_the_whistle(state, arc, release):
-        arc.shot_chance = 0.0
+        arc.shot_odds = 0.0
     # Tracking ends at the buzzer, with the ball still on its way up.
     if arc.landing == NEVER and 0 < release.game_clock < BUZZER_SECONDS and peak.ball[2] > RELEASE_HEIGHT:
-        arc.shot_chance, arc.went_in = 1.0, arc.went_in and peak.elapsed < newest(state).elapsed
+        arc.shot_odds, arc.went_in = 1.0, arc.went_in and peak.elapsed < newest(state).elapsed

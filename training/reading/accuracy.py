@@ -8,13 +8,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from weakside.analysis.measures.bootstrap import by_game
-from weakside.analysis.play_by_play.join import SHOT_LAG, Entry, entries_of, match, other_player
-from weakside.engine.events import Shot
+from weakside.analysis.play_by_play.join import (
+    REBOUND_LAG,
+    SHOT_LAG,
+    TURNOVER_LAG,
+    Entry,
+    entries_of,
+    match,
+    other_player,
+)
+from weakside.engine.events import Rebound, Shot, Turnover
 from weakside.engine.play_events import PlayEvents
 from weakside.engine.tracker import Tracker
 from weakside.feeds.game import Game
-from weakside.kernels.records import NOBODY, POSSESSION_END, SHOT, TICK, Records
-from weakside.training.reading.log_truth import LONGEST_LAG, logged_offense, logged_possessions, side_of
+from weakside.kernels.records import NOBODY, POSSESSION_END, TICK, Records
+from weakside.training.reading.log_truth import (
+    LONGEST_LAG,
+    logged_offense,
+    logged_possessions,
+    logged_rebounds,
+    side_of,
+)
 
 # Each figure, as the counts that it is the ratio of.
 FIGURES = {
@@ -23,13 +37,24 @@ FIGURES = {
     "right_shooter": ("shooter", "named"),
     "right_result": ("result", "matched"),
     "right_value": ("value", "matched"),
+    "turnovers_found": ("turnovers_found", "turnovers_logged"),
+    "turnovers_real": ("turnovers_matched", "turnovers_tracked"),
+    "turnovers_named": ("turnovers_named", "turnovers_by_players"),
+    "right_loser": ("loser", "turnovers_named"),
+    "right_turnover_kind": ("kind", "kinds_told"),
+    "rebounds_found": ("rebounds_found", "rebounds_logged"),
+    "rebounds_real": ("rebounds_matched", "rebounds_tracked"),
+    "right_rebound_team": ("rebound_team", "rebounds_matched"),
+    "rebounds_named": ("rebounds_named", "rebounds_by_players"),
+    "right_rebounder": ("rebounder", "rebounds_named"),
     "possessions_to_logged": ("possessions", "logged_possessions"),
     "possession_error_per_team": ("possession_error", "logged_possessions"),
     "ticks_wrong": ("wrong_ticks", "judged_ticks"),
     "ticks_judged": ("judged_ticks", "ticks"),
 }
 WHOLE_GAME = 0.95  # of the clock: every logged shot of such a game counts, seen or not
-SHOT_WINDOW = (1, 4)  # s of clock before its entry that must be tracked for a shot to count
+# The seconds of clock before an entry that must be tracked for it to count. Who has the ball shows after it.
+WINDOWS = {"shot": (1, 4), "turnover": (-1, 3), "rebound": (-1, 4)}
 POSSESSION_SECONDS = 3  # of a possession that must be tracked for it to count, in a game with parts missing
 
 
@@ -51,13 +76,52 @@ def half(period: int | NDArray[np.int32]) -> NDArray[np.int64]:
     return np.where(np.asarray(period) <= 2, 1, -1)
 
 
+def no_cost(seen: object, entry: Entry) -> float:
+    return 0.0
+
+
+def tally_turnovers(turnovers: list[Turnover], entries: list[Entry], in_view: set[Entry]) -> Counter[str]:
+    pairs = match(turnovers, [entry for entry in entries if entry.kind == "turnover"], TURNOVER_LAG, no_cost)
+    named = [(seen, entry) for seen, entry in pairs if seen.player_id]
+    return Counter(
+        turnovers_logged=len(in_view),
+        turnovers_found=sum(entry in in_view for _, entry in pairs),
+        turnovers_tracked=len(turnovers),
+        turnovers_matched=len(pairs),
+        turnovers_by_players=sum(bool(seen.player_id or entry.player_id) for seen, entry in pairs),
+        turnovers_named=len(named),
+        loser=sum(seen.player_id == entry.player_id for seen, entry in named),
+        kinds_told=sum(seen.kind is not None for seen, _ in pairs),
+        kind=sum(seen.kind is not None and seen.kind == entry.detail for seen, entry in pairs),
+    )
+
+
+def tally_rebounds(rebounds: list[Rebound], entries: list[Entry], in_view: set[Entry]) -> Counter[str]:
+    offensive = dict(logged_rebounds(entries))
+    # The match is blind to the team that got the ball, which is being judged.
+    logged = {entry._replace(team_id=None): entry for entry in offensive}
+    pairs = [(seen, logged[entry]) for seen, entry in match(rebounds, list(logged), REBOUND_LAG, no_cost)]
+    named = [(seen, entry) for seen, entry in pairs if seen.player_id]
+    return Counter(
+        rebounds_logged=len(in_view & offensive.keys()),
+        rebounds_found=sum(entry in in_view for _, entry in pairs),
+        rebounds_tracked=len(rebounds),
+        rebounds_matched=len(pairs),
+        rebound_team=sum(seen.offensive == offensive[entry] for seen, entry in pairs),
+        rebounds_by_players=sum(bool(seen.player_id or entry.player_id) for seen, entry in pairs),
+        rebounds_named=len(named),
+        rebounder=sum(seen.player_id == entry.player_id for seen, entry in named),
+    )
+
+
 def tally(game: Game, forest: Records) -> Counter[str]:
     assert game.play_by_play is not None
     tracker = Tracker(game.matchup, forest)
     readings, scenes = map(np.concatenate, zip(tracker.read(game.frames), tracker.finish(), strict=True))
     kinds = readings["kind"]
-    batch = PlayEvents(game.matchup, tracker.players).batch_of(readings[kinds == SHOT], scenes[kinds == SHOT])
-    shots = [event for events in batch.events for event in events if isinstance(event, Shot)]
+    batch = PlayEvents(game.matchup, tracker.players).batch_of(readings[kinds != TICK], scenes[kinds != TICK])
+    told = [event for events in batch.events for event in events]
+    shots = [event for event in told if isinstance(event, Shot)]
     entries, seconds = entries_of(game.play_by_play), tracked_seconds(game)
     lengths = {entry.period: entry.game_clock for entry in reversed(entries)}
     whole = len(seconds) >= WHOLE_GAME * sum(lengths.values())
@@ -66,12 +130,20 @@ def tally(game: Game, forest: Records) -> Counter[str]:
         return sum((period, second) in seconds for second in range(int(low), int(high)))
 
     logged = [entry for entry in entries if entry.kind == "shot"]
-    early, late = SHOT_WINDOW
-    counted = {
-        entry
-        for entry in logged
-        if whole or covered(entry.period, entry.game_clock + early, entry.game_clock + late) == late - early
-    }
+
+    def in_view(kind: str) -> set[Entry]:
+        early, late = WINDOWS[kind]
+        return {
+            entry
+            for entry in entries
+            if entry.kind == kind
+            and (
+                whole
+                or covered(entry.period, entry.game_clock + early, entry.game_clock + late) == late - early
+            )
+        }
+
+    counted = in_view("shot")
     # The match is blind to result and value, which are being judged.
     pairs = match(shots, logged, SHOT_LAG, lambda shot, entry: other_player(shot.player_id, entry))
     counts = Counter(
@@ -83,6 +155,12 @@ def tally(game: Game, forest: Records) -> Counter[str]:
         shooter=sum(shot.player_id == entry.player_id for shot, entry in pairs),
         result=sum(shot.made == entry.made for shot, entry in pairs),
         value=sum(shot.value == entry.value for shot, entry in pairs),
+    )
+    counts.update(
+        tally_turnovers([each for each in told if isinstance(each, Turnover)], entries, in_view("turnover"))
+    )
+    counts.update(
+        tally_rebounds([each for each in told if isinstance(each, Rebound)], entries, in_view("rebound"))
     )
 
     possessions = logged_possessions(entries, game.matchup)

@@ -15,8 +15,22 @@ from weakside.feeds.game import Game
 from weakside.kernels.records import Records
 from weakside.kernels.tracker import arc_features, offense
 from weakside.kernels.tracker.forest import LEAF, NODE
-from weakside.kernels.tracker.state import FEATURES_VERSION, HAS_BALL, IS_MADE, IS_SHOOTER, IS_SHOT, IS_THREE
+from weakside.kernels.tracker.state import (
+    FEATURES_VERSION,
+    HAS_BALL,
+    IS_BAD_PASS,
+    IS_FUMBLE,
+    IS_LOSER,
+    IS_MADE,
+    IS_REBOUNDED,
+    IS_REBOUNDER,
+    IS_SHOOTER,
+    IS_SHOT,
+    IS_THREE,
+    IS_TURNOVER,
+)
 from weakside.training.reading.accuracy import accuracy
+from weakside.training.reading.ending_labels import ending_rows
 from weakside.training.reading.labels import Rows, arc_rows, offense_rows
 from weakside.training.split import Split
 
@@ -24,7 +38,19 @@ Games = Callable[..., Iterable[Game]]  # of the splits named, each with its log
 Classifiers = dict[int, HistGradientBoostingClassifier]
 
 # Trees, and leaves in each. HAS_BALL runs at every tick, so it is kept small.
-SIZES = {HAS_BALL: (80, 31), IS_SHOT: (300, 31), IS_MADE: (200, 15), IS_SHOOTER: (120, 15), IS_THREE: (80, 7)}
+SIZES = {
+    HAS_BALL: (80, 31),
+    IS_SHOT: (300, 31),
+    IS_MADE: (200, 15),
+    IS_SHOOTER: (120, 15),
+    IS_THREE: (80, 7),
+    IS_TURNOVER: (200, 15),
+    IS_REBOUNDED: (100, 15),
+    IS_LOSER: (200, 15),
+    IS_BAD_PASS: (80, 7),
+    IS_FUMBLE: (80, 7),
+    IS_REBOUNDER: (200, 31),
+}
 # How many of the leading features a feed may lack.
 OPTIONAL = {
     HAS_BALL: (offense.SHOT_CLOCK_FEATURES,),
@@ -32,6 +58,7 @@ OPTIONAL = {
     IS_MADE: (arc_features.SHOT_CLOCK_FEATURES, arc_features.CLOCK_FEATURES),
 }
 HIDDEN_SHARE = 0.4
+CLOCKS_HIDDEN = ((), ("shot_clock",), ("shot_clock", "game_clock"))
 ARC_ROUNDS = 2  # matching arcs to the log improves with the classifier, and that with the matches
 HELD_OUT: tuple[Split, ...] = ("validation", "test")
 
@@ -71,6 +98,15 @@ def fit_classifiers(
     return classifiers
 
 
+def rows_of_each_feed(game: Game, forest: Records) -> dict[int, Rows]:
+    """Without a clock the ball is seen to change hands at another moment, so the game is read again."""
+    feeds = [ending_rows(game, forest, hidden) for hidden in CLOCKS_HIDDEN]
+    return {
+        model: Rows(*map(np.concatenate, zip(*(feed[model] for feed in feeds if model in feed), strict=True)))
+        for model in set().union(*feeds)
+    }
+
+
 def pack(classifiers: Classifiers) -> Records:
     """One array of NODEs. A model that is missing has even odds."""
     heads = np.zeros(len(SIZES), NODE)
@@ -101,6 +137,7 @@ def train(games: Games, out: Path, seed: int = 0) -> None:
         classifiers |= fit_classifiers(
             games("train"), partial(arc_rows, forest=pack(classifiers), shot_odds=odds), seed
         )
+    classifiers |= fit_classifiers(games("train"), partial(rows_of_each_feed, forest=pack(classifiers)), seed)
     if len(classifiers) < len(SIZES):
         raise WeaksideError("no training game has both tracking and logged shots that match it")
     forest = pack(classifiers)

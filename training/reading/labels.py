@@ -114,7 +114,7 @@ def arc_rows(game: Game, forest: Records, shot_odds: Callable[[Floats], Floats] 
     assert game.play_by_play is not None
     recorder = Recorder(game.matchup, forest)
     examples = recorder.examples(game)
-    examples = examples[examples["model"] != HAS_BALL]
+    examples = examples[np.isin(examples["model"], (IS_SHOT, IS_SHOOTER))]
     is_arc = examples["model"] == IS_SHOT
     if not is_arc.any():
         return {}

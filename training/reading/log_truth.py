@@ -27,6 +27,19 @@ def side_of(entry: Entry, matchup: Matchup) -> int:
     return {matchup.home.id: 0, matchup.away.id: 1}.get(entry.team_id or "", NOBODY)
 
 
+def logged_rebounds(entries: Sequence[Entry]) -> list[tuple[Entry, bool]]:
+    """Each rebound of a live ball, and whether it was offensive. The rest only keep the books."""
+    rebounds, miss = [], None
+    for entry in entries:
+        if entry.kind in ("shot", "free_throw"):
+            miss = entry if not entry.made and (entry.kind == "shot" or entry.detail == "last") else None
+        elif entry.kind == "rebound" and miss and (entry.player_id or entry.game_clock >= 1):
+            # Without its detail, so that it is matched by the team that got the ball.
+            rebounds.append((entry._replace(detail=None), entry.team_id == miss.team_id))
+            miss = None
+    return rebounds
+
+
 def logged_possessions(entries: Sequence[Entry], matchup: Matchup) -> list[LoggedPossession]:
     """Runs of shots, free throws, rebounds and turnovers by one team."""
     possessions: list[LoggedPossession] = []
