@@ -80,7 +80,6 @@ def _tracked(matchup: Matchup, event: Scored) -> Line:
     if isinstance(event, Shot | FreeThrow):
         line.made, line.value = event.made, event.value if isinstance(event, Shot) else 1
         line.made_tracked = event.made if event.made_tracked is None else event.made_tracked
-        line.event = replace(event, made_tracked=line.made_tracked)
     elif isinstance(event, Turnover):
         line.detail = event.kind
     elif event.offensive:

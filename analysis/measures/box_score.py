@@ -94,15 +94,15 @@ def box_rows(record: Record) -> list[BoxRow]:
 
 
 def _tally(line: Line, court: str) -> dict[str, int]:
-    made = bool(line.made)
+    made = int(bool(line.made))
     match line.kind:
         case "shot":
-            three = line.value == 3
+            three = int(line.value == 3)
             attempts = {"field_goal_attempts": 1, "three_attempts": three}
             return {
                 "points": line.points,
                 "field_goals_made": made,
-                "threes_made": made and three,
+                "threes_made": made * three,
                 **attempts,
             }
         case "free_throw":
@@ -111,7 +111,7 @@ def _tally(line: Line, court: str) -> dict[str, int]:
             return {"rebounds": 1, f"{line.detail}_rebounds": 1}
         case "turnover":
             return {"turnovers": 1}
-    return {"fouls": _is_personal(line, court)}
+    return {"fouls": int(_is_personal(line, court))}
 
 
 def _is_personal(foul: Line, court: str) -> bool:

@@ -88,7 +88,7 @@ def rates(possessions: pl.DataFrame, *by: str) -> pl.DataFrame:
         (cs.numeric() - cs.by_name("possession", *by)).sum(),
         pl.sum("played_out").alias("possessions"),
         pl.n_unique("game_id").alias("games"),
-        (100 * pl.col(per_100).filter("played_out").mean()).name.suffix("_per_100"),
+        (pl.col(per_100).filter("played_out").mean() * 100).name.suffix("_per_100"),
     )
     possessions = possessions.with_columns(
         opportunities=pl.col("shot_opportunities") + pl.col("pass_opportunities"),

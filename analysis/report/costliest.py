@@ -6,7 +6,7 @@ import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from weakside.analysis.measures.team_rates import POSSESSION, scored_shots
+from weakside.analysis.measures.team_rates import POSSESSION
 from weakside.analysis.report import charts
 from weakside.analysis.report.blocks import Chart, Column, Section, Table
 from weakside.analysis.report.court import DEPTH, draw_court
@@ -41,13 +41,12 @@ def section(analysis: Analysis) -> Section | None:
         Column("duration", "Seconds", ".1f"),
         Column("peak_eav", "Peak EAV", ".2f"),
         Column("mov", "MOV", ".2f"),
-        Column("delta", "Delta", "+.2f", "Peak EAV less the EAV of the handler's next decision"),
-        Column("cost", "Cost", ".2f", "Peak EAV less the best that the possession got instead", bar=True),
+        Column("cost", "Cost", ".2f", "The points of the possession that were given up", bar=True),
         Column("points", "Points scored", "d", "By the possession, in the end"),
     ]
     return Section(
         "Costliest misses",
-        "The missed opportunities that were furthest above anything their possession got instead. "
+        "The missed opportunities that cost their possessions most. "
         "The court shows the chance at its best, with attackers as dots, defenders as crosses and the last "
         "second's movement. The curves are each attacker's EAV, with the opportunity shaded.",
         [
@@ -58,21 +57,12 @@ def section(analysis: Analysis) -> Section | None:
 
 
 def costliest(analysis: Analysis) -> pl.DataFrame:
-    """Each possession's worst miss, worst first.
-
-    Delta alone would favour a pass that merely moves the ball on, to a man who was never going to shoot.
-    So the `cost` is measured against the possession's best shot, or its free throws, where those are better.
-    """
-    best_shots = scored_shots(analysis).group_by(POSSESSION).agg(best_shot=pl.max("expected"))
-    from_the_line = pl.when(pl.col("outcome") == "free_throws").then("points")
-    instead = pl.max_horizontal(pl.col("peak_eav") - pl.col("delta"), "best_shot", from_the_line)
+    """Each possession's worst miss, worst first. Garbage time is left out."""
+    telling = analysis.table("possessions").filter("telling").select(*POSSESSION, "points")
     return (
         analysis.table("opportunities")
-        .filter("missed", pl.col("delta").is_not_null())
-        .join(analysis.table("possessions").select(*POSSESSION, "outcome", "points"), on=POSSESSION)
-        .join(best_shots, on=POSSESSION, how="left")
-        .with_columns(cost=pl.col("peak_eav") - instead)
-        .filter(pl.col("cost") > 0, pl.col("outcome").ne_missing("cut"))  # a cut hides what came next
+        .filter("missed", pl.col("cost") > 0)
+        .join(telling, on=POSSESSION)
         .join(analysis.titles, on="game_id")
         .sort("cost", "game_id", "time", descending=[True, False, False])
         .unique(POSSESSION, keep="first", maintain_order=True)
@@ -112,10 +102,9 @@ def _picture(analysis: Analysis, chance: Row) -> Chart:
     if chance["kind"] == "shot":
         title = f"{chance['handler']} passed up a shot {where}"
     scored = "" if chance["points"] is None else f", and it scored {chance['points']}"
-    instead = chance["peak_eav"] - chance["cost"]
     facts = (
         f"{chance['game']} · {chance['when']} · open for {chance['duration']:.1f} s and worth "
-        f"{chance['peak_eav']:.2f}; the possession's best instead was {instead:.2f}{scored}"
+        f"{chance['epv']:.2f}; missing it cost the possession {chance['cost']:.2f}{scored}"
     )
     return charts.chart(drawn, title, subtitle=facts)
 

@@ -22,8 +22,8 @@ def analysis(tmp_path_factory):
     events = [
         possession(1, 0, points=2),
         *(tick(n / 5) for n in range(150)),
-        opportunity(1, delta=0.5, mov=2.0),
-        opportunity(4, delta=0.3, mov=1.0),
+        opportunity(1, delta=0.5, cost=0.2, mov=2.0),
+        opportunity(4, delta=0.3, cost=0.1, mov=1.0),
         opportunity(7, delta=None, mov=3.0),
         opportunity(9, delta=0.9, missed=False),
         shot(11, p_make=0.6),
@@ -35,20 +35,18 @@ def analysis(tmp_path_factory):
     return analysis_of(tmp_path_factory.mktemp("figures"), events)
 
 
-def test_points_left_count_once_a_possession_beside_the_plain_sum(analysis):
-    assert ledger(analysis).select("left", "left_summed").rows() == [(0.5, 0.8), (0, -0.2), (0, 0)]
+def test_points_left_count_once_a_possession_and_never_by_delta(analysis):
+    assert ledger(analysis)["left"].to_list() == [0.2, 0, 0]
+    assert costliest(analysis).select("possession", "cost").rows() == [(1, 0.2)]
 
 
-def test_a_miss_costs_only_what_its_possession_never_got_back(tmp_path):
-    endings = [("missed", 0.7), ("missed", 0.4), ("turnover", None), ("free_throws", None), ("cut", None)]
-    events = []
-    for number, (outcome, p_make) in enumerate(endings, 1):
-        events.append(possession(number, 0, outcome=outcome, points=2 * (outcome == "free_throws")))
-        events += [opportunity(1, possession=number, delta=delta) for delta in (0.2, 1.0)]
-        events += [shot(5, possession=number, p_make=p_make, made=False)] if p_make else []
-    found = costliest(analysis_of(tmp_path, events))
-    assert found["possession"].to_list() == [3, 2, 1]
-    assert found["cost"].to_list() == pytest.approx([1.0, 0.7, 0.1])
+def test_a_rating_leaves_out_possessions_whose_end_is_unknown(tmp_path):
+    endings = [("made", 2), ("turnover", 0), ("cut", 0), ("unknown", 0), ("period_end", 0)]
+    events = [possession(n, n, outcome=end, points=points) for n, (end, points) in enumerate(endings, 1)]
+    assert rates(ledger(analysis_of(tmp_path, events))).select("possessions", "points_per_100").row(0) == (
+        2,
+        100,
+    )
 
 
 def test_a_defense_concedes_what_its_opponent_creates(analysis):

@@ -23,7 +23,7 @@ def one_miss(**unknown):
     return [
         possession(1, 0, **unknown),
         *(tick(n / 5) for n in range(25)),
-        opportunity(1, delta=0.5, **unknown),
+        opportunity(1, cost=0.5, **unknown),
         shot(4, **unknown),
     ]
 

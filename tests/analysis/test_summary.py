@@ -3,7 +3,17 @@ import pytest
 
 from weakside.analysis.spots import spot_of
 from weakside.analysis.summary import summarize
-from weakside.engine.events import Action, DoubleTeam, Hole, Opportunity, Possession, Shot, Tick, Touch
+from weakside.engine.events import (
+    Action,
+    DoubleTeam,
+    Hole,
+    Opportunity,
+    Possession,
+    Shot,
+    Tick,
+    Touch,
+    Turnover,
+)
 from weakside.engine.events.advice import Decision
 from weakside.engine.events.tick import PlayerState
 from weakside.engine.matchup import Matchup, Player, Team
@@ -56,13 +66,14 @@ class Script:
         self.events.append(event_type(**self.stamp(), **span, **fields))
         return self
 
-    def chance(self, player, at, missed=True, delta=None, kind="pass"):
+    def opportunity(self, player, at, missed=True, cost=None, kind="pass"):
         fields = {"kind": kind, "handler_id": "1", "player_id": player, "peak_eav": 1.4}
         self.add(Opportunity, "start", at, **fields)
-        return self.add(Opportunity, at=at, missed=missed, delta=delta, **fields)
+        return self.add(Opportunity, at=at, missed=missed, cost=cost, delta=9.0, epv=1.43, **fields)
 
     def shot(self, player, at, p_make, value=2, made=False, shot_clock=12.0):
         fields = {"p_make": p_make, "value": value, "made": made, "shot_clock": shot_clock}
+        fields |= {"epv": p_make * value + 0.1, "epv_before": 1.1}
         return self.add(Shot, at=at, player_id=player, **fields)
 
     def summary(self, window="game", team=US, proven=()):
@@ -83,9 +94,9 @@ def numbers(plays):
 @pytest.mark.parametrize("direction", [-1, 1])
 def test_an_open_man_who_is_not_found_is_told_in_a_coachs_words(direction):
     game = Script(direction).quiet(1)
-    for delta in (0.5, 0.6, 0.3):
-        game.possession().chance("3", LEFT_WING, delta=delta)
-    game.possession().chance("3", LEFT_WING, missed=False)
+    for cost in (0.5, 0.6, 0.3):
+        game.possession().opportunity("3", LEFT_WING, cost=cost)
+    game.possession().opportunity("3", LEFT_WING, missed=False)
 
     [finding] = game.summary().offense.costs
     assert (finding.text, finding.points) == ("#3 open on the left wing 4 times, found once", 1.4)
@@ -95,9 +106,9 @@ def test_an_open_man_who_is_not_found_is_told_in_a_coachs_words(direction):
 
 def test_a_possession_costs_only_its_dearest_miss_and_a_better_choice_costs_nothing():
     game = Script().quiet(1)
-    game.possession().chance("3", RIM, delta=0.3).chance("3", RIM, delta=0.5)
-    game.possession().chance("3", RIM, delta=-0.4)
-    game.possession().chance("3", TOP, delta=None)
+    game.possession().opportunity("3", RIM, cost=0.3).opportunity("3", RIM, cost=0.5)
+    game.possession().opportunity("3", RIM, cost=0.0)
+    game.possession().opportunity("3", TOP, cost=None)
     assert told(game.summary().offense) == [("#3 open 4 times, never found", 0.5)]
     assert game.summary().offense.costs[0].sample == "in 3 of 4 possessions · 3 at the rim"
 
@@ -112,15 +123,14 @@ def test_faults_with_no_player_or_spot_in_common_are_told_together_where_there_i
 def test_the_three_dearest_are_told_and_the_rest_left_out():
     game = Script()
     for player in ("3", "4", "4"):
-        game.possession(outcome="turnover").add(
-            Touch, player_id=player, duration=1, dribbles=0, outcome="turnover"
-        )
+        game.possession(outcome="turnover").add(Turnover, player_id=player)
+        game.add(Touch, player_id=player, duration=1, dribbles=0, outcome="turnover", epv_start=0.9)
     for player in ("1", "2"):
         game.possession().shot(player, TOP, p_make=0.3)
-        game.possession().chance("5", RIGHT_CORNER, delta=0.6, kind="shot")
-        game.possession().chance("3", RIM, delta=0.2)
+        game.possession().opportunity("5", RIGHT_CORNER, cost=0.6, kind="shot")
+        game.possession().opportunity("3", RIM, cost=0.2)
     assert told(game.summary().offense) == [
-        ("We lost the ball 3 times", 3.0),
+        ("We lost the ball 3 times", 2.7),
         ("Nene passed up 2 of 2 good looks in the right corner", 1.2),
         ("We took 2 poor shots at the top", 0.8),
     ]
@@ -139,11 +149,11 @@ def test_the_defense_is_charged_for_what_the_other_team_got():
     for _ in range(2):
         game.possession(THEM).shot("12", RIM, p_make=0.8)
         game.possession(THEM).shot("12", TOP, p_make=0.5).shot("13", RIM, p_make=0.7)
-        game.possession(THEM).chance("11", RIGHT_CORNER, missed=False)
-    game.possession(THEM).chance("11", RIGHT_CORNER, delta=0.1)
+        game.possession(THEM).opportunity("11", RIGHT_CORNER, missed=False)
+    game.possession(THEM).opportunity("11", RIGHT_CORNER, cost=0.1)
     assert told(game.summary().defense) == [
-        ("Player 13 got 2 second shots", 2.8),
-        ("Player 12 got 2 good shots at the rim", 1.2),
+        ("Player 13 got 2 second shots", 3.0),
+        ("Player 12 got 2 good shots at the rim", 1.34),
         ("#0 Lee left open in the right corner 3 times, found twice", 0.8),
     ]
     assert told(game.summary(team=THEM).defense) == []
@@ -152,7 +162,7 @@ def test_the_defense_is_charged_for_what_the_other_team_got():
 def test_too_little_data_says_so():
     game = Script()
     for _ in range(3):
-        game.possession().chance("3", RIM, delta=0.9)
+        game.possession().opportunity("3", RIM, cost=0.9)
     assert (game.summary().offense.enough, game.summary().offense.costs) == (False, [])
     assert game.quiet(1).summary().offense.enough
 
@@ -161,6 +171,7 @@ def test_a_game_with_no_play_yet_has_an_empty_summary():
     summary = msgspec.to_builtins(summarize(MATCHUP, [], None))
     assert summary["windows"]["period"][US]["shooting"] == {
         "shots": 0,
+        "tracked": 0,
         "expected": 0,
         "scored": 0,
         "plays": [],

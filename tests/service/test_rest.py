@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from schemathesis.specs.openapi import checks
 
 from tests.support.wire import feeding, frame, new_id, plain
-from weakside.analysis.summary import SUMMARY_TYPES, summarize
+from weakside.analysis.summary import summarize
 from weakside.engine.events import Event
 from weakside.engine.valuers.advice import evidence
 
@@ -40,7 +40,9 @@ def test_a_possession_is_served_for_replay(server, finished, expected):
     assert replay["ticks"] == ticks
     assert replay["events"] == [each for each in expected if each["possession"] == 2 and each not in ticks]
     curves = server.http.get(f"/v1/games/{finished}/possessions/2/eav").json()
-    assert curves["ticks"] == [{key: tick[key] for key in ("time", "game_clock", "eav")} for tick in ticks]
+    assert curves["ticks"] == [
+        {key: tick[key] for key in ("time", "game_clock", "epv", "eav")} for tick in ticks
+    ]
     assert any(point["eav"] for point in curves["ticks"])
 
 
@@ -60,7 +62,11 @@ def test_possessions_are_filtered(server, synthetic):
     assert numbers(period=2) == set()
     assert numbers(team_id="2") == of("possession", team_id="2")
     assert numbers(missed=True) == of("opportunity", missed=True)
-    assert numbers(missed=True, player_id=player) == of("opportunity", missed=True, player_id=player)
+    for role in ("player_id", "handler_id"):  # the open man, and the one who did not find him
+        id = of_type(events, "opportunity", missed=True)[0][role]
+        either = of("opportunity", missed=True, player_id=id) | of("opportunity", missed=True, handler_id=id)
+        assert numbers(missed=True, player_id=id) == either
+    assert numbers(since=3) == numbers() - {1, 2}
     assert of("touch", player_id=player) <= numbers(player_id=player) < numbers()
 
 
@@ -70,7 +76,7 @@ def test_the_summary_follows_a_live_game(server, game):
     for count in (700, 1500):
         server.feed(game, game_id, end=False, frames=game.frames[:count])
         events = server.events(game_id)
-        plays = msgspec.convert([each for each in events if each["type"] in SUMMARY_TYPES], list[Event])
+        plays = msgspec.convert(events, list[Event])
         latest = msgspec.convert(of_type(events, "tick")[-1], Event)
         served = server.http.get(f"/v1/games/{game_id}/summary").json()
         assert served == plain(summarize(game.matchup, plays, latest, proven))

@@ -3,9 +3,11 @@
 from itertools import count
 
 from weakside.analysis.pipeline.game_cache import save_games
+from weakside.analysis.play_by_play.corrections import corrections_for
 from weakside.analysis.tables.build import Provenance
 from weakside.analysis.tables.read import Analysis
 from weakside.engine.events import Opportunity, Possession, Shot, Tick, Touch
+from weakside.engine.events.scorer import ScorerEntry
 from weakside.engine.events.tick import PlayerState
 from weakside.engine.events.value import ActionValue
 from weakside.engine.matchup import Matchup, Player, Team
@@ -30,7 +32,8 @@ def span(kind, start, /, **fields):
 
 
 def possession(number, start, **fields):
-    five = {"offense_ids": HOME, "defense_ids": AWAY, "points": 0}
+    offense, defense = (AWAY, HOME) if fields.get("team_id") == "A" else (HOME, AWAY)
+    five = {"offense_ids": offense, "defense_ids": defense, "points": 0, "outcome": "missed"}
     return span(Possession, start, **{"id": number, "possession": number} | five | fields)
 
 
@@ -39,13 +42,24 @@ def shot(start, **fields):
     return span(Shot, start, **usual | fields)
 
 
+def entry(clock, kind, team="H", player="h0", period=1, **fields):
+    return ScorerEntry(period, clock, kind, team, player, **fields)
+
+
+def with_scorer(events, *entries):
+    """The events, and the corrections that a log of these entries adds."""
+    return [*events, *corrections_for(entries, events)]
+
+
 def touch(start, **fields):
     return span(Touch, start, **{"player_id": "h0", "duration": 1, "dribbles": 0, "outcome": "pass"} | fields)
 
 
 def opportunity(start, **fields):
     usual = {"kind": "pass", "handler_id": "h0", "player_id": "h1", "x": -40, "y": 22, "peak_eav": 1.5}
-    return span(Opportunity, start, **usual | {"duration": 1.0, "missed": True, "mov": 1.0} | fields)
+    return span(
+        Opportunity, start, **usual | {"duration": 1.0, "missed": True, "mov": 1.0, "epv": 1.3} | fields
+    )
 
 
 def tick(time, offense=HOME, **fields):
