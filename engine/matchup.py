@@ -33,6 +33,8 @@ class Player(Struct, frozen=True, omit_defaults=True):
     three_attempts: Count | None = None
     ft_made: Count | None = None
     ft_attempts: Count | None = None
+    two_made: Count | None = None  # twos whose zone is not known, beyond those counted by zone
+    two_attempts: Count | None = None
 
 
 class Team(Struct, frozen=True):
