@@ -1,12 +1,15 @@
 """Speaking to the service as an outside program would: plain JSON over real sockets."""
 
+import asyncio
 import json
 import secrets
 import threading
 from contextlib import contextmanager, suppress
 from itertools import cycle
+from types import SimpleNamespace
 
 import msgspec
+from websockets.asyncio.client import connect as connect_async
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
@@ -69,10 +72,28 @@ class Line:
 
 
 @contextmanager
+def connect_securely(url, **options):
+    """The threaded client reads and writes one SSL object at once, which now and then hangs a handshake."""
+
+    async def wait(step, seconds=PATIENCE):
+        return await asyncio.wait_for(step, seconds)
+
+    with asyncio.Runner() as runner:
+        socket = runner.run(wait(connect_async(url, **options)))
+        try:
+            yield SimpleNamespace(
+                send=lambda message: runner.run(wait(socket.send(message))),
+                recv=lambda seconds: runner.run(wait(socket.recv(), seconds)),
+            )
+        finally:
+            runner.run(socket.close())
+
+
+@contextmanager
 def dial(server, path, **options):
     if server.token:
         options.setdefault("additional_headers", {"Authorization": f"Bearer {server.token}"})
-    with connect(
+    with (connect_securely if "ssl" in options else connect)(
         server.ws_url + path, proxy=None, close_timeout=1, **{"max_queue": None, **options}
     ) as socket:
         yield Line(socket)
