@@ -1,6 +1,8 @@
 """The `weakside` command. Each module of `commands` adds its own, and imports its work only when run."""
 
 import importlib
+import io
+import os
 import pkgutil
 import sys
 
@@ -20,6 +22,11 @@ for _module in pkgutil.iter_modules(commands.__path__):
 
 
 def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A file or pipe would get the locale's encoding, which on Windows cannot spell many a player.
+            chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if chosen else "utf-8", errors="replace")
     try:
         app()
     except Exception as error:

@@ -1,14 +1,17 @@
 """How kernels are compiled and where the machine code is kept."""
 
 import hashlib
+import logging
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import UserProvidedCacheLocator
+from numba.core.caching import CompileResultCacheImpl, FunctionCache, UserProvidedCacheLocator
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -45,16 +48,45 @@ class SourceLocator(UserProvidedCacheLocator):  # type: ignore[misc]
         return cls(function, file)
 
 
+class SourceFiling(CompileResultCacheImpl):  # type: ignore[misc]
+    _locator_classes = (SourceLocator,)
+
+
+class OptionalCache(FunctionCache):  # type: ignore[misc]
+    """A cache that cannot be read or written costs time, and nothing else."""
+
+    _impl_class = SourceFiling
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except (OSError, EOFError, UnpicklingError):
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        try:
+            super().save_overload(signature, compiled)
+        except (OSError, EOFError, UnpicklingError):
+            _warn_once(Path(self.cache_path).parent)
+
+
+@cache
+def _warn_once(folder: Path) -> None:
+    logging.getLogger("weakside").warning(
+        "Cannot write to %s, so every start compiles the kernels. Set NUMBA_CACHE_DIR to a writable folder.",
+        folder,
+    )
+
+
 def kernel(**options: Any) -> Callable[[Function], Function]:
     """Compile a function that Python calls, and cache it. `options` are those of `numba.njit`."""
 
     def compile_cached(function: Function) -> Function:
-        others = numba.config.CACHE_LOCATOR_CLASSES
-        numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{SourceLocator.__name__}"
-        try:
-            return cast(Function, numba.njit(cache=True, error_model="numpy", **options)(function))
-        finally:
-            numba.config.CACHE_LOCATOR_CLASSES = others
+        compiled = numba.njit(error_model="numpy", **options)(function)
+        compiled._cache = OptionalCache(function)
+        return cast(Function, compiled)
 
     return compile_cached
 
