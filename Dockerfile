@@ -3,12 +3,17 @@ COPY . /source
 RUN python -m venv /opt/weakside \
  && /opt/weakside/bin/pip install --no-cache-dir -c /source/constraints.txt /source
 
-FROM python:3.11-slim-bookworm
+# Kernels are compiled once, here, for a class of processor and not for the one that builds the image.
+# x86-64-v3 is any with AVX2.
+FROM python:3.11-slim-bookworm AS for-amd64
+ENV DEFAULT_CPU=x86-64-v3
+FROM python:3.11-slim-bookworm AS for-arm64
+ENV DEFAULT_CPU=generic
+
+FROM for-${TARGETARCH:-amd64}
 COPY --from=build /opt/weakside /opt/weakside
 
-# Kernels are compiled once, here, for a class of processor and not for the one that builds the image.
-# x86-64-v3 is any with AVX2; on Arm, build with --build-arg CPU=generic.
-ARG CPU=x86-64-v3
+ARG CPU=$DEFAULT_CPU
 ENV PATH=/opt/weakside/bin:$PATH \
     NUMBA_CACHE_DIR=/var/cache/weakside \
     NUMBA_CPU_NAME=$CPU \

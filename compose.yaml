@@ -19,7 +19,7 @@ services:
 
   redis:
     image: redis:7.4-alpine
-    command: [redis-server, --appendonly, "yes", --appendfsync, everysec, --save, ""]
+    command: [redis-server, --appendonly, "yes", --appendfsync, always, --save, ""]
     volumes: ["games:/data"]
     healthcheck:
       test: [CMD-SHELL, redis-cli ping | grep -q PONG]

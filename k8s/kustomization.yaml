@@ -1,4 +1,4 @@
-# Create the Secret `weakside` first; docs/operations.md gives the command.
+# Create the Secrets `weakside` and `weakside-tls` first; docs/deployment.md gives the commands.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:

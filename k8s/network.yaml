@@ -13,10 +13,9 @@ kind: Ingress
 metadata:
   name: weakside
   annotations:
-    nginx.ingress.kubernetes.io/proxy-read-timeout: "3600"
-    nginx.ingress.kubernetes.io/proxy-send-timeout: "3600"
-    nginx.ingress.kubernetes.io/proxy-body-size: 512m
+    traefik.ingress.kubernetes.io/router.entrypoints: websecure # tokens must not travel over plain http
 spec:
+  ingressClassName: traefik
   tls:
     - hosts: [weakside.example.com]
       secretName: weakside-tls

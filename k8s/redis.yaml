@@ -20,8 +20,9 @@ spec:
       containers:
         - name: redis
           image: redis:7.4-alpine
+          # Each write is on disk before its ack.
           # A full Redis refuses writes and loses nothing. The limit leaves room for rewriting its log.
-          args: [redis-server, --appendonly, "yes", --appendfsync, everysec, --save, "",
+          args: [redis-server, --appendonly, "yes", --appendfsync, always, --save, "",
                  --maxmemory, 6gb, --maxmemory-policy, noeviction, --requirepass, $(REDISCLI_AUTH)]
           env:
             - name: REDISCLI_AUTH

@@ -1,7 +1,6 @@
 """Start the service and keep it running until it is told to stop."""
 
 import asyncio
-import dataclasses
 import gc
 import signal
 import socket
@@ -49,8 +48,8 @@ def demo(settings: Settings) -> None:
     from weakside.service.demo import feed_synthetic_games
 
     with TemporaryDirectory(prefix="weakside-demo-") as scratch:
-        folder = Path(scratch) if settings.data_dir == Settings().data_dir else settings.data_dir
-        serve(dataclasses.replace(settings, data_dir=folder), feed_synthetic_games)
+        folder = settings.data_dir if "data_dir" in settings.model_fields_set else Path(scratch)
+        serve(settings.model_copy(update={"data_dir": folder}), feed_synthetic_games)
 
 
 async def _serve(

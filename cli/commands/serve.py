@@ -1,54 +1,78 @@
 import gc
-from pathlib import Path
-from typing import Annotated, Any
+from functools import cache
+from inspect import Parameter, Signature
+from typing import Any
 
 import typer
-
-from weakside.cli.options import Models, Players, Threshold
+from typer.core import TyperCommand
 
 app = typer.Typer()
-FROM_ENVIRONMENT = {"auto_envvar_prefix": "WEAKSIDE"}
 
 
-def _option(text: str, metavar: str | None = None, **more: Any) -> Any:
-    return typer.Option(help=text, metavar=metavar, **more)
+@cache
+def _options() -> list[Any]:
+    """One for each setting. They take any text, since the settings check it."""
+    from weakside.service.settings import Settings
+
+    def declared(**_: Any) -> None: ...
+
+    parameters = []
+    for name, field in Settings.model_fields.items():
+        shown: Any = field.json_schema_extra
+        default = shown["unset"] or field.default
+        text = f"{field.description}  [default: {default}]" if default else field.description
+        option = typer.Option(
+            None,
+            *([] if field.annotation is bool else [f"--{name.replace('_', '-')}"]),
+            help=text,
+            metavar=shown["metavar"],
+            hidden=not text,
+        )
+        kind = bool if field.annotation is bool else str
+        parameters.append(Parameter(name, Parameter.KEYWORD_ONLY, default=option, annotation=kind))
+    declared.__dict__["__signature__"] = Signature(parameters)
+    command = typer.Typer(add_completion=False)
+    command.command()(declared)
+    return typer.main.get_command(command).params
 
 
-@app.command(
-    "demo", context_settings=FROM_ENVIRONMENT, help="Serve, with a synthetic game playing in real time."
-)
-@app.command("serve", context_settings=FROM_ENVIRONMENT)
-def serve(
-    context: typer.Context,
-    host: Annotated[str, _option("Any address but loopback turns tokens on.", "ADDRESS")] = "127.0.0.1",
-    port: Annotated[int, _option("0 takes a free one.", min=0, max=65_535)] = 8000,
-    data_dir: Annotated[
-        Path | None,
-        _option("Where games are kept.", "DIR", show_default="your user data folder; for demo, nowhere"),
-    ] = None,
-    redis_url: Annotated[str | None, _option("Keep games in Redis, which replicas share.", "URL")] = None,
-    fsync: Annotated[bool, _option("With SQLite, wait for the disk before each ack.")] = False,
-    retention_days: Annotated[
-        float | None, _option("Delete games this long after their last frame.", "DAYS", show_default="never")
-    ] = None,
-    models: Models = "default",
-    threshold: Threshold = None,
-    players: Players = None,
-    feed_token: Annotated[str | None, _option("Feeds, loads and deletes games.", "TOKEN")] = None,
-    view_token: Annotated[str | None, _option("Watches them.", "TOKEN")] = None,
-    tls_cert: Annotated[Path | None, _option("Serve https with this certificate chain.", "PEM")] = None,
-    tls_key: Annotated[Path | None, _option("Its private key.", "PEM")] = None,
-    max_games: Annotated[int, _option("Feeds at once.", min=1)] = 500,
-    max_viewers: Annotated[int, _option("Event sockets at once.", min=1)] = 5000,
-) -> None:
+class WithSettings(TyperCommand):
+    """Takes its options from the service's settings, and only when asked, so other commands start sooner."""
+
+    params = property(lambda _: _options(), lambda *_: None)  # type: ignore[assignment]
+
+    def invoke(self, context: Any) -> Any:
+        return context.invoke(self.callback)
+
+
+SHARED: dict[str, Any] = {
+    "cls": WithSettings,
+    "epilog": "Each option is also an environment variable, such as WEAKSIDE_DATA_DIR for --data-dir.",
+}
+
+
+@app.command("demo", help="Serve, with a synthetic game playing in real time.", **SHARED)
+@app.command("serve", **SHARED)
+def serve(context: typer.Context) -> None:
     """Run the service: feeds in, tablets and REST out."""
-    options = {name: value for name, value in locals().items() if value is not None and name != "context"}
+    from pydantic import ValidationError
+
+    from weakside.engine.errors import WeaksideError
+    from weakside.service.settings import Settings
+
+    given = {name: value for name, value in context.params.items() if value is not None}
+    try:
+        settings = Settings(**given)
+    except ValidationError as error:
+        mistake = error.errors()[0]
+        name = str(mistake["loc"][0])
+        where = f"--{name.replace('_', '-')}" if name in given else f"WEAKSIDE_{name.upper()}"
+        raise WeaksideError(f"{where}: {mistake['msg']}, not {mistake['input']}") from None
 
     gc.disable()  # until the service is ready: looking for garbage among imports takes a tenth of the start
     try:
         from weakside.service.server import demo, serve
-        from weakside.service.settings import Settings
 
-        (demo if context.info_name == "demo" else serve)(Settings(**options))
+        (demo if context.info_name == "demo" else serve)(settings)
     finally:
         gc.enable()

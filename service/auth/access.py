@@ -1,12 +1,13 @@
 """How the service is reached: its socket, its tokens, and the link that signs a tablet in."""
 
-import dataclasses
 import os
 import re
 import secrets
 import socket
 import ssl
+import sys
 from contextlib import suppress
+from pathlib import Path
 from urllib.parse import quote
 
 from weakside.engine.errors import WeaksideError
@@ -32,12 +33,16 @@ def with_tokens(settings: Settings) -> Settings:
         raise WeaksideError(
             "the feed token and the view token must differ, or every tablet could delete games"
         )
-    return dataclasses.replace(settings, feed_token=feed, view_token=view)
+    return settings.model_copy(update={"feed_token": feed, "view_token": view})
+
+
+def _token_file(settings: Settings, role: str) -> Path:
+    return settings.data_dir / f"{role}-token"
 
 
 def _kept_token(settings: Settings, role: str) -> str:
     settings.data_dir.mkdir(parents=True, exist_ok=True, mode=0o700)
-    path = settings.data_dir / f"{role}-token"
+    path = _token_file(settings, role)
     path.touch(0o600)
     if not path.read_text().strip():
         path.write_text(secrets.token_urlsafe(18))
@@ -84,23 +89,25 @@ def reachable_hosts(host: str) -> list[str]:
 
 
 def announce(given: Settings, settings: Settings, port: int, terminal: bool) -> None:
-    """Print the page's address. Tokens are shown on a terminal, and otherwise only if they were made here."""
+    """Print the page's address. Tokens are shown only on a terminal, since logs are kept and passed on."""
     host, *others = reachable_hosts(settings.host)
     url = f"{'https' if settings.tls_cert else 'http'}://{host}:{port}/"
-    if settings.view_token and (terminal or not given.view_token):
+    if settings.view_token and terminal:
         url += f"#token={quote(settings.view_token, safe='')}"
     print(f"Weakside is at {url}")
     if others:
         print(f"This machine is also {', '.join(others)}.")
-    if not given.view_token and settings.view_token:
-        print(f"View token: {settings.view_token}")
-    if not given.feed_token and settings.feed_token:
-        print(f"Feed token: {settings.feed_token}")
+    for role, chosen, token in (
+        ("view", given.view_token, settings.view_token),
+        ("feed", given.feed_token, settings.feed_token),
+    ):
+        if token and not chosen:
+            print(f"{role.title()} token: {token if terminal else f'in {_token_file(settings, role)}'}")
     if is_loopback(settings.host):
         print("For tablets on this network, start it with --host 0.0.0.0.")
-    elif "#" in url:
+    elif terminal:
         import segno
 
         print("Scan this with a tablet to sign it in:")
-        segno.make_qr(url).terminal(compact=True)
+        segno.make_qr(url).terminal(compact=sys.stdout.encoding.lower().startswith("utf"))  # in half blocks
     print(end="", flush=True)

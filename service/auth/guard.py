@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from weakside.feeds.address import is_loopback
 from weakside.service import metrics
-from weakside.service.settings import MAX_REQUEST_BYTES, Settings
+from weakside.service.settings import MAX_MESSAGE_BYTES, MAX_REQUEST_BYTES, Settings
 
 Role = Literal["view", "feed"]
 
@@ -33,11 +33,15 @@ def view_cookie(view_token: str) -> tuple[str, str]:
     return f"weakside-{digest[:8]}", digest[8:]
 
 
+def _is_scorers_log(scope: Scope) -> bool:
+    return scope.get("method") == "POST" and scope["path"].rstrip("/\n").endswith("/play-by-play")
+
+
 def role_needed(scope: Scope) -> Role | None:
     path = scope["path"]
     if scope["type"] == "websocket":
         return "view" if path.endswith("/events") else "feed"
-    if scope["method"] in ("PUT", "DELETE"):
+    if scope["method"] in ("PUT", "DELETE") or _is_scorers_log(scope):
         return "feed"
     return "view" if path.startswith(("/v1", "/metrics")) else None
 
@@ -78,10 +82,11 @@ class Guard:
         if needed == "feed" and held != "feed":
             return 403, "token", "this needs the feed token, not the view token"
         # A load is streamed and has its own limit; any other body is read whole.
+        most = MAX_MESSAGE_BYTES if _is_scorers_log(request.scope) else MAX_REQUEST_BYTES
         if request.scope.get("method") == "POST" and (
-            "transfer-encoding" in headers or int(headers.get("content-length", 0)) > MAX_REQUEST_BYTES
+            "transfer-encoding" in headers or int(headers.get("content-length", 0)) > most
         ):
-            return 413, "too_large", f"a request must state its length, at most {MAX_REQUEST_BYTES:,} bytes"
+            return 413, "too_large", f"a request must state its length, at most {most:,} bytes"
         return None
 
     def _role(self, request: HTTPConnection) -> Role | None:

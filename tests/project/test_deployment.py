@@ -1,7 +1,7 @@
 """The deployment files agree with Kubernetes's schemas, with each other and with the program."""
 
-import dataclasses
 import re
+import shutil
 import tomllib
 from pathlib import Path
 
@@ -9,6 +9,7 @@ import kubernetes_validate
 import pytest
 import yaml
 
+from tests.support.servers import RedisServer
 from weakside.service.settings import Settings
 
 ROOT = Path(__file__).parents[2]
@@ -49,7 +50,38 @@ def test_services_and_probes_point_at_what_exists(server):
 def test_every_variable_is_an_option_of_serve(name):
     named = {each.lower() for each in re.findall(r"WEAKSIDE_(\w+)", (ROOT / name).read_text())}
     assert named
-    assert named <= {field.name for field in dataclasses.fields(Settings)} | {"url", "token"}
+    assert named <= set(Settings.model_fields) | {"url", "token"}
+
+
+def test_the_ingress_has_a_class_and_every_secret_is_in_the_manual():
+    (ingress,) = (each["spec"] for each in OBJECTS if each["kind"] == "Ingress")
+    assert ingress["ingressClassName"]
+    manual = (ROOT / "docs/deployment.md").read_text()
+    assert f"create secret tls {ingress['tls'][0]['secretName']} " in manual
+    for pod in PODS.values():
+        for variable in pod["spec"]["containers"][0]["env"]:
+            if secret := variable.get("valueFrom", {}).get("secretKeyRef"):
+                assert f"generic {secret['name']} " in manual
+                assert f"--from-literal={secret['key']}=" in manual
+
+
+@pytest.mark.skipif(not shutil.which("redis-server"), reason="redis-server is not installed")
+def test_the_shipped_redis_has_each_write_on_disk_and_evicts_nothing(tmp_path):
+    composed = yaml.safe_load((ROOT / "compose.yaml").read_text())["services"]["redis"]["command"]
+    for _, *options in (composed, PODS["weakside-redis"]["spec"]["containers"][0]["args"]):
+        without_password = [each.replace("$(REDISCLI_AUTH)", "") for each in options]
+        with RedisServer(tmp_path, "--appendonly", "no", *without_password) as redis:
+            running = redis.client.config_get("append*", "maxmemory-policy")
+        wanted = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
+        assert wanted.items() <= running.items()
+
+
+@pytest.mark.parametrize(("platform", "triple"), [("amd64", "x86_64"), ("arm64", "aarch64")])
+def test_the_image_compiles_for_a_processor_of_its_platform(platform, triple):
+    text = (ROOT / "Dockerfile").read_text()
+    assert "\nFROM for-${TARGETARCH:-amd64}\n" in text
+    (processor,) = re.findall(rf"AS for-{platform}\nENV DEFAULT_CPU=(\S+)", text)
+    assert processor == "generic" or processor.startswith(triple.replace("_", "-"))
 
 
 def test_the_image_is_built_from_every_package_and_tagged_with_their_version():

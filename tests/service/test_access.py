@@ -1,8 +1,10 @@
 """Tokens, TLS, limits, and keeping other sites' pages out."""
 
+import io
 import shutil
 import ssl
 import subprocess
+from contextlib import redirect_stdout
 
 import httpx
 import pytest
@@ -153,12 +155,29 @@ def test_tokens_are_made_for_an_open_address_and_kept(tmp_path, capsys):
     assert len({made.feed_token, made.view_token, None}) == 3
     assert (tmp_path / "feed-token").stat().st_mode & 0o077 == 0
 
-    announce(given, made, 8000, terminal=False)
+    announce(given, made, 8000, terminal=True)
     shown = capsys.readouterr().out
     assert all(part in shown for part in (f":8000/#token={made.view_token}", made.feed_token, "█"))
-    announce(made, made, 8000, terminal=False)
-    shown = capsys.readouterr().out
-    assert not any(part in shown for part in (made.view_token, made.feed_token, "█"))
+    announce(given, made, 8000, terminal=False)
+    logged = capsys.readouterr().out
+    assert not any(part in logged for part in (made.view_token, made.feed_token, "█"))
+    assert f"Feed token: in {tmp_path / 'feed-token'}" in logged
+
+
+def test_the_code_to_scan_suits_a_terminal_without_unicode(tmp_path):
+    given, screen = Settings(host="0.0.0.0", data_dir=tmp_path), io.TextIOWrapper(io.BytesIO(), "ascii")
+    with redirect_stdout(screen):
+        announce(given, with_tokens(given), 8000, terminal=True)
+    assert screen.buffer.getvalue().count(b"\x1b[7m") > 100
+
+
+def test_only_the_feed_token_sends_a_scorers_log_and_it_may_be_long(stranger):
+    def post(token, size):
+        return stranger.post(
+            "/v1/games/g/play-by-play", headers=bearer(token), content=bytes(size)
+        ).status_code
+
+    assert (post(VIEW, 1), post(FEED, 2 << 20), post(FEED, 9 << 20)) == (403, 404, 413)
 
 
 @pytest.mark.parametrize(
