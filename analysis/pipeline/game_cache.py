@@ -36,6 +36,7 @@ class StoredGame(msgspec.Struct, kw_only=True):
     path: str | None = None
     source_digest: str | None = None
     extras_digest: str | None = None  # of its play-by-play and the players file
+    has_log: bool = False
     notes: tuple[str, ...] = ()  # how its files were read
     format: dict[str, str] = msgspec.field(default_factory=FORMAT.copy)
 
@@ -78,7 +79,7 @@ class Store:
         folder = self.folder_of(game.game_id)
         packed = pl.read_parquet(folder / "events.parquet", glob=False)["event"]
         events: list[Event] = list(map(msgspec.msgpack.Decoder(Event).decode, packed))
-        if game.provenance.log:
+        if game.provenance.log:  # which only version 0.1.0 kept here
             restore_marks(events, folder)
         return events
 
@@ -118,7 +119,7 @@ class Store:
         if len(games) == len(current):
             rows = pl.scan_parquet(current, glob=False, hive_partitioning=False)
         else:
-            parts = [scan_table(self.folder_of(game.game_id), name) for game in games]
+            parts = [scan_table(self.folder_of(game.game_id), name, whole=True) for game in games]
             rows = pl.concat(parts, how="diagonal_relaxed")
         rows.sink_parquet(target, compression_level=1, metadata=FORMAT)
 

@@ -14,6 +14,7 @@ import polars as pl
 from weakside import feeds
 from weakside.analysis.pipeline.code_digest import code_digest
 from weakside.analysis.pipeline.game_cache import StoredGame
+from weakside.analysis.pipeline.game_inputs import log_of, with_inputs
 from weakside.analysis.pipeline.safe_output import digest_of
 from weakside.analysis.play_by_play.corrections import with_log
 from weakside.analysis.tables.build import Provenance, Tables, game_tables
@@ -22,8 +23,6 @@ from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Event
 from weakside.engine.matchup import Player
 from weakside.engine.models.sets import SETS, load_models
-from weakside.feeds.play_by_play.read import NoPlayByPlay
-from weakside.feeds.play_by_play.roster import with_roster
 
 QUARTER_SECONDS = {"nba": 720, "fiba": 600}
 OVERTIME_SECONDS = 300
@@ -52,12 +51,6 @@ class Settings:
             and (made.models_digest == models.digest or upgraded)
         )
 
-    def log_of(self, game_id: str) -> pl.DataFrame | None:
-        try:
-            return None if self.pbp is None else feeds.read_play_by_play(self.pbp, game_id)
-        except NoPlayByPlay:
-            return None
-
     def extras_digest(self, log: pl.DataFrame | None) -> str:
         extras = (self.players, None if log is None else log.rows())
         return hashlib.sha256(msgspec.msgpack.encode(extras, order="deterministic")).hexdigest()[:32]
@@ -78,7 +71,7 @@ class Settings:
                 game = (
                     current.get((path.name, digest_of(*feeds.files_of(path)))) if path.name in names else None
                 )
-                if game and game.extras_digest == self.extras_digest(self.log_of(game.game_id)):
+                if game and game.extras_digest == self.extras_digest(log_of(game.game_id, self.pbp)):
                     done[game.game_id] = (path, game)
         return done
 
@@ -87,17 +80,17 @@ def analyze_game(
     path: Path, game: feeds.Game, settings: Settings, progress: Callable[[float], None]
 ) -> tuple[StoredGame, Tables, list[Event]]:
     """The record, tables and events of `game`, which was read from `path`."""
-    given_log = settings.log_of(game.id)
-    matchup = feeds.with_players(game.matchup, settings.players)
+    given_log = log_of(game.id, settings.pbp)
+    game = with_inputs(game, given_log, settings.players)
+    matchup = game.matchup
     engine = Engine(matchup, load_models(settings.models), settings.threshold)
     events: list[Event] = []
     for start in range(0, len(game.frames), LARGEST_BATCH):
         progress(start / len(game.frames))
         events += engine.feed(game.frames[start : start + LARGEST_BATCH])
     events += engine.finish()
-    log = game.play_by_play if given_log is None else given_log
-    if log is not None:
-        events = with_log(events, with_roster(log, matchup))
+    if game.play_by_play is not None:
+        events = with_log(events, game.play_by_play)
 
     provenance = Provenance(
         source=path.name,
@@ -118,6 +111,7 @@ def analyze_game(
         path=str(path.resolve()),
         source_digest=digest_of(*feeds.files_of(path)),
         extras_digest=settings.extras_digest(given_log),
+        has_log=game.play_by_play is not None,
     )
     tables = game_tables(game.id, matchup, events, provenance, game.actions)
     return stored, tables, events

@@ -11,6 +11,7 @@ from weakside.analysis.pipeline.same_game import same_play
 from weakside.analysis.pipeline.workers import Progress, analyze_all
 from weakside.engine.errors import WeaksideError
 from weakside.feeds.discovery import Unpack
+from weakside.feeds.play_by_play.read import unread_logs
 from weakside.feeds.players import NOBODY_KNOWN, knows_nobody
 
 Chosen = dict[str, tuple[Path, StoredGame]]  # by game id, with its file
@@ -82,6 +83,8 @@ def run(
                 store.commit(draft, result.game_id)
             chosen[result.game_id], begun = (path, result), True
 
+    if settings.pbp:
+        outcome.notes += [f"Not read as play-by-play: {reason}" for reason in unread_logs(settings.pbp)]
     if paths and not chosen:
         first, *others = (reason for _, reason in sorted(outcome.skipped.items()))
         raise WeaksideError(
@@ -139,7 +142,7 @@ def _take_stock(outcome: Outcome, chosen: Chosen, settings: Settings) -> None:
     outcome.analysed = len(chosen) - outcome.resumed
     for game_id, (path, game) in sorted(chosen.items()):
         outcome.notes += [f"{path}: {note}" for note in game.notes]
-        if settings.pbp and game.provenance.log is None:
+        if settings.pbp and not game.has_log:
             outcome.without_log.append(game_id)
         if knows_nobody(settings.players, game.matchup):
             outcome.strangers.append(game_id)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from uuid import uuid4
 
 from weakside.engine.errors import WeaksideError
@@ -41,7 +42,7 @@ class Output:
             path = self.folder / name
             if (path.exists() or path.is_symlink()) and not self.owns(path):
                 raise WeaksideError(
-                    f"{path} was not written by Weakside, or was changed since; move it or use another folder"
+                    f"{path} was not written by Weakside, or was changed since; move it or write elsewhere"
                 )
 
     @contextmanager
@@ -75,3 +76,15 @@ class Output:
                 (self.folder / name).parent.mkdir(exist_ok=True)
             for name in names:
                 (draft / name).replace(self.folder / name)
+
+    @contextmanager
+    def publishing_file(self, path: Path) -> Iterator[Path]:
+        """A draft that becomes `path` once written. That may be anywhere: this folder remembers it."""
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".weakside-", dir=path.parent) as scratch:
+            yield (draft := Path(scratch, path.name))
+            self.refuse_to_overwrite([path.absolute()])
+            with suppress(OSError):  # the folder may be read-only
+                self._written.mkdir(parents=True, exist_ok=True)
+                (self._written / digest_of(draft)).touch()
+            draft.replace(path)

@@ -33,7 +33,15 @@ def table_schemas() -> dict[str, pl.Schema]:
     return {name: table.schema for name, table in game_tables("", Matchup(Team("1"), Team("2")), []).items()}
 
 
-def scan_table(folder: Path | str, name: str) -> pl.LazyFrame:
+def scan_table(folder: Path | str, name: str, whole: bool = False) -> pl.LazyFrame:
+    """The rows that count. Version 0.1.0 also stored attempts that the scorer lacks: `whole` keeps those."""
+    rows = _with_todays_columns(folder, name)
+    if whole or name not in ("shots", "free_throws"):
+        return rows
+    return rows.filter((pl.col("outcome_source") != "tracking") | ~_logged_by_first_version(folder))
+
+
+def _with_todays_columns(folder: Path | str, name: str) -> pl.LazyFrame:
     """A table that is newer than the folder has no rows, and a column that is newer is null."""
     path, schema = Path(folder) / f"{name}.parquet", table_schemas().get(name, pl.Schema())
     if not path.is_file():
@@ -59,12 +67,20 @@ def _stand_in(folder: Path | str, column: str) -> pl.Expr:
     if column != "outcome_source":
         return pl.lit(None)
     # Version 0.1.0 gave every possession of a game with a log the scorer's result, and did not say so.
-    logged = read_table(folder, "games").drop_nulls("log_shots_matched")["game_id"].implode()
-    return pl.when(pl.col("game_id").is_in(logged)).then(pl.lit("play_by_play")).otherwise(pl.lit("tracking"))
+    return (
+        pl.when(_logged_by_first_version(folder)).then(pl.lit("play_by_play")).otherwise(pl.lit("tracking"))
+    )
+
+
+def _logged_by_first_version(folder: Path | str) -> pl.Expr:
+    """Such a game has a log and no box score."""
+    logged = read_table(folder, "games").drop_nulls("log_shots_matched")
+    old = logged.join(read_table(folder, "box_score"), on="game_id", how="anti")
+    return pl.col("game_id").is_in(old["game_id"].implode())
 
 
 def read_table(folder: Path | str, name: str) -> pl.DataFrame:
-    return scan_table(folder, name).collect()
+    return scan_table(folder, name, whole=True).collect()
 
 
 class Analysis:
@@ -81,9 +97,10 @@ class Analysis:
             self._tables[name] = self.scan(name).collect()
         return self._tables[name]
 
-    def scan(self, name: str) -> pl.LazyFrame:
+    def scan(self, name: str, whole: bool = False) -> pl.LazyFrame:
         """Only the games in `games` count, so filtering that table filters them all."""
-        return scan_table(self.folder, name).filter(pl.col("game_id").is_in(self.games["game_id"].implode()))
+        rows = scan_table(self.folder, name, whole)
+        return rows.filter(pl.col("game_id").is_in(self.games["game_id"].implode()))
 
     @property
     def court(self) -> CourtName:

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 from typing import Annotated
 
@@ -23,6 +24,7 @@ def whatif(
     seed: Annotated[int, typer.Option(min=0, help="Of the simulation.")] = 0,
 ) -> None:
     """Replay a team's season under another policy."""
+    from weakside.analysis.pipeline.safe_output import Output
     from weakside.analysis.whatif.comparison import compare
     from weakside.analysis.whatif.league import League
     from weakside.analysis.whatif.policy import read_policy
@@ -32,16 +34,19 @@ def whatif(
 
     if plot and plot.suffix.lower() not in PLOT_TYPES:
         raise WeaksideError(f"--plot {plot} must end in one of {', '.join(PLOT_TYPES)}")
+    if plot:
+        Output(folder).refuse_to_overwrite([plot.absolute()])
     change = read_policy(policy)
     result = compare(League(read_plays(folder)).offense(team), change, seasons, seed)
     if as_json:
-        print(result.model_dump_json(indent=2))
+        print(json.dumps(json.loads(result.model_dump_json()), indent=2))  # in ASCII, to suit any encoding
     else:
         show(result)
     if plot:
         from weakside.analysis.whatif.plot import save_plot
 
-        save_plot(result, plot)
+        with Output(folder).publishing_file(plot) as draft:
+            save_plot(result, draft)
 
 
 @app.command("whatif-check")

@@ -124,3 +124,19 @@ def test_an_export_replaces_a_game_only_with_more_of_itself(server, synthetic, t
     export("--replace")
     assert column(tmp_path, "home_id") == ["H", "H"]
     server.http.delete(f"/v1/games/{game_id}")
+
+
+def test_a_plot_replaces_only_an_untouched_plot(analysed_game, tmp_path):
+    folder, plot = shutil.copytree(analysed_game, tmp_path / "folder"), tmp_path / "plots" / "change.svg"
+    policy = Path(__file__).parents[2] / "docs/policies/no-midrange.toml"
+
+    def draw(team):
+        weakside("whatif", folder, "--team", team, "--policy", policy, "--seasons", 0, "--plot", plot)
+        return plot.read_bytes()
+
+    first, second = draw("1"), draw("2")
+    assert first != second
+    plot.write_bytes(second + b"<!-- mine -->")
+    with pytest.raises(WeaksideError, match=r"change\.svg was not written by Weakside, or was changed"):
+        draw("1")
+    assert [path.read_bytes() for path in plot.parent.iterdir()] == [second + b"<!-- mine -->"]

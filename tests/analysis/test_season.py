@@ -18,6 +18,7 @@ from tests.fixtures.analyst import LOW_THRESHOLD
 from weakside.analysis import analyze
 from weakside.analysis.pipeline.game_cache import Store
 from weakside.analysis.pipeline.season import analyze_into
+from weakside.analysis.possessions import record_of
 from weakside.analysis.tables.read import read_table
 from weakside.engine import Engine, WeaksideError
 from weakside.engine.events import Possession, Shot
@@ -106,19 +107,19 @@ def test_play_by_play_corrects_outcomes_and_points_in_tables_and_events(game_fil
         id: rest for id, *rest in found["shots"]["id", "made", "made_tracked", "outcome_source"].rows()
     }
     assert outcomes[miss["id"]] == [True, False, "play_by_play"]
-    assert outcomes[unlogged] == [True, True, "tracking"]
+    assert unlogged not in outcomes
     assert found["games"]["log_shots_matched", "log_shots_only_tracked"].row(0) == (len(logged), 1)
     points = dict(logged.group_by("possession").agg((pl.col("made") * pl.col("value")).sum()).rows())
     assert points.items() <= dict(found["possessions"]["possession", "points"].rows()).items()
 
-    events = stored_events(tmp_path / "out")
+    events = record_of(read_game(game_file).matchup, stored_events(tmp_path / "out")).spans
     assert next(event for event in events if isinstance(event, Shot) and event.id == miss["id"]).made
     assert points.items() <= {each.id: each.points for each in events if isinstance(each, Possession)}.items()
 
 
 @pytest.mark.parametrize(
     ("game_id", "team_id", "message"),
-    [("0021500777", pl.col("team_id"), "0021500777"), ("0021500009", pl.lit("99"), "fits only 0 of")],
+    [("0021500777", pl.col("team_id"), "0021500777"), ("0021500009", pl.lit("99"), "its teams are 99")],
 )
 def test_the_log_of_another_game_is_refused(game_file, analysed_game, tmp_path, game_id, team_id, message):
     shots = read_table(analysed_game, "shots").with_columns(team_id=team_id)
@@ -135,6 +136,14 @@ def test_a_game_without_a_log_is_analysed_and_redone_when_its_log_arrives(short_
     log(IDS[1])
     outcome = run(tmp_path / "out", short_games, pbp=tmp_path / "logs")
     assert (outcome.analysed, outcome.resumed, outcome.without_log) == (1, 2, IDS[2:])
+
+
+def test_a_file_among_the_logs_that_cannot_be_read_is_named(short_games, tmp_path):
+    (tmp_path / "logs").mkdir()
+    (tmp_path / "logs" / "friday.csv").write_text("when,what\n1,tip\n")
+    command = WEAKSIDE, "analyze", short_games / f"{IDS[0]}.json", "--pbp", "logs", "--out", "out"
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert "Not read as play-by-play: logs/friday.csv" in done.stderr
 
 
 def test_bad_files_are_skipped_with_a_warning_that_names_them(games):

@@ -9,7 +9,7 @@ from polars.testing import assert_frame_equal
 
 from tests.support.commands import weakside
 from weakside.analysis.pipeline.season import analyze_into
-from weakside.analysis.tables.read import read_table, table_schemas
+from weakside.analysis.tables.read import Analysis, read_table, table_schemas
 from weakside.engine import WeaksideError
 
 GAME = "0021500900"
@@ -29,7 +29,10 @@ def test_the_report_has_every_row(released, name):
     weakside("report", folder)
     assert "<svg" in (folder / "report.html").read_text(encoding="utf-8")
     for table in folder.glob("*.parquet"):
-        assert len(pl.read_csv(folder / "csv" / f"{table.stem}.csv")) == len(pl.read_parquet(table))
+        unlogged = (name, table.stem) == ("analysed", "shots")
+        assert (
+            len(pl.read_csv(folder / "csv" / f"{table.stem}.csv")) == len(pl.read_parquet(table)) - unlogged
+        )
 
 
 def test_what_if_and_the_studies_run(released):
@@ -61,6 +64,7 @@ def test_tables_read_with_todays_columns_and_an_incomplete_folder_is_refused(rel
     assert read_table(folder, "turnovers").is_empty()
     assert set(read_table(folder, "ticks")["epv"]) == {None}
     assert read_table(folder, "shots")[MARKS].rows() == SHOTS
+    assert Analysis(folder).table("shots")["id"].to_list() == [1, 2, 4]  # the scorer lacks the third
     assert set(read_table(folder, "possessions")["outcome_source"]) == {"play_by_play"}
     assert set(read_table(released / "exported", "possessions")["outcome_source"]) == {"tracking"}
     (folder / "shots.parquet").unlink()
@@ -82,4 +86,5 @@ def test_games_are_added_and_the_old_one_keeps_every_value(released, short_games
     for name, table in before.items():
         kept = pl.read_parquet(folder / f"{name}.parquet").filter(game_id=GAME)
         assert_frame_equal(kept[table.columns], table, check_dtypes=False)
+    assert Analysis(folder).table("shots").filter(game_id=GAME)["id"].to_list() == [1, 2, 4]
     weakside("report", folder)
