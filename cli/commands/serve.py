@@ -39,7 +39,7 @@ def _options() -> list[Any]:
 class WithSettings(TyperCommand):
     """Takes its options from the service's settings, and only when asked, so other commands start sooner."""
 
-    params = property(lambda _: _options(), lambda *_: None)  # type: ignore[assignment]
+    params = property(lambda _: _options(), lambda *_: None)
 
     def invoke(self, context: Any) -> Any:
         return context.invoke(self.callback)
