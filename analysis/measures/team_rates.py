@@ -5,6 +5,7 @@ from functools import lru_cache
 import polars as pl
 import polars.selectors as cs
 
+from weakside.analysis.measures.ratings import TEAM_GAME, rating_counts
 from weakside.analysis.possessions import LASTING_HOLE_SECONDS, PLAYED_OUT
 from weakside.analysis.tables.read import Analysis
 
@@ -42,7 +43,8 @@ def scored_shots(analysis: Analysis) -> pl.DataFrame:
 def ledger(analysis: Analysis) -> pl.DataFrame:
     """A row for each possession, whose numeric columns can be summed.
 
-    What the scorer has outside every tracked possession is in one more row for each team and game.
+    What the scorer has outside the tracked possessions is in one more row for each team and game. `rated` is
+    the points of the `possessions` that count in a rating.
     """
     owner = [*POSSESSION, "team_id"]
     shots = scored_shots(analysis)
@@ -50,14 +52,20 @@ def ledger(analysis: Analysis) -> pl.DataFrame:
     outside = pl.concat(
         each.filter(pl.col("possession").is_null()).select(*owner, "points") for each in (shots, throws)
     )
-    rows = pl.concat(
-        [
-            analysis.table("possessions").select(
-                *owner, "points", played_out=pl.col("outcome").is_in(PLAYED_OUT)
-            ),
-            outside.group_by(owner).agg(pl.sum("points")).with_columns(played_out=False),
-        ]
+    played_out = pl.col("outcome").is_in(PLAYED_OUT).fill_null(False)
+    tracked = analysis.table("possessions").select(
+        *owner,
+        "points",
+        played_out=played_out,
+        possessions=played_out.cast(pl.Int64),
+        rated=pl.col("points") * played_out,
     )
+    whole = rating_counts(analysis.scan).select(*TEAM_GAME, "possessions", rated="points")
+    untracked = [outside, whole, tracked.select(*TEAM_GAME, -pl.col("possessions", "rated"))]
+    rest = (
+        pl.concat(untracked, how="diagonal").group_by(TEAM_GAME).agg(pl.sum("points", "possessions", "rated"))
+    )
+    rows = pl.concat([tracked, rest.sort(TEAM_GAME)], how="diagonal")
     parts = [
         analysis.table("opportunities")
         .group_by(owner)
@@ -81,12 +89,11 @@ def ledger(analysis: Analysis) -> pl.DataFrame:
 def rates(possessions: pl.DataFrame, *by: str) -> pl.DataFrame:
     """Rows of the ledger summed for each group, with rates per shot and per 100 possessions.
 
-    The totals have everything. `possessions`, and the rates per 100, have only those that were played out.
+    The totals have everything. The rates per 100 leave out possessions whose end is unknown.
     """
-    per_100 = ("points", "opportunities", "shot_opportunities", "pass_opportunities", "left", "holes")
+    per_100 = ("opportunities", "shot_opportunities", "pass_opportunities", "left", "holes")
     totals = (
         (cs.numeric() - cs.by_name("possession", *by)).sum(),
-        pl.sum("played_out").alias("possessions"),
         pl.n_unique("game_id").alias("games"),
         (pl.col(per_100).filter("played_out").mean() * 100).name.suffix("_per_100"),
     )
@@ -97,6 +104,7 @@ def rates(possessions: pl.DataFrame, *by: str) -> pl.DataFrame:
     quality = ratio("tracked_expected", "tracked_shots")
     return (possessions.group_by(by).agg(totals).sort(by) if by else possessions.select(totals)).with_columns(
         *(ratio(f"{kind}_missed", f"{kind}_opportunities").alias(f"{kind}_mor") for kind in KINDS),
+        points_per_100=100 * ratio("rated", "possessions"),
         mor=ratio("missed", "opportunities"),
         expected=(quality * pl.col("shots")).fill_null(0),  # an untracked shot is taken to be like the rest
         expected_per_shot=quality,

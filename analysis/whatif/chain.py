@@ -11,6 +11,7 @@ from weakside.analysis.whatif.states import POINTS, SLICES, STEPS, STEPS_PER_SLI
 from weakside.kernels.records import Floats
 from weakside.kernels.whatif.simulator import (
     KEEP,
+    MAKES,
     PASS,
     POINTS_SCORED,
     SHOOT,
@@ -35,9 +36,9 @@ class Chain:
     shoot: Floats  # [step, player, spot]: the shot policy
     moves: Floats  # [slice, player, spot, action]: what he does if he does not shoot
     receivers: Floats  # [spot passed to, passer, receiver]
-    lapses: Floats  # [n]: the chance that a pass takes n + 1 steps
-    fouled: Floats  # [spot]: the chance that a shot ends at the line, and so is no attempt
-    make: Floats  # [player, spot]: the chance that an attempt goes in
+    lapses: Floats  # [n]: the probability that a pass takes n + 1 steps
+    fouled: Floats  # [spot]: the probability that a shot ends at the line, and so is no attempt
+    make: Floats  # [player, spot]: the probability that an attempt goes in
     trip_points: Floats  # what a trip to the line yields
 
     def __len__(self) -> int:
@@ -59,7 +60,8 @@ def expected(chain: Chain) -> Tallies:
     reward = np.zeros((draws, players, SPOTS, TALLIES), np.float32)
     attempted = 1 - chain.fouled[:, None]
     reward[:, :, spots, spots // 2] = attempted
-    reward[..., POINTS_SCORED] = attempted * chain.make * np.repeat(POINTS, 2)
+    reward[..., MAKES] = attempted * chain.make
+    reward[..., POINTS_SCORED] = reward[..., MAKES] * np.repeat(POINTS, 2)
 
     # Only the last few steps' values are needed again: step t is kept at t modulo their number.
     value = np.zeros((longest, draws, players, SPOTS, TALLIES), np.float32)

@@ -24,6 +24,13 @@ def altered(chain: Chain, offense: Offense, policy: Policy) -> Chain:
     if absent.any():
         if (~absent).sum() < ON_COURT:
             raise WeaksideError(f"with those players out, {offense.name} has fewer than five")
+        ruled = [rule.player for rule in policy.shots] + [rule.passer + rule.to for rule in policy.passes]
+        if (
+            both := absent & offense.named([name for names in ruled for name in names], otherwise=False)
+        ).any():
+            raise WeaksideError(
+                f"{offense.labels[both.argmax()]} is out, so no rule can give him shots or passes"
+            )
         chain = _without(chain, absent)
     if policy.passes or absent.any():
         weights = np.ones((len(absent), len(absent)))

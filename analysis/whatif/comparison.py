@@ -8,7 +8,8 @@ from weakside.analysis.whatif.chain import SEASON_PLAYS, Chain, Tallies, expecte
 from weakside.analysis.whatif.changes import altered
 from weakside.analysis.whatif.league import Offense
 from weakside.analysis.whatif.policy import Policy
-from weakside.analysis.whatif.results import Comparison, Estimate, Figures, Found, Seasons, Spread
+from weakside.analysis.whatif.rating import Rating
+from weakside.analysis.whatif.results import Comparison, Estimate, Figures, Seasons, Spread
 from weakside.analysis.whatif.search import best_rules
 from weakside.analysis.whatif.shrinkage import TINY, Array
 from weakside.analysis.whatif.states import REGIONS
@@ -19,8 +20,9 @@ HISTOGRAM_BINS = 24
 FEW_PLAYS = 300
 COUNTED = (
     "A play ends at its first shot, turnover or trip to the line. Points are its field goal or that trip's "
-    "free throws; and-ones are left out, and an offensive rebound starts a new play. Points per shot counts "
-    "field goals only. The defense does not adapt, so small changes are more credible than large ones."
+    "free throws. A possession also counts and-ones and the plays after offensive rebounds, and its level is "
+    "held to the team's real rating. The defense does not adapt, so small changes are more credible than "
+    "large ones."
 )
 
 
@@ -28,16 +30,24 @@ def compare(offense: Offense, policy: Policy, seasons: int = SEASONS, seed: int 
     """Expected figures are exact. `seasons` and `seed` only set the simulation of their spread."""
     found = None
     if policy.search:
-        rules = best_rules(altered(offense.mean, offense, policy), offense, policy.search)
-        found = [Found(rule=rule, points_per_100=gain) for rule, gain in rules]
-        policy = policy.model_copy(update={"shots": [*policy.shots, *(rule for rule, _ in rules)]})
+        found = best_rules(altered(offense.mean, offense, policy), offense, policy.search)
+        policy = policy.model_copy(update={"shots": [*policy.shots, *(each.rule for each in found)]})
     mean, draws = (altered(chain, offense, policy) for chain in (offense.mean, offense.draws))
-    before, after = (figures(expected(chain), chain) for chain in (offense.mean, mean))
-    drawn_before = figures(offense.drawn_tallies, draws)
-    drawn_after = drawn_before if draws is offense.draws else figures(expected(draws), draws)
+    before, after = (figures(expected(chain), chain, offense.rating) for chain in (offense.mean, mean))
+    drawn_before = figures(offense.drawn_tallies, draws, offense.rating)
+    drawn_after = drawn_before if draws is offense.draws else figures(expected(draws), draws, offense.rating)
     drawn_change = drawn_after - drawn_before
-    gain, doubt = (after - before)[0, 1], drawn_change[:, 1].std()
+
+    def odds_of_a_gain(figure: str) -> float | None:
+        column = list(Figures.model_fields).index(figure)
+        gain, doubt = (after - before)[0, column], drawn_change[:, column].std()
+        return NormalDist().cdf(gain / doubt) if doubt > 1e-4 else None
+
     notes = [COUNTED]
+    if found is not None and (len(policy.shots) > len(found) or policy.passes or policy.out):
+        notes.append(
+            "The change is that of the whole policy. Each rule found shows its own gain on top of the rest."
+        )
     if offense.plays < FEW_PLAYS:
         notes.append(
             f"With only {offense.plays} plays, the figures owe more to the priors than to this team."
@@ -47,24 +57,27 @@ def compare(offense: Offense, policy: Policy, seasons: int = SEASONS, seed: int 
         team=offense.name,
         games=offense.games,
         plays=offense.plays,
+        real_rating=offense.rating.real,
         policy=policy.name,
         before=_estimate(before[0], drawn_before, floor=0),
         after=_estimate(after[0], drawn_after, floor=0),
         change=_estimate((after - before)[0], drawn_change),
-        chance_better=NormalDist().cdf(gain / doubt) if doubt > 1e-4 else None,
+        chance_better=odds_of_a_gain("points_per_100"),
+        probability_better=odds_of_a_gain("points_per_100_possessions"),
         found=found,
         seasons=_seasons(offense.draws, draws, seasons, seed) if seasons else None,
         notes=notes,
     )
 
 
-def figures(tallies: Tallies, chain: Chain) -> Array:
+def figures(tallies: Tallies, chain: Chain, rating: Rating) -> Array:
     """A row for each of `tallies`, in the order of `Figures`."""
     by_region, turnovers = tallies[:, :POINTS_SCORED], tallies[:, TURNOVERS]
     shots = by_region.sum(axis=1)
-    per_play = [points_per_play(tallies, chain.trip_points), turnovers, shots, 1 - shots - turnovers]
+    per_100 = [points_per_play(tallies, chain.trip_points), turnovers, shots, 1 - shots - turnovers]
+    per_100.append(rating.per_possession(tallies, chain))
     per_shot = np.column_stack([tallies[:, POINTS_SCORED], by_region]) / (shots[:, None] + TINY)
-    return np.column_stack([per_shot[:, 0], 100 * np.transpose(per_play), per_shot[:, 1:]])
+    return np.column_stack([per_shot[:, 0], 100 * np.transpose(per_100), per_shot[:, 1:]])
 
 
 def _estimate(centre: Array, drawn: Array, floor: float = -np.inf) -> Estimate:

@@ -15,6 +15,7 @@ from weakside.analysis.whatif.chain import Chain, Tallies, expected
 from weakside.analysis.whatif.habits import ACTIONS, Habits, receivers
 from weakside.analysis.whatif.makes import MakeModel
 from weakside.analysis.whatif.names import find
+from weakside.analysis.whatif.rating import Rating
 from weakside.analysis.whatif.shrinkage import Array, normalised, shrunk, tally, tilt
 from weakside.analysis.whatif.states import REGIONS, SLICES, STEPS, STEPS_PER_SLICE
 from weakside.analysis.whatif.steps import LONGEST_LAPSE, Plays
@@ -41,6 +42,7 @@ class Offense:
     games: int
     plays: int
     mean: Chain  # one draw: the centre of the posterior
+    rating: Rating
     _draw: Callable[[], Chain]
 
     @cached_property
@@ -79,7 +81,7 @@ class League:
         steps = plays.steps.join(members, on=["team_id", "player_id"], maintain_order="left").join(
             catchers, on=["team_id", "receiver_id"], how="left", maintain_order="left"
         )
-        self._draws = draws
+        self._draws, self._ratings = draws, plays.ratings
         self._rosters = roster.partition_by("team_id")
         self.team_ids: list[str] = [team["team_id"][0] for team in self._rosters]
         by_team = steps.partition_by("team_id", as_dict=True)
@@ -120,14 +122,15 @@ class League:
         return self._offense(index)
 
     def _fit_offense(self, team: int) -> Offense:
-        steps = self._steps[team]
+        steps, mean = self._steps[team], self._chain(team, 1, None)
         return Offense(
             self.team_ids[team],
             list(self._names)[team],
             _players(self._rosters[team]),
             steps["game_id"].n_unique(),
             int(steps["first"].sum()),
-            self._chain(team, 1, None),
+            mean,
+            Rating.of(self._ratings.filter(team_id=self.team_ids[team]), mean),
             lambda: self._chain(team, self._draws, np.random.default_rng(0)),
         )
 

@@ -17,7 +17,9 @@ def save_plot(result: Comparison, path: Path) -> None:
         drawn.suptitle(heading(result), x=0.005, ha="left", weight="bold")
         changes, mix, *spread = drawn.subplots(1, 3 if result.seasons else 2)
         _bars(
-            changes, ["points_per_100", "turnovers_per_100", "shots_per_100", "trips_per_100"], result.change
+            changes,
+            ["points_per_100_possessions", "turnovers_per_100", "shots_per_100", "trips_per_100"],
+            result.change,
         )
         changes.axvline(0, color=INK, linewidth=1)
         changes.set_title("Change, with its 95% interval")

@@ -64,7 +64,7 @@ class Table(BaseModel):
 
 
 class ShotRule(Table):
-    """Scales the chance of shooting. What is left out means all."""
+    """Scales the odds of shooting. What is left out means all."""
 
     scale: Scale
     player: Names = []

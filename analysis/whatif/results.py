@@ -11,6 +11,7 @@ class Figures(BaseModel):
     turnovers_per_100: float
     shots_per_100: float
     trips_per_100: float
+    points_per_100_possessions: float
     shot_mix: dict[str, float]
 
 
@@ -41,6 +42,7 @@ class Seasons(BaseModel):
 class Found(BaseModel):
     rule: ShotRule
     points_per_100: float
+    points_per_100_possessions: float
 
 
 class Comparison(BaseModel):
@@ -48,11 +50,13 @@ class Comparison(BaseModel):
     team: str
     games: int
     plays: int
+    real_rating: float | None  # the team's points per 100 possessions in these games
     policy: str | None
     before: Estimate
     after: Estimate
     change: Estimate
     chance_better: float | None  # of more points per 100 plays; null if nothing changes
+    probability_better: float | None  # likewise, per 100 possessions
     found: list[Found] | None
     seasons: Seasons | None
     notes: list[str]

@@ -8,16 +8,17 @@ from weakside.analysis.whatif.chain import Chain, expected, points_per_play
 from weakside.analysis.whatif.changes import shot_scales, with_shots_scaled
 from weakside.analysis.whatif.league import Offense
 from weakside.analysis.whatif.policy import Search, ShotRule
+from weakside.analysis.whatif.results import Found
 from weakside.analysis.whatif.shrinkage import Array
 from weakside.analysis.whatif.states import PRESSURES, REGIONS
 
 PHASES = ((16, 24), (8, 16), (0, 8))  # of the shot clock
-WORTH_SAYING = 0.005  # points per 100 plays
+WORTH_SAYING = 0.005  # points per 100 possessions
 ROUNDS = 3
 
 
-def best_rules(chain: Chain, offense: Offense, search: Search) -> list[tuple[ShotRule, float]]:
-    """Rules that do not overlap, each with the points per 100 plays lost by dropping it, largest first.
+def best_rules(chain: Chain, offense: Offense, search: Search) -> list[Found]:
+    """Rules that do not overlap, each with the points lost by dropping it, largest first.
 
     Points are all but linear in one rule's scale, so its best is at an end of the range. Each round sets
     every rule to its better end, given where the last round left the others.
@@ -27,21 +28,26 @@ def best_rules(chain: Chain, offense: Offense, search: Search) -> list[tuple[Sho
     copies = chain[np.zeros(len(levers), np.intp)]
 
     def points(changes: Array, own: Array | float) -> Array:
-        """With each lever in turn at `own`, and the others at `changes`."""
+        """With each lever in turn at `own`, and the others at `changes`: per 100 possessions, and plays."""
         others = 1 + np.tensordot(changes, cells, 1)
         scales = others + cells * (own - changes)[:, None, None, None]
         tallies = expected(with_shots_scaled(copies, scales.astype(np.float32)))
-        return 100 * points_per_play(tallies, chain.trip_points)
+        per_possession = offense.rating.per_possession(tallies, chain)
+        return np.array([100 * per_possession, 100 * points_per_play(tallies, chain.trip_points)])
 
     changes = np.zeros(len(levers))
     for _ in range(ROUNDS):
-        more, fewer = points(changes, search.within), points(changes, -search.within)
+        more, fewer = points(changes, search.within)[0], points(changes, -search.within)[0]
         changes, previous = np.where(more > fewer, search.within, -search.within), changes
         if (changes == previous).all():
             break
-    gains = points(changes, changes) - points(changes, 0)
+    gains, per_play = points(changes, changes) - points(changes, 0)
     return [
-        (levers[index].model_copy(update={"scale": round(1 + float(changes[index]), 6)}), float(gains[index]))
+        Found(
+            rule=levers[index].model_copy(update={"scale": round(1 + float(changes[index]), 6)}),
+            points_per_100=per_play[index],
+            points_per_100_possessions=gains[index],
+        )
         for index in np.argsort(-gains)
         if gains[index] > WORTH_SAYING
     ]

@@ -5,7 +5,6 @@ line. One whose end was not seen is left out.
 """
 
 import math
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from typing import NamedTuple
 import polars as pl
 from polars import col
 
+from weakside.analysis.measures.ratings import Scan, rating_counts
 from weakside.analysis.tables.read import scan_table
 from weakside.analysis.whatif.states import (
     ARC_THREE,
@@ -30,8 +30,6 @@ from weakside.analysis.whatif.states import (
 )
 from weakside.kernels.court import COURTS, Court
 from weakside.kernels.whatif.simulator import FOULED, KEEP, PASS, SHOOT, TURNOVER
-
-Scan = Callable[[str], pl.LazyFrame]
 
 POSSESSION = ["game_id", "possession"]
 PLAY = [*POSSESSION, "play"]
@@ -52,12 +50,13 @@ class Plays(NamedTuple):
     steps: pl.DataFrame
     players: pl.DataFrame
     games: pl.DataFrame
+    ratings: pl.DataFrame
 
     @classmethod
     def of(cls, scan: Scan) -> "Plays":
         """`scan` gives a table by its name."""
         steps = _with_actions(_with_states(_moments(scan), scan))
-        return cls(steps, scan("players").collect(), scan("games").collect())
+        return cls(steps, scan("players").collect(), scan("games").collect(), rating_counts(scan))
 
     @classmethod
     def joined(cls, parts: list["Plays"]) -> "Plays":

@@ -3,14 +3,17 @@
 import json
 from collections.abc import Iterator
 
+from pydantic import BaseModel
 from rich.console import Console
 from rich.table import Table
 
+from weakside.analysis.whatif.policy import Policy
 from weakside.analysis.whatif.results import Comparison, Estimate, Figures, Found, Seasons
 from weakside.analysis.whatif.states import REGIONS
 
 # Each figure's label and decimals.
 ROWS = {
+    "points_per_100_possessions": ("Points per 100 possessions", 2),
     "points_per_100": ("Points per 100 plays", 2),
     "points_per_shot": ("Points per shot", 3),
     "turnovers_per_100": ("Turnovers per 100", 2),
@@ -29,7 +32,7 @@ def heading(result: Comparison) -> str:
     return ": ".join(filter(None, [f"{result.team} ({games}, {result.plays:,} plays)", result.policy]))
 
 
-def show(result: Comparison) -> None:
+def show(result: Comparison, policy: Policy) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     console.print(heading(result), style="bold")
     table = Table("", box=None, pad_edge=False)
@@ -41,13 +44,15 @@ def show(result: Comparison) -> None:
     console.print()
     console.print(table)
     console.print("\n± is a 95% interval: what these games leave in doubt.")
-    if result.chance_better is not None:
-        chance = min(max(result.chance_better, 0.01), 0.99)
-        console.print(f"The chance that the change scores more per 100 plays is {chance:.0%}.")
+    if result.real_rating is not None:
+        console.print(f"In these games the team scored {result.real_rating:.1f} per 100 possessions.")
+    if result.probability_better is not None:
+        odds = min(max(result.probability_better, 0.01), 0.99)
+        console.print(f"The change is {odds:.0%} likely to score more per 100 possessions.")
     if result.seasons:
         console.print("\n".join(_histograms(result.seasons)))
     if result.found is not None:
-        console.print("\n".join(_rules(result.found)), soft_wrap=True)
+        console.print("\n".join(_rules(result.found, policy)), soft_wrap=True)
     for note in result.notes:
         console.print(f"\n{note}", style="dim")
 
@@ -66,12 +71,22 @@ def _histograms(seasons: Seasons) -> Iterator[str]:
     yield f"{'':<7}{seasons.edges[0]:<6.1f}{seasons.edges[-1]:>{len(seasons.edges) - 7}.1f}"
 
 
-def _rules(found: list[Found]) -> Iterator[str]:
-    yield "\nThe best rules found, as a policy file:" if found else "\nThe search found no rule that helps."
-    if found:
-        yield "shots = ["
-        for each in found:
-            keys = each.rule.model_dump(exclude_defaults=True).items()
-            written = ", ".join(f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in keys)
-            yield f"  {{ {written} }},  # {each.points_per_100:+.2f}"
-        yield "]"
+def _rules(found: list[Found], policy: Policy) -> Iterator[str]:
+    """The whole policy, so that the file gives the same answer."""
+    if not found:
+        yield "\nThe search found no rule that helps."
+        return
+    yield "\nThe best rules found, as a policy file, with each one's points per 100 possessions:"
+    yield "shots = ["
+    yield from (f"  {_inline(rule)}," for rule in policy.shots)
+    yield from (f"  {_inline(each.rule)},  # {each.points_per_100_possessions:+.2f}" for each in found)
+    yield "]"
+    for key, rules in (("passes", policy.passes), ("out", policy.out)):
+        if rules:
+            yield f"{key} = [{', '.join(map(_inline, rules))}]"
+
+
+def _inline(rule: BaseModel) -> str:
+    keys = rule.model_dump(exclude_defaults=True, by_alias=True).items()
+    written = ", ".join(f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in keys)
+    return f"{{ {written} }}"

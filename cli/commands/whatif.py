@@ -41,7 +41,7 @@ def whatif(
     if as_json:
         print(json.dumps(json.loads(result.model_dump_json()), indent=2))  # in ASCII, to suit any encoding
     else:
-        show(result)
+        show(result, change)
     if plot:
         from weakside.analysis.whatif.plot import save_plot
 

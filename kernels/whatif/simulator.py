@@ -11,9 +11,9 @@ from weakside.kernels.records import Floats
 SPOTS = 12  # six regions, each open or contested
 # What a handler does in a step: keeps the ball into one of the spots, passes into one, or ends the play.
 KEEP, PASS, TURNOVER, FOULED, SHOOT = 0, 12, 24, 25, 26
-# What is counted: field-goal attempts in each of six regions, then their points, then turnovers.
+# What is counted: field-goal attempts in each of six regions, then their points, turnovers and makes.
 # The remaining plays end at the free-throw line.
-POINTS_SCORED, TURNOVERS, TALLIES = 6, 7, 8
+POINTS_SCORED, TURNOVERS, MAKES, TALLIES = 6, 7, 8, 9
 
 # An alias table draws from any distribution in one look-up. The top bits of a 32-bit random number choose
 # a column; if the rest fall under the column's threshold it is the answer, and otherwise its alias is.
@@ -126,7 +126,7 @@ def play_season(
     A state is player × SPOTS + spot.
 
     starts     [step, state]: the share of plays that start there
-    shoot      [step, state]: the chance of shooting, out of 2³²
+    shoot      [step, state]: the odds of shooting, out of 2³²
     moves      for each slice of the clock, rows [state] of what else he does
     receivers  rows [spot passed to, passer] of who catches
     lapses     one row: how many steps a pass takes, less one
@@ -166,7 +166,9 @@ def play_season(
                 region, luck, shot = state % SPOTS // 2, low_half(bits) / 2**32, action == SHOOT
                 tallies[TURNOVERS] += action == TURNOVER
                 tallies[region] += shot & (luck < shots[state, 1])
-                tallies[POINTS_SCORED] += points[region] * (shot & (luck < shots[state, 0]))
+                made = shot & (luck < shots[state, 0])
+                tallies[MAKES] += made
+                tallies[POINTS_SCORED] += points[region] * made
     for late in range(COLUMNS):
         tallies[TURNOVERS] += count[late]
     return tallies

@@ -36,7 +36,7 @@ def analysis(tmp_path_factory):
 
 
 def test_points_left_count_once_a_possession_and_never_by_delta(analysis):
-    assert ledger(analysis)["left"].to_list() == [0.2, 0, 0]
+    assert ledger(analysis).drop_nulls("possession")["left"].to_list() == [0.2, 0, 0]
     assert costliest(analysis).select("possession", "cost").rows() == [(1, 0.2)]
 
 

@@ -5,6 +5,8 @@ import polars as pl
 import pytest
 from polars import col
 
+from tests.support.scripted_events import MATCHUP
+from weakside.analysis.tables.build import game_tables
 from weakside.analysis.whatif.comparison import compare
 from weakside.analysis.whatif.league import League
 from weakside.analysis.whatif.makes import MakeModel
@@ -44,6 +46,8 @@ def one_possession(outcome, shots, points=0, shot_clock=lambda time: 20.1 - time
     }
 
     def scan(name):
+        if name not in tables:
+            return game_tables("g", MATCHUP, [])[name].lazy()
         rows = pl.LazyFrame([PLACE | row for row in tables[name]]).cast({pl.Null: pl.Float64})
         return rows.clear() if name == "shots" and not shots else rows
 

@@ -99,17 +99,33 @@ def test_passes_shift_by_the_odds_given_and_their_number_stays(herons):
 
 
 @pytest.mark.parametrize("by", ["situation", "player"])
-def test_the_search_stays_in_bounds_beats_other_changes_and_prints_a_policy(herons, by, capsys):
+def test_the_search_stays_in_bounds_and_beats_other_changes(herons, by):
     result = compare(herons, Policy(search={"within": 0.2, "by": by}), seasons=0)
     assert {each.rule.scale for each in result.found} == {0.8, 1.2}
     random = np.random.default_rng(0)
     for _ in range(5):
         rules = [each.rule.model_copy(update={"scale": random.uniform(0.8, 1.2)}) for each in result.found]
-        assert compare(herons, Policy(shots=rules), 0).change.points_per_100 < result.change.points_per_100
-    show(result)
+        other = compare(herons, Policy(shots=rules), 0).change
+        assert other.points_per_100_possessions < result.change.points_per_100_possessions
+
+
+def test_a_search_prints_the_whole_policy(herons, capsys):
+    given = policy(
+        'out = [{player = "Marlowe"}]\npasses = [{from = "Dunmore", to = "Sandoval", scale = 2}]\n[search]'
+    )
+    result = compare(herons, given, seasons=0)
+    show(result, given)
     printed = capsys.readouterr().out
-    again = policy(printed[printed.index("shots = [") : printed.index("\n]") + 2])
+    again = policy(printed[printed.index("shots = [") :].split("\n\n")[0])
     assert compare(herons, again, seasons=0).after == result.after
+    assert "whole policy" in printed
+
+
+def test_the_baseline_a_possession_is_near_the_real_rating(herons):
+    result = compare(herons, Policy(), seasons=0)
+    assert result.before.points_per_100_possessions > result.before.points_per_100 + 5
+    assert herons.rating.offset * (result.real_rating - result.before.points_per_100_possessions) > 0
+    assert result.before.points_per_100_possessions == pytest.approx(result.real_rating, abs=8)
 
 
 def test_a_file_as_people_type_it_is_the_same_policy(tmp_path):
@@ -133,6 +149,7 @@ def test_a_file_as_people_type_it_is_the_same_policy(tmp_path):
         ("shots = [{scale = nan}]", "scale: Input should be"),
         ('shots = [{scale = "20%"}]', "scale: Input should be a valid number"),
         ("shots = [{scale = 1, shot_clock = [10, 10]}]", "half a second apart"),
+        ('out = [{player = "Marlowe"}]\npasses = [{to = "Marlowe", scale = 2}]', "Teo Marlowe is out"),
         ("shots = [{scale = 0,8}]", "is not TOML"),
         (
             'out = [{player = ["Marlowe", "Okonedo", "Sandoval", "Dunmore", "Ashgrove", "Kettering"]}]',

@@ -8,6 +8,7 @@ from weakside.analysis.whatif.states import CORNER_THREE, MIDRANGE, SLICES, STEP
 from weakside.kernels.whatif.simulator import (
     FOULED,
     KEEP,
+    MAKES,
     PASS,
     POINTS_SCORED,
     SHOOT,
@@ -45,7 +46,8 @@ def by_hand():
     twos = holds * 0.5 * 0.9
     trips = holds * (0.5 * 0.1 + 0.5 * 0.1)
     late = 0.03 * 0.25 + 0.003 + 0.001 + two_left * 0.04 + one_left * 0.2
-    tallies = np.zeros(8)
+    tallies = np.zeros(9)
+    tallies[MAKES] = twos * 0.4 + threes * 0.5
     tallies[[MIDRANGE, CORNER_THREE]] = twos, threes
     tallies[[POINTS_SCORED, TURNOVERS]] = twos * 0.4 * 2 + threes * 0.5 * 3, holds * 0.05 + late
     return tallies, tallies[POINTS_SCORED] + 1.5 * trips
