@@ -59,3 +59,4 @@ class Game:
     dropped: dict[str, int] = field(default_factory=dict)  # frames left out, by reason
     play_by_play: pl.DataFrame | None = None  # where the provider's files carry their own
     actions: pl.DataFrame | None = None  # likewise
+    notes: tuple[str, ...] = ()  # what had to be converted or left unknown, to be told to the user

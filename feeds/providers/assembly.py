@@ -12,8 +12,9 @@ from weakside.engine.errors import WeaksideError
 from weakside.engine.frames import Frames, Lineup, unknown_frames
 from weakside.engine.matchup import Matchup, Player, Team
 from weakside.feeds.archives import no_tracking
+from weakside.feeds.basketball.whole_game import NotBasketball, checked
 from weakside.feeds.game import Game
-from weakside.feeds.providers.coordinates import Coordinates
+from weakside.feeds.coordinates import Coordinates
 from weakside.kernels.files.sightings import BALL, IGNORED, Codes, place_sightings
 from weakside.kernels.records import MAX_PLAYERS, Floats
 
@@ -25,6 +26,9 @@ HOME, AWAY = 0, 1
 MAX_FRAMES = 1_000_000  # over four hours at 60 Hz
 MAX_PEOPLE = 2_000
 SAME_DAY = 12 * 3600.0  # s from the game's middle: a time further off is in another unit, or a glitch
+FARTHEST = 100.0  # ft from centre court along any axis: beyond it lies no arena floor
+RATE = " If a table's time column counts frames, give its mapping a `rate` (docs/formats.md)."
+REMEDIES = {"coordinates": " Describe the file in a mapping (docs/formats.md).", "speed": RATE, "time_unit": RATE}
 
 
 @dataclass
@@ -62,8 +66,6 @@ def assemble(
     """One frame for each time, in order. `dropped` counts the frames that the reader already left out."""
     kept, left_out = in_order(instants.time)
     refuse_too_many(len(kept), path)
-    if fault := coordinates.fault(sightings.xyz):
-        raise WeaksideError(f"{path}: {fault}: describe the file in a mapping (docs/formats.md).")
 
     teams, people = with_own_ids(teams, sightings)
     ids, codes, home_count = number_players(people)
@@ -79,12 +81,14 @@ def assemble(
     for name, clock in (("game_clock", instants.game_clock[kept]), ("shot_clock", instants.shot_clock[kept])):
         records[name] = np.where((clock >= 0) & (clock < np.inf), clock, np.nan)
     changes = np.empty((len(kept), 2, MAX_PLAYERS), np.int32)
+    xyz = coordinates.to_court(sightings.xyz)
     count = place_sightings(
         records,
         instants.first_rows[kept],
         instants.sizes[kept],
         who,
-        coordinates.to_court(sightings.xyz),
+        xyz,
+        farthest(xyz),
         sightings.errors,
         sightings.extrapolated,
         home_count,
@@ -101,12 +105,25 @@ def assemble(
 
     home, away = with_seen(teams[HOME], ids[:home_count]), with_seen(teams[AWAY], ids[home_count:])
     reasons = {reason: dropped.get(reason, 0) + left_out.get(reason, 0) for reason in dropped | left_out}
-    return Game(
+    game = Game(
         game_id,
         Matchup(home, away, coordinates.court),
         Frames(records, list(lineups)),
         {reason: count for reason, count in reasons.items() if count},
     )
+    try:
+        return checked(game, coordinates)
+    except NotBasketball as error:
+        remedy = REMEDIES.get(error.fault.code, "")
+        raise WeaksideError(f"{path}: {error.fault.message}.{remedy}") from None
+
+
+def farthest(xyz: Floats) -> float:
+    """Where a position becomes a glitch: further out for a file in a finer unit than it was taken to be."""
+    sample = np.abs(xyz[:: len(xyz) // 10_000 + 1, :2]).max(axis=1)
+    sample = sample[np.isfinite(sample)]
+    usual = float(np.median(sample)) if len(sample) else 0.0
+    return FARTHEST if usual < FARTHEST / 2 else 100 * usual
 
 
 def refuse_too_many(frames: int, path: Path) -> None:

@@ -19,7 +19,6 @@ from weakside.feeds.providers.assembly import (
     assemble,
     refuse_a_crowd,
 )
-from weakside.feeds.providers.coordinates import FEET
 from weakside.feeds.providers.mapping import Columns, Mapping
 from weakside.feeds.tabular.cells import Sheet, factorize
 from weakside.feeds.tabular.clock_time import CLOCKS, by_game_clock, differs
@@ -115,7 +114,7 @@ def game_of(rows: pl.DataFrame, entries: pl.DataFrame, mapping: Mapping, game_id
     instants = Instants(time, period, game_clock, shot_clock, first_rows, sizes)
     sightings = Sightings(people, rows["who"].to_numpy(), rows.select("x", "y", "z").to_numpy())
     if mapping.columns.error:
-        sightings.errors = (rows["error"].clip(0) * FEET[mapping.unit]).to_numpy().astype(np.float32)
+        sightings.errors = (rows["error"].clip(0) * mapping.coordinates.feet).to_numpy().astype(np.float32)
     return assemble(path, game_id, teams, instants, sightings, mapping.coordinates, {"repeated": repeated})
 
 

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from weakside.engine.errors import WeaksideError
 from weakside.engine.matchup import CourtName
-from weakside.feeds.providers.coordinates import Coordinates, Origin, Unit
+from weakside.feeds.coordinates import Coordinates, Origin, Unit
 
 
 class Columns(Struct, frozen=True, forbid_unknown_fields=True):

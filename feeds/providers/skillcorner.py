@@ -26,7 +26,7 @@ from weakside.feeds.providers.assembly import (
     refuse_a_crowd,
     refuse_too_many,
 )
-from weakside.feeds.providers.coordinates import Coordinates
+from weakside.feeds.coordinates import Coordinates
 from weakside.feeds.providers.skillcorner_events import DynamicEvents, Id, actions_of, log_of
 from weakside.feeds.tabular.read import read_sheet
 from weakside.kernels.files.sightings import BALL

@@ -26,7 +26,7 @@ from weakside.feeds.providers.assembly import (
     refuse_a_crowd,
     refuse_too_many,
 )
-from weakside.feeds.providers.coordinates import Coordinates
+from weakside.feeds.coordinates import Coordinates
 from weakside.feeds.tabular.cells import factorize
 from weakside.kernels.files.moments import DAMAGED, HEAD, ROW, Text, find_moments, read_moments
 from weakside.kernels.files.sightings import BALL, IGNORED

@@ -8,7 +8,7 @@ from weakside.kernels.records import MAX_PLAYERS, Floats, Records
 
 Codes = NDArray[np.int32]
 BALL, IGNORED = -1, -2
-FARTHEST = 100.0  # ft from centre court along any axis: beyond it lies no arena floor, only a glitch
+HIGHEST = 1e5  # a ball's height in any unit
 
 
 @kernel()
@@ -31,6 +31,7 @@ def place_sightings(
     sizes: NDArray[np.int64],
     who: Codes,
     xyz: Floats,
+    farthest: float,
     errors: Floats,
     extrapolated: NDArray[np.bool_],
     home_count: int,
@@ -48,12 +49,12 @@ def place_sightings(
         frame = frames[index]
         seen[0] = seen[1] = 0
         for row in range(first_rows[index], first_rows[index] + sizes[index]):
-            if who[row] == IGNORED or not (abs(xyz[row, 0]) < FARTHEST and abs(xyz[row, 1]) < FARTHEST):
+            if who[row] == IGNORED or not (abs(xyz[row, 0]) < farthest and abs(xyz[row, 1]) < farthest):
                 continue
             if who[row] == BALL:
                 if np.isnan(frame.ball[0]):
                     frame.ball[0], frame.ball[1] = xyz[row, 0], xyz[row, 1]
-                    frame.ball[2] = xyz[row, 2] if abs(xyz[row, 2]) < FARTHEST else np.nan
+                    frame.ball[2] = xyz[row, 2] if abs(xyz[row, 2]) < HIGHEST else np.nan
                 continue
             side = int(who[row] >= home_count)
             slot = seen[side]

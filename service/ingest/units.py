@@ -4,7 +4,7 @@ import numpy as np
 
 from weakside.engine.matchup import CourtName
 from weakside.feeds.protocol import Frame, Refusal
-from weakside.feeds.providers.coordinates import Coordinates
+from weakside.feeds.coordinates import Coordinates
 
 SAMPLE_SECONDS = 1.0
 POSITIONS = 300  # half a minute of play, which never stays in the middle of the floor
