@@ -2,6 +2,7 @@
 
 import gzip
 import lzma
+import os
 import zipfile
 import zlib
 from collections.abc import Iterable
@@ -15,36 +16,41 @@ MAX_BYTES = 2**30  # ten times a SportVU game
 CHUNK = 2**20
 ARCHIVE_SUFFIXES = (".7z", ".zip", ".gz")
 JSON_SUFFIXES = (".json", ".jsonl")
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".parquet")
-SEVEN_ZIP, ZIP, GZIP = b"7z\xbc\xaf\x27\x1c", b"PK", b"\x1f\x8b"
-WORKBOOK = "is an Excel workbook: save the sheet as CSV."
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".parquet", *WORKBOOK_SUFFIXES)
+SEVEN_ZIP, ZIP, GZIP = b"7z\xbc\xaf\x27\x1c", (b"PK\3\4", b"PK\5\6"), b"\x1f\x8b"
+WORKBOOK = (*ZIP, b"\xd0\xcf\x11\xe0")  # how one starts, once any archive around it is unpacked
 NOT_DATA = {
     b"version https://git-lfs": "is a Git LFS pointer, not the data: run `git lfs pull`.",
     b"<!DOCTYPE html": "is a web page, not the data: download the raw file.",
-    b"\xd0\xcf\x11\xe0": WORKBOOK,
 }
 
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytearray:
     """The file, or the one file that it packs if it is a 7z, zip or gzip archive."""
-    content = Content(path, limit)
     with path.open("rb") as file:
-        start = file.peek(64)
-        for signature, problem in NOT_DATA.items():
-            if start.lstrip().lower().startswith(signature.lower()):
-                raise WeaksideError(f"{path} {problem}")
-        try:
-            if start.startswith(SEVEN_ZIP):
-                unpack_7z(file, content)
-            elif start.startswith(ZIP) and start[2:4] in (b"\3\4", b"\5\6"):
-                unpack_zip(file, content)
-            elif start.startswith(GZIP):
-                content.copy(gzip.GzipFile(fileobj=file))
-            else:
-                content.expect(path.stat().st_size)
-                content.copy(file)
-        except (EOFError, gzip.BadGzipFile, lzma.LZMAError, zipfile.BadZipFile, zlib.error) as error:
-            raise damaged(path, error) from error
+        return unpack(file, path, limit)
+
+
+def unpack(file: IO[bytes], path: Path, limit: int = MAX_BYTES) -> bytearray:
+    """`read_bytes` for a file that is open or in memory. `path` names it in errors."""
+    content, start, size = Content(path, limit), file.read(64), file.seek(0, os.SEEK_END)
+    file.seek(0)
+    for signature, problem in NOT_DATA.items():
+        if start.lstrip().lower().startswith(signature.lower()):
+            raise WeaksideError(f"{path} {problem}")
+    try:
+        if start.startswith(SEVEN_ZIP):
+            unpack_7z(file, content)
+        elif start.startswith(ZIP):
+            unpack_zip(file, content)
+        elif start.startswith(GZIP):
+            content.copy(gzip.GzipFile(fileobj=file))
+        else:
+            content.expect(size)
+            content.copy(file)
+    except (EOFError, gzip.BadGzipFile, lzma.LZMAError, zipfile.BadZipFile, zlib.error) as error:
+        raise damaged(path, error) from error
     return content.data
 
 
@@ -98,8 +104,6 @@ class Content:
 def only_member(names: Iterable[str], path: Path) -> str | None:
     """The archive's one file, not counting what a file manager adds."""
     members = [name for name in names if not PurePosixPath(name).name.startswith(".")]
-    if "[Content_Types].xml" in members or "mimetype" in members:
-        raise WeaksideError(f"{path} {WORKBOOK}")
     if len(members) > 1:
         raise WeaksideError(f"{path} packs {len(members)} files, where one was expected: unpack it first.")
     return members[0] if members else None
@@ -107,6 +111,11 @@ def only_member(names: Iterable[str], path: Path) -> str | None:
 
 def unpack_zip(file: IO[bytes], content: Content) -> None:
     with zipfile.ZipFile(file) as archive:
+        if {"[Content_Types].xml", "mimetype"}.intersection(archive.namelist()):  # a workbook stays packed
+            content.expect(sum(entry.file_size for entry in archive.filelist))
+            file.seek(0)
+            content.copy(file)
+            return
         name = only_member((entry.filename for entry in archive.filelist if not entry.is_dir()), content.path)
         if name is not None:
             content.expect(archive.getinfo(name).file_size)

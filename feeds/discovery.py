@@ -13,11 +13,13 @@ from weakside.feeds.archives import (
     ARCHIVE_SUFFIXES,
     JSON_SUFFIXES,
     TABLE_SUFFIXES,
+    WORKBOOK_SUFFIXES,
     bare_name,
     no_tracking,
     read_bytes,
     unpacked_name,
 )
+from weakside.feeds.play_by_play.recognise import looks_like_log
 
 if TYPE_CHECKING:
     from weakside.feeds.game import Game
@@ -28,6 +30,7 @@ JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*["}]|\[\s*[\[{\]])')
 SKILLCORNER_NAME = re.compile(r"(.*)_(tracking_data|game_data|dynamic_events)")
 X_COLUMN = re.compile(r"(?i:(?<![a-z])x(?![a-z])|x_?(loc|pos)|(loc|pos|ball)_?x)|[a-z]X\b")
 GLANCE = 4096  # bytes in which a file shows what it is
+GLANCE_ROWS = 10  # of each sheet of a workbook
 
 
 def read_game(
@@ -141,15 +144,15 @@ def may_be_tracking(path: Path) -> bool:
     if name:
         return name[2] == "tracking_data"
     start = glance(path)
+    if bare_name(path).lower() == "players" or "three_attempts" in start:
+        return False
     if not start.strip() or "git-lfs" in start or "<!doctype" in start.lower():
         return True
+    if looks_like_log(start):
+        return False
     if unpacked_name(path).suffix.lower() in JSON_SUFFIXES:
         return bool(re.search('"(gameid|eventId|moments|visitor|frameIdx)"', start))
-    return not is_play_by_play(path) and bool(X_COLUMN.search(start) or mapping_beside(path))
-
-
-def is_play_by_play(path: Path) -> bool:
-    return "eventmsgtype" in re.sub(r"[ _]", "", glance(path)).lower()
+    return bool(X_COLUMN.search(start) or mapping_beside(path))
 
 
 def glance(path: Path) -> str:
@@ -163,7 +166,11 @@ def glance(path: Path) -> str:
                 return "\n".join(pl.read_parquet_schema(path))
             except pl.exceptions.PolarsError:
                 return ""
+        if suffix in WORKBOOK_SUFFIXES:
+            from weakside.feeds.tabular.workbook import sheets_as_csv
+
+            return b"".join(sheets_as_csv(bytes(read_bytes(path)), path, rows=GLANCE_ROWS)).decode()
         with gzip.open(path) if suffix == ".gz" else path.open("rb") as file:
             return "" if suffix in (".7z", ".zip") else file.read(GLANCE).decode("latin-1").replace("\0", "")
-    except (OSError, EOFError, zlib.error):
+    except (OSError, EOFError, zlib.error, WeaksideError):
         return ""

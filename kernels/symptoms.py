@@ -22,7 +22,7 @@ CREDIT, HOLD, LIMIT = np.array(
         (120, 2.5, 16),  # PACE: time and the game clock run at different speeds
         (3, 1.5, 10),  # CLOCK_UP
         (8, 3, 16),  # FLOOR: the players are off the court, or on a small part of it
-        (30, 70, 150),  # FAST: in feet run beyond what players can keep up
+        (30, 60, 120),  # FAST: in feet run beyond what players can keep up
         (60, NEVER, 22),  # SLOW
         (30, NEVER, 14),  # RIM: shots come down away from the hoops; in shots
         (0, NEVER, 2),  # FLIP: everybody is mirrored between two frames; in flips
@@ -45,7 +45,7 @@ QUICK_STEP = 1 / 70  # few systems run faster
 STRIDE = 0.4  # s of play that are weighed at a time: long enough for a step to outweigh jitter
 CLOCK_TICK = 1.05  # s: a clock that moves by more was set
 PACES = (0.7, 1.4)  # seconds of time in one of the game clock
-FEWEST = 3  # players a side
+FEWEST = 4  # players a side
 APRON = 4.0  # ft outside the lines
 HUDDLE = (32.0, 17.0)  # ft that all the players fit into: a court in metres does too
 ACROSS = 2.0  # ft past the line between the hoops: nearly always somebody is, on each side
@@ -96,6 +96,7 @@ WATCH = np.dtype(
         ("suspect", "u1", (SYMPTOMS,)),  # holds frames back
         ("failing", "u1", (SYMPTOMS,)),  # set by the caller at a verdict, until the doubt is gone
         ("changed", "?"),  # the caller has something to do
+        ("afresh", "?"),  # the frames before this one may be of another kind
         ("held", "i8"),  # frames
         ("held_since", "f8"),  # as `play`
         ("frames", "i8"),
@@ -241,6 +242,8 @@ def watch_breaks(watch: Record, now: Record, before: Record) -> bool:
     elif jumped and mirrored(now, before):
         watch.end = watch.trips = 0
         weigh(watch, FLIP, 1.0, 1.0)
+    if jumped and watch.failing[FLOOR]:
+        watch.changed = watch.afresh = True
     if cut or jumped:
         watch.cleared[FLOOR], watch.doubt[FLOOR] = False, max(watch.doubt[FLOOR], 0.0)
         watch.apex, watch.slow_from = 0.0, now.x
@@ -280,7 +283,9 @@ def weigh_clocks(watch: Record, now: Record, anchor: Record, seconds: float) -> 
         weigh_seconds(watch, CLOCK_UP, fallen < 0, seconds)
         weigh_seconds(watch, PACE, not PACES[0] < (now.time - anchor.time) / abs(fallen) < PACES[1], seconds)
     if 0 < abs(shot_clock_rose) <= seconds + CLOCK_TICK:
-        weigh_seconds(watch, SHOT_CLOCK_UP, shot_clock_rose > 0.7 * seconds, max(seconds, abs(shot_clock_rose)))
+        weigh_seconds(
+            watch, SHOT_CLOCK_UP, shot_clock_rose > 0.7 * seconds, max(seconds, abs(shot_clock_rose))
+        )
     if fallen > 0 and watch.doubt[CLOCK_UP] <= 0 and watch.doubt[PACE] <= 0:
         if now.game_clock > FIBA_PERIOD + CLOCK_TICK:
             weigh_court(watch, True, 2 * seconds)
@@ -346,7 +351,8 @@ def weigh_stride(watch: Record, now: Record, anchor: Record, seconds: float) -> 
         return
     watch.play += seconds
     weigh_clocks(watch, now, anchor, seconds)
-    weigh_plainly(watch, FLOOR, not now.on_floor, now.outside, seconds)
+    if not (watch.failing[FLOOR] and now.on_floor and abs(now.x) < END):  # mid-court fits many a wrong floor
+        weigh_plainly(watch, FLOOR, not now.on_floor, now.outside, seconds)
     if not now.on_floor or watch.failing[PACE]:
         return
     watch.spread_out += seconds * now.across
@@ -407,7 +413,7 @@ def watch_frames(watches: Records, frames: Records, stop_at_changes: bool) -> in
     """Weigh frames. Returns how many came before the one that `changed` something, or all of them."""
     watch = watches[0]
     for index in range(len(frames)):
-        watch.changed = False
+        watch.changed = watch.afresh = False
         watch_frame(watch, frames[index])
         if watch.held > 0:
             watch.held += 1

@@ -22,7 +22,7 @@ from weakside.kernels.records import FRAME, Records
 from weakside.kernels.symptoms import LIMIT, MOST_HELD, WATCH, watch_frames
 
 REVIEW_SECONDS = 2.0  # of play, between tries at other readings
-PATIENCE = 20.0  # s of play in which a reading may yet be found for these:
+PATIENCE = 16.0  # s of play in which a reading may yet be found for these:
 CURABLE = [symptoms.STEP, symptoms.PACE, symptoms.FLOOR, symptoms.LOW_BALL, symptoms.HIGH_BALL]
 HEIGHT = [symptoms.LOW_BALL, symptoms.HIGH_BALL, symptoms.NO_HEIGHT]
 VALUES_GO_ON = (*HEIGHT, symptoms.SHOT_CLOCK_UP)  # with that one field unknown
@@ -80,6 +80,8 @@ class BasketballCheck:
                 return self._take(frames, passed)
             if count:
                 self._take(frames[:count], passed)
+            if self._watch["afresh"][0]:
+                self._held = []
             self._held.append(frames[count : count + 1])
             self._decide(passed)
             if not len(frames := frames[count + 1 :]):

@@ -45,7 +45,9 @@ class Conversion(Struct, frozen=True):
         if str(self.found) != str(self.declared):
             notes.append(Finding("coordinates", f"{self.looks_like()}, and were converted", "x"))
         if self.heights.unit != self.found.unit:
-            notes.append(Finding("ball_height", f"the ball's height is read as {self.heights.unit_name}", "ball"))
+            notes.append(
+                Finding("ball_height", f"the ball's height is read as {self.heights.unit_name}", "ball")
+            )
         if self.per_second != 1:
             unit = TIME_UNITS.get(self.per_second, f"a count of {self.per_second:g} to the second")
             notes.append(Finding("time_unit", f"time is read as {unit}", "time"))
@@ -59,4 +61,6 @@ class Conversion(Struct, frozen=True):
 
 def copy_of(*parts: Records) -> Records:
     """The parts joined in a new array. Copying bytes is many times faster than copying field by field."""
-    return np.frombuffer(bytearray().join(np.ascontiguousarray(part).view(np.uint8).data for part in parts), FRAME)
+    return np.frombuffer(
+        bytearray().join(np.ascontiguousarray(part).view(np.uint8).data for part in parts), FRAME
+    )

@@ -70,6 +70,8 @@ def diagnose(records: Records, conversion: Conversion) -> Conversion:
         found = survey(records, conversion := fitting)
     if found.shows(symptoms.STEP, symptoms.PACE) or found.speed > SPEEDS[1]:
         found = survey(records, conversion := time_that_fits(records, conversion))
+    if found.shows(symptoms.STEP, symptoms.PACE):
+        return conversion
     if found.shows(symptoms.LOW_BALL, symptoms.HIGH_BALL, share=0.6, least=ENOUGH_TO_CONVERT):
         conversion = height_that_fits(records, conversion)
     return conversion
@@ -108,7 +110,7 @@ def middle_of(records: Records) -> Records:
 
 
 def misfit(records: Records, middle: Records, conversion: Conversion) -> float:
-    """How far to one side of the hoops the play is, in feet; infinite unless it fills its part of the court."""
+    """How far to one side of the hoops the play is, in feet; infinite unless it fills the court."""
     court, (low, high) = COURTS[conversion.found.court], conversion.apply(middle)["xy"][0, 0, :2]
     if not (low[1] < 0 < high[1] and 2 < high[1] - low[1] < 2 * court.half_width):
         return np.inf  # which spares most surveys
@@ -138,7 +140,9 @@ def count_in_a_second(records: Records) -> float | None:
     paces = waits[usable] / drops[usable]
     running = np.abs(np.log(paces / np.quantile(paces, 0.5, method="lower"))) < 1  # not across a stoppage
     count = float(waits[usable][running].sum() / drops[usable][running].sum())
-    return next((float(usual) for usual in USUAL_COUNTS if abs(count / usual - 1) < 0.08), float(f"{count:.3g}"))
+    return next(
+        (float(usual) for usual in USUAL_COUNTS if abs(count / usual - 1) < 0.08), float(f"{count:.3g}")
+    )
 
 
 def height_that_fits(records: Records, conversion: Conversion) -> Conversion:

@@ -44,7 +44,9 @@ FAULTS = {
 
 
 def wrong_court(declared: CourtName) -> Finding:
-    message = f"the hoops or the periods are those of the {OTHER_COURT[declared]} court, not of the {declared}"
+    message = (
+        f"the hoops or the periods are those of the {OTHER_COURT[declared]} court, not of the {declared}"
+    )
     return Finding("court", message, "court")
 
 

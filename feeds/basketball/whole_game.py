@@ -82,7 +82,12 @@ def counting_down(records: Records, court: CourtName) -> Records:
 
 def fault_throughout(found: Survey, records: Records, conversion: Conversion) -> Finding | None:
     share = 0.5 if found.play >= ENOUGH_TO_CONVERT else NEARLY_ALL
-    for symptom, least in ((symptoms.FLOOR, 1.5), (symptoms.STEP, 25), (symptoms.PACE, 1.5), (symptoms.RIM, 10)):
+    for symptom, least in (
+        (symptoms.FLOOR, 1.5),
+        (symptoms.STEP, 25),
+        (symptoms.PACE, 1.5),
+        (symptoms.RIM, 10),
+    ):
         if found.shows(symptom, share=max(share, 0.7 * (symptom == symptoms.RIM)), least=least):
             return fault_of(symptom, records, conversion)
     long_enough = found.watch["timed"] >= MINUTE
@@ -103,7 +108,10 @@ def unusable(found: Survey) -> tuple[Finding, ...]:
     no_height = found.shows(symptoms.NO_HEIGHT, share=NEARLY_ALL) or found.shows(
         symptoms.LOW_BALL, symptoms.HIGH_BALL, share=0.7, least=ENOUGH_TO_CONVERT
     )
-    return (*[findings.NO_HEIGHT] * no_height, *[findings.NO_SHOT_CLOCK] * found.shows(symptoms.SHOT_CLOCK_UP))
+    return (
+        *[findings.NO_HEIGHT] * no_height,
+        *[findings.NO_SHOT_CLOCK] * found.shows(symptoms.SHOT_CLOCK_UP),
+    )
 
 
 def without_bad_stretches(game: Game) -> Game:

@@ -13,8 +13,8 @@ from weakside.engine.frames import Frames, Lineup, unknown_frames
 from weakside.engine.matchup import Matchup, Player, Team
 from weakside.feeds.archives import no_tracking
 from weakside.feeds.basketball.whole_game import NotBasketball, checked
-from weakside.feeds.game import Game
 from weakside.feeds.coordinates import Coordinates
+from weakside.feeds.game import Game
 from weakside.kernels.files.sightings import BALL, IGNORED, Codes, place_sightings
 from weakside.kernels.records import MAX_PLAYERS, Floats
 
@@ -28,7 +28,11 @@ MAX_PEOPLE = 2_000
 SAME_DAY = 12 * 3600.0  # s from the game's middle: a time further off is in another unit, or a glitch
 FARTHEST = 100.0  # ft from centre court along any axis: beyond it lies no arena floor
 RATE = " If a table's time column counts frames, give its mapping a `rate` (docs/formats.md)."
-REMEDIES = {"coordinates": " Describe the file in a mapping (docs/formats.md).", "speed": RATE, "time_unit": RATE}
+REMEDIES = {
+    "coordinates": " Describe the file in a mapping (docs/formats.md).",
+    "speed": RATE,
+    "time_unit": RATE,
+}
 
 
 @dataclass

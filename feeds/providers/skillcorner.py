@@ -16,6 +16,7 @@ from msgspec import Struct
 from weakside.engine.errors import WeaksideError
 from weakside.engine.matchup import Player, Team
 from weakside.feeds.archives import bare_name, read_bytes
+from weakside.feeds.coordinates import Coordinates
 from weakside.feeds.game import Game
 from weakside.feeds.providers.assembly import (
     AWAY,
@@ -26,7 +27,6 @@ from weakside.feeds.providers.assembly import (
     refuse_a_crowd,
     refuse_too_many,
 )
-from weakside.feeds.coordinates import Coordinates
 from weakside.feeds.providers.skillcorner_events import DynamicEvents, Id, actions_of, log_of
 from weakside.feeds.tabular.read import read_sheet
 from weakside.kernels.files.sightings import BALL

@@ -11,6 +11,7 @@ from msgspec import Raw, Struct
 from weakside.engine.errors import WeaksideError
 from weakside.engine.matchup import Player, Team
 from weakside.feeds.archives import bare_name, no_tracking
+from weakside.feeds.coordinates import Coordinates
 from weakside.feeds.game import Game
 from weakside.feeds.nba import game_id_of
 from weakside.feeds.providers.assembly import (
@@ -26,7 +27,6 @@ from weakside.feeds.providers.assembly import (
     refuse_a_crowd,
     refuse_too_many,
 )
-from weakside.feeds.coordinates import Coordinates
 from weakside.feeds.tabular.cells import factorize
 from weakside.kernels.files.moments import DAMAGED, HEAD, ROW, Text, find_moments, read_moments
 from weakside.kernels.files.sightings import BALL, IGNORED

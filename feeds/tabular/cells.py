@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -35,7 +35,7 @@ SCIENTIFIC = r"(\d)[.,](\d+)[eE]\+?(\d\d?)"
 @lru_cache(maxsize=1024)
 def column_name(text: str) -> str:
     """`Player ID`, `player_id` and `playerId` are one name."""
-    return re.sub(r"[\W_]+", "", text).casefold()
+    return re.sub(r"[\W_]+", "", text.replace("%", "pct")).casefold()
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,7 @@ class Sheet:
     path: Path
     cells: pl.DataFrame
     decimal_comma: bool = False
+    headings: tuple[str, ...] = ()  # all of the file's, as written
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -61,15 +62,11 @@ class Sheet:
             raise WeaksideError(f"{self.path} has no column {', '.join(missing)}.")
 
     def where(self, keep: pl.Series) -> "Sheet":
-        return (
-            self
-            if keep.all(ignore_nulls=False)
-            else Sheet(self.path, self.cells.filter(keep), self.decimal_comma)
-        )
+        return self if keep.all(ignore_nulls=False) else replace(self, cells=self.cells.filter(keep))
 
     def blanked(self, name: str, blank: pl.Series) -> "Sheet":
         cells = self.column(name).set(blank, None).alias(column_name(name))
-        return Sheet(self.path, self.cells.with_columns(cells), self.decimal_comma)
+        return replace(self, cells=self.cells.with_columns(cells))
 
     def column(self, name: str) -> pl.Series:
         if name not in self:
@@ -83,7 +80,7 @@ class Sheet:
         """
         present = [self.column(name) for name in dict.fromkeys(names) if name in self]
         firsts, codes = factorize(pl.DataFrame(present or [pl.zeros(len(self), pl.UInt8, eager=True)]))
-        return Sheet(self.path, self.cells[firsts], self.decimal_comma), codes
+        return replace(self, cells=self.cells[firsts]), codes
 
     def texts(self, name: str) -> pl.Series:
         return tidy(self.column(name)) if name in self else self.column(name)

@@ -1,4 +1,4 @@
-"""CSV and Parquet files: finding the table in one, and the columns that are wanted."""
+"""CSV, Parquet and Excel files: finding the table in one, and the columns that are wanted."""
 
 import csv
 import re
@@ -10,7 +10,9 @@ from typing import NamedTuple
 import polars as pl
 
 from weakside.engine.errors import WeaksideError
+from weakside.feeds.archives import WORKBOOK
 from weakside.feeds.tabular.cells import LINE, Sheet, column_name, tidy
+from weakside.feeds.tabular.workbook import sheets_as_csv
 
 PARQUET = b"PAR1"
 SEPARATORS = ",;\t|"
@@ -35,7 +37,7 @@ def read_sheet(content: bytearray, path: Path, known: Collection[str], what: str
     try:
         if content.startswith(PARQUET):
             return read_parquet(content, path, wanted)
-        text = as_utf8(content)
+        text = workbook_text(content, path, wanted) if content.startswith(WORKBOOK) else as_utf8(content)
         content.clear()
         if b"'" in text:
             text = INCH_MARK.sub(rb"\1", text)
@@ -54,7 +56,7 @@ def read_parquet(content: bytearray, path: Path, wanted: set[str]) -> Sheet:
     names = [name for name, kind in schema.items() if column_name(name) in wanted and not kind.is_nested()]
     refuse_too_large(table.select(pl.len()).collect().item() * len(names), path)
     cells = table.select(pl.col(names)).cast({pl.Binary: pl.String}).collect()
-    return Sheet(path, named(cells, names, path).with_row_index(LINE, 1))
+    return Sheet(path, named(cells, names, path).with_row_index(LINE, 1), headings=tuple(schema))
 
 
 def as_utf8(content: bytearray) -> bytes:
@@ -62,6 +64,13 @@ def as_utf8(content: bytearray) -> bytes:
 
     decoded = from_bytes(content, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     return decoded.output() if decoded else b""
+
+
+def workbook_text(content: bytearray, path: Path, wanted: set[str]) -> bytes:
+    """The first of the sheets that have the most of the wanted names."""
+    starts = list(sheets_as_csv(bytes(content), path, rows=HEADER_WITHIN))
+    matches = [header.matches if (header := find_header(start, wanted)) else 0 for start in starts]
+    return next(sheets_as_csv(bytes(content), path, only=matches.index(max(matches)))) if starts else b""
 
 
 def find_header(text: bytes, wanted: set[str]) -> Header | None:
@@ -111,7 +120,7 @@ def read_csv(text: bytes, header: Header, path: Path, wanted: set[str]) -> Sheet
     blank = pl.all_horizontal(pl.col(read).is_null() | pl.col(read).is_in(["", " "]))
     keep = cells.select(~blank & pl.col(read[0]).ne_missing(names[0]) & ~pl.col(LINE).is_in(totals))
     table = named(cells.select(read), names, path).with_columns(cells[LINE])
-    return Sheet(path, table, decimal_comma=header.separator == ";").where(keep.to_series())
+    return Sheet(path, table, header.separator == ";", tuple(header.names)).where(keep.to_series())
 
 
 def refuse_too_large(cells: int, path: Path) -> None:

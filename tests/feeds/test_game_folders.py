@@ -71,7 +71,7 @@ def test_a_huge_file_is_refused_unread(tmp_path):
         ("game.7z", {}, "^No tracking in"),
         ("game.zip", {}, "^No tracking in"),
         ("game.7z", {"a.json": b"{}", "b.json": b"{}"}, "packs 2 files"),
-        ("game.zip", {"[Content_Types].xml": b"", "xl/workbook.xml": b""}, "save the sheet as CSV"),
+        ("game.zip", {"[Content_Types].xml": b"", "xl/workbook.xml": b""}, "not a readable workbook"),
     ],
 )
 def test_an_archive_that_is_not_one_game_is_named(tmp_path, name, members, message):

@@ -30,7 +30,7 @@ def test_a_game_is_read_from_its_folder_or_any_of_its_files(tmp_path, clip, line
     for path in (folder, folder / "114000_game_data.json"):
         game = read_game(path)
         assert_same_frames(game.frames, clip.frames)
-    assert (game.id, game.matchup.court, game.matchup.home.name) == ("114000", "fiba", clip.matchup.home.name)
+    assert (game.id, game.matchup.court, game.matchup.home.name) == ("114000", "nba", clip.matchup.home.name)
     assert [player.name for player in game.matchup.away.players] == [
         player.name for player in clip.matchup.away.players
     ]
