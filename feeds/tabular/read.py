@@ -116,7 +116,7 @@ def read_csv(text: bytes, header: Header, path: Path, wanted: set[str]) -> Sheet
             f"{path}, line {lines[0]}: more cells than the header has. Is a {header.separator!r} unquoted?"
         )
     last_rows = cells.tail(3).iter_rows()
-    totals = [line for line, *row in last_rows if any(TOTAL.fullmatch(cell or "") for cell in row)]
+    totals = [line for line, *row in last_rows if TOTAL.fullmatch(next(filter(None, row), ""))]
     blank = pl.all_horizontal(pl.col(read).is_null() | pl.col(read).is_in(["", " "]))
     keep = cells.select(~blank & pl.col(read[0]).ne_missing(names[0]) & ~pl.col(LINE).is_in(totals))
     table = named(cells.select(read), names, path).with_columns(cells[LINE])
