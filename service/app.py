@@ -12,6 +12,7 @@ from starlette.middleware.gzip import GZipMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from weakside.engine.errors import WeaksideError
+from weakside.feeds.protocol import Refusal
 from weakside.service.auth.guard import Guard
 from weakside.service.fanout import viewer
 from weakside.service.game_log.base import StoreError
@@ -26,6 +27,7 @@ STATIC = Path(__file__).parent / "static"
 class Application(FastAPI):
     def openapi(self) -> dict[str, Any]:
         description = super().openapi()
+        responses.json_of(viewer.Status | viewer.Reset | Refusal)  # the event socket's own messages
         components = description.setdefault("components", {})
         components.setdefault("schemas", {}).update(responses.schemas)
         components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
@@ -33,7 +35,12 @@ class Application(FastAPI):
         return description
 
 
-def create_app(service: Service) -> FastAPI:
+def describe() -> dict[str, Any]:
+    """The OpenAPI description, without a running service."""
+    return _routed().openapi()
+
+
+def _routed() -> FastAPI:
     # FastAPI's documentation pages load scripts from a CDN, so only the description itself is served.
     app = Application(
         title="Weakside",
@@ -42,9 +49,14 @@ def create_app(service: Service) -> FastAPI:
         redoc_url=None,
         responses=responses.PROBLEMS,
     )
-    app.state.service = service
     for routes in (session, viewer, games, import_export, whatif, health):
         app.include_router(routes.router)
+    return app
+
+
+def create_app(service: Service) -> FastAPI:
+    app = _routed()
+    app.state.service = service
     app.router.default = _page_files(app.router.default)
     app.add_exception_handler(WeaksideError, _refuse)
     app.add_exception_handler(RequestValidationError, _refuse)

@@ -35,6 +35,8 @@ class Standing(Struct, kw_only=True):
     game_clock: float | None = None
     shot_clock: float | None = None
     score: tuple[int, int] | None = None
+    problem: str | None = None  # why no values are published
+    notes: tuple[str, ...] = ()  # what is being converted, or left unknown
 
 
 def standing(record: GameRecord | None, read_ago: float = 0.0) -> Standing:
@@ -56,14 +58,14 @@ def standing(record: GameRecord | None, read_ago: float = 0.0) -> Standing:
 
 
 class Post:
-    """An event on its way to viewers. Its field is computed for the first who wants it."""
+    """An event on its way to viewers. What is drawn on a tick is computed for the first who wants it."""
 
-    __slots__ = ("entry", "text", "text_with_field")
+    __slots__ = ("drawn", "entry", "text")
 
     def __init__(self, entry: Entry) -> None:
         self.entry = entry
         self.text = entry.body.decode()
-        self.text_with_field = "" if entry.type == "tick" else self.text
+        self.drawn: dict[tuple[bool, bool], str] = {}  # by `field` and `areas`
 
 
 class Cursor:

@@ -13,7 +13,7 @@ from weakside.engine.events import Event
 from weakside.feeds.address import GAME_ID, GAME_ID_RULE
 from weakside.feeds.protocol import Refusal
 from weakside.service.fanout.channel import STATUS_SECONDS, Channel, Cursor, Post, Standing
-from weakside.service.fanout.field import with_field
+from weakside.service.fanout.field import with_areas, with_field
 from weakside.service.game_log import PAGE
 from weakside.service.game_log.base import StoreError
 from weakside.service.sockets import (
@@ -40,6 +40,7 @@ class ViewerQuery(Struct):
     epoch: str = ""
     types: str = ""
     field: bool = False
+    areas: bool = False
     ticks: Literal["all", "latest"] = "all"
 
     def __post_init__(self) -> None:
@@ -157,15 +158,22 @@ class Viewer:
             posts, place = await self._read_log(after, stale if "tick" in self._types else place)
         sent = 0
         for post in posts:
-            seq, kind, _, body = post.entry
+            seq, kind, _, _ = post.entry
             if kind not in self._types or (kind == "tick" and seq <= stale):
                 continue
-            if self._query.field and not post.text_with_field:
-                post.text_with_field = with_field(body, self._service.models, await self._court()).decode()
-            await send_text(self._socket, post.text_with_field if self._query.field else post.text)
+            await send_text(self._socket, await self._drawn(post) if kind == "tick" else post.text)
             if (sent := sent + 1) % POSTS_PER_TURN == 0:
                 await asyncio.sleep(0)
         return place
+
+    async def _drawn(self, tick: Post) -> str:
+        field, areas = wanted = self._query.field, self._query.areas
+        if any(wanted) and wanted not in tick.drawn:
+            body, court = tick.entry.body, await self._court()
+            for draw in [with_field] * field + [with_areas] * areas:
+                body = draw(body, self._service.models, court)
+            tick.drawn[wanted] = body.decode()
+        return tick.drawn.get(wanted, tick.text)
 
     async def _court(self) -> str:
         while (record := self._channel.record) is None:  # its first events came before its record
