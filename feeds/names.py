@@ -35,3 +35,11 @@ def fit(short: Words, full: Words) -> int:
     if family and len(full) > len(family) and full[-len(family) :] == tuple(family):
         return 2 * full[0].startswith(first)
     return int(short == full[:1])  # Nene, or Yao
+
+
+def is_same_name(one: str, other: str) -> bool:
+    """Whether two whole names agree, but for a given name cut short: Lou and Louis, or M. and Mitch."""
+    first, second = words_of(one), words_of(other)
+    if len(first) < 2 or len(second) < 2:
+        return bool(first) and first == second
+    return first[1:] == second[1:] and (first[0].startswith(second[0]) or second[0].startswith(first[0]))

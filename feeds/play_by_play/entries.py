@@ -40,6 +40,10 @@ def frame_of(entries: Sequence[Entry], game_id: str | None) -> pl.DataFrame:
     return pl.DataFrame({"game_id": [game_id] * len(entries), **columns}, schema=PLAY_BY_PLAY)
 
 
+def entries_in(log: pl.DataFrame) -> list[Entry]:
+    return [Entry(*row) for row in log.select(PLAY_BY_PLAY.names()[1:]).iter_rows()]
+
+
 def rows_of(sheet: Sheet, period: str, clock: str, **columns: pl.Series) -> list[dict[str, Any]]:
     """`columns` with the `period` and `game_clock`, in order of play.
 

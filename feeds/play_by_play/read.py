@@ -1,9 +1,7 @@
 """A game's play-by-play, from bytes, a file or a folder."""
 
-import gzip
 import io
 import re
-import zlib
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -11,12 +9,13 @@ from pathlib import Path
 import polars as pl
 
 from weakside.engine.errors import WeaksideError
-from weakside.feeds.archives import GZIP, Content, bare_name, damaged, read_bytes
-from weakside.feeds.discovery import GLANCE, StrPath, data_files, glance, may_be_tracking
+from weakside.feeds.archives import bare_name, read_bytes, unpack
+from weakside.feeds.discovery import GLANCE, StrPath, data_files, files_of, glance, may_be_tracking
 from weakside.feeds.nba import SHORT_GAME_ID, game_id_of, is_game_id
 from weakside.feeds.play_by_play.entries import frame_of
 from weakside.feeds.play_by_play.formats import Logs, logs_in
 from weakside.feeds.play_by_play.recognise import looks_like_log
+from weakside.feeds.players import is_players_file
 
 MAX_BYTES = 8 << 20  # of one game's log, unpacked: ten times the longest
 SENT = Path("The log")
@@ -31,12 +30,7 @@ def parse_play_by_play(data: bytes, game_id: str | None = None) -> pl.DataFrame:
 
     `game_id` picks the game from a log of several. Where both it and the log's are NBA ids, they must agree.
     """
-    content = Content(SENT, MAX_BYTES)
-    try:
-        content.copy(gzip.GzipFile(fileobj=io.BytesIO(data)) if data.startswith(GZIP) else io.BytesIO(data))
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise damaged(SENT, error) from error
-    logs = logs_in(content.data, SENT)
+    logs = logs_in(unpack(io.BytesIO(data), SENT, MAX_BYTES), SENT)
     wanted, games = game_id_of(game_id or ""), logs.game_ids
     if wanted in games:
         return frame_of(logs.of(wanted), wanted)
@@ -49,11 +43,17 @@ def parse_play_by_play(data: bytes, game_id: str | None = None) -> pl.DataFrame:
 
 def read_play_by_play(source: StrPath, game_id: str) -> pl.DataFrame:
     """One game's log, from a file of one game or many, or from a folder of such files."""
-    source, game_id = Path(source), game_id_of(game_id)
+    source, game_id, unread = Path(source), game_id_of(game_id), ""
     for path in candidates(source, game_id) if source.is_dir() else [source]:
-        logs = read_logs(path)
-        games = logs.game_ids or list(filter(None, [named_game(path)]))
         meant = path == source or is_named_after(path, game_id)
+        try:
+            logs = read_logs(path)
+        except WeaksideError as error:
+            if meant:
+                raise
+            unread += f" {error}"  # it may well be another game's, and must not cost this one its own
+            continue
+        games = logs.game_ids or list(filter(None, [named_game(path)]))
         if game_id in games or (meant and not games):
             if not (entries := logs.of(game_id)):
                 raise WeaksideError(f"{path} has no play-by-play yet.")
@@ -61,7 +61,7 @@ def read_play_by_play(source: StrPath, game_id: str) -> pl.DataFrame:
         if meant and len(games) == 1:
             advice = "" if game_id.isdigit() else " If it is, name the tracking file after the game's id."
             raise WeaksideError(f"{path} is the play-by-play of game {games[0]}, not of {game_id}.{advice}")
-    raise NoPlayByPlay(f"No play-by-play for game {game_id} in {source}")
+    raise NoPlayByPlay(f"No play-by-play for game {game_id} in {source}{unread and '.'}{unread}")
 
 
 def read_logs(path: Path) -> Logs:
@@ -94,16 +94,18 @@ def candidates(folder: Path, game_id: str) -> Iterator[Path]:
 
 def unread_logs(source: StrPath) -> list[str]:
     """Why each file of a folder of logs is passed over, but for the games and players files among them."""
-    from weakside.feeds.players import is_players_file
-
+    files = list(data_files(Path(source))) if Path(source).is_dir() else []
+    of_games = {part.resolve() for path in files if is_tracking(path) for part in files_of(path)}
     reasons = []
-    for path in data_files(Path(source)) if Path(source).is_dir() else ():
-        if not (is_log(path) or is_tracking(path) or is_players_file(path)):
-            try:
-                logs_in(read_bytes(path, MAX_BYTES), path)
-                reasons.append(f"{path} is not recognised as play-by-play: give it to --pbp by itself.")
-            except (WeaksideError, OSError) as error:
-                reasons.append(str(error))
+    for path in files:
+        known = is_log(path)
+        if path.resolve() in of_games or is_players_file(path) or (known and named_game(path)):
+            continue  # a log that is named after a game is reported with that game
+        try:
+            read_logs(path)
+            reasons += [f"{path} does not start like play-by-play: name it by itself."] * (not known)
+        except (WeaksideError, OSError) as error:
+            reasons.append(str(error))
     return reasons
 
 
@@ -119,4 +121,5 @@ def is_log(path: Path) -> bool:
 def is_tracking(path: Path) -> bool:
     """Logs may lie among the games. An empty file or a web page is no game."""
     shown = re.match(r"\s*(?!version https)[^<\s]", glance(path))
-    return bool(shown or path.suffix.lower() in (".7z", ".zip")) and may_be_tracking(path)
+    packed = path.suffix.lower() in (".7z", ".zip") and not is_log(path)
+    return bool(shown or packed) and may_be_tracking(path)

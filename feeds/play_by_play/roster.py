@@ -7,20 +7,20 @@ import polars as pl
 
 from weakside.engine.errors import WeaksideError
 from weakside.engine.matchup import Matchup, Team
-from weakside.feeds.game import PLAY_BY_PLAY
 from weakside.feeds.nba import NBA_TEAMS
-from weakside.feeds.play_by_play.entries import AWAY, HOME, JERSEY, Entry, frame_of
+from weakside.feeds.play_by_play.entries import AWAY, HOME, JERSEY, Entry, entries_in, frame_of
 from weakside.feeds.play_by_play.named_players import name_players, people_in, players_named, team_of_other
 
 # Two squads share about four jersey numbers in ten by accident.
 LEAST_FIT = 0.6
 FEWEST_TO_JUDGE = 8  # players
+CLEAR_LEAD = 2  # players: one shirt that a roster lacks does not turn the sides round
 Ids = dict[str, str]
 
 
 def with_roster(log: pl.DataFrame, matchup: Matchup) -> pl.DataFrame:
     """The log with the game's own team and player ids. One whose teams are not this game's is refused."""
-    entries = [Entry(*row) for row in log.select(PLAY_BY_PLAY.names()[1:]).iter_rows()]
+    entries = entries_in(log)
     teams = teams_of(entries, matchup)
     players = {logged: players_of(entries, logged, team) for logged, team in teams.items()}
 
@@ -83,7 +83,7 @@ def teams_of(entries: Sequence[Entry], matchup: Matchup) -> dict[str, Team]:
     fits = [(*fit_of(entries, way), way) for way in (*by_side, *ways)]
     found, possible, best = max(fits, key=lambda fit: fit[0])
     if by_side and possible < FEWEST_TO_JUDGE:
-        return by_side[0] if fits[0][0] or not found else best
+        return best if found >= fits[0][0] + CLEAR_LEAD else by_side[0]
     if found and found >= LEAST_FIT * possible:
         return best
     if by_side:
