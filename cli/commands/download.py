@@ -30,7 +30,8 @@ def download(
     source: Source,
     out: Annotated[Path | None, typer.Option(metavar="DIR", show_default="data/SOURCE")] = None,
     match: Annotated[
-        str, typer.Option(metavar="TEXT", help="Only games with this in their name, such as TOR.")
+        str,
+        typer.Option(metavar="TEXT", help="Only games with this word or date in their name, such as TOR."),
     ] = "",
     limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the first N games.")] = None,
     mirror: Annotated[
@@ -44,6 +45,7 @@ def download(
 
     from weakside.engine.errors import WeaksideError
     from weakside.feeds.download.catalog import GitHub, skillcorner_games, sportvu_games
+    from weakside.feeds.download.season import add_players_file, fetch_games, matches
 
     folder = out or Path("data", source)
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
@@ -51,18 +53,23 @@ def download(
     columns = TextColumn("{task.description}"), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
     with httpx.Client(follow_redirects=True, timeout=30) as client:
         listing = sportvu_games if source == Source.sportvu else skillcorner_games
-        games = [game for game in listing(GitHub(client, mirror)) if match.lower() in game.name.lower()][
-            :limit
-        ]
-        if not games:
+        games = [game for game in listing(GitHub(client, console.print, mirror)) if matches(game.name, match)]
+        if not (games := games[:limit]):
             raise WeaksideError(f"No {source} game has {match!r} in its name.")
         with Progress(*columns, console=console, transient=True) as bar:
-            file = bar.add_task("")
-            for game in bar.track(games, description=f"{len(games)} games"):
-                bar.reset(file, description=game.name)
-                if remark := game.save(
-                    folder, lambda done, size: bar.update(file, completed=done, total=size)
-                ):
-                    console.print(f"{game.name}: {remark}.")
-    logs = f" --pbp {folder / 'play_by_play'}" if (folder / "play_by_play").exists() else ""
-    typer.echo(f"{len(games)} games are in {folder}. Next: weakside analyze {folder} --out analysis{logs}")
+            file = bar.add_task("This file")
+            fetched = fetch_games(
+                bar.track(games, description=f"{len(games)} games"),
+                folder,
+                lambda done, size: bar.update(file, completed=done, total=size),
+                console.print,
+            )
+    logs = folder / "play_by_play"
+    add_players_file(folder, logs if source == Source.sportvu else folder, console.print)
+    if fetched.games:
+        held = "1 game is" if fetched.games == 1 else f"{fetched.games} games are"
+        pbp = f" --pbp {logs}" if logs.exists() else ""
+        typer.echo(f"{held} in {folder}. Next: weakside analyze {folder} --out analysis{pbp}")
+    if fetched.failures:
+        lines = "\n".join(fetched.failures)
+        raise WeaksideError(f"not every game was fetched.\n{lines}\nRun the command again to resume.")

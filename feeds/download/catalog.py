@@ -12,7 +12,8 @@ import msgspec
 from msgspec import Struct
 
 from weakside.engine.errors import WeaksideError
-from weakside.feeds.download.fetch import RemoteFile, check, fetch
+from weakside.feeds.download.fetch import RemoteFile, fetch
+from weakside.feeds.download.retries import Passing, check, retried
 
 Progress = Callable[[int, int], None]  # bytes of the file in hand, and its size
 
@@ -51,18 +52,24 @@ class Tree(Struct):
 @dataclass(frozen=True)
 class GitHub:
     client: httpx.Client
+    tell: Callable[[str], None]  # of each pause
     mirror: str | None = None  # answers for each of HOSTS under /api, /raw and /media
 
     def host(self, name: str) -> str:
         return f"{self.mirror.rstrip('/')}/{name}" if self.mirror else HOSTS[name]
 
     def get(self, url: str) -> httpx.Response:
-        try:
-            response = self.client.get(url)
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
-            raise WeaksideError(f"Could not reach {url}: {error}") from error
-        check(response)
-        return response
+        def attempt() -> httpx.Response:
+            try:
+                response = self.client.get(url)
+            except (httpx.UnsupportedProtocol, httpx.InvalidURL) as error:
+                raise WeaksideError(f"Could not reach {url}: {error}") from error
+            except httpx.HTTPError as error:
+                raise Passing(f"Could not reach {url}: {error}.") from error
+            check(response)
+            return response
+
+        return retried(attempt, self.tell)
 
     def files(self, folder: Folder) -> dict[str, RemoteFile]:
         """The files under a folder, by their path within it."""
@@ -87,7 +94,13 @@ class GitHub:
         if remote.size < LARGEST_POINTER and (pointer := LFS_POINTER.match(self.get(remote.url).text)):
             url = self.host("media") + remote.url.removeprefix(self.host("raw"))
             remote = RemoteFile(url, int(pointer[2]), pointer[1])
-        fetch(self.client, remote, target, lambda received: progress(received, remote.size))
+        retried(
+            lambda: fetch(self.client, remote, target, lambda done: progress(done, remote.size)), self.tell
+        )
+
+
+class NoTracking(WeaksideError):
+    """What is published for a game holds none."""
 
 
 class PublicGame(NamedTuple):
@@ -107,23 +120,29 @@ def sportvu_games(github: GitHub) -> Iterator[PublicGame]:
             github.save(logs[log], folder / "play_by_play" / log, progress)
             return None
 
-        return PublicGame(name.removesuffix(".7z"), save)
+        # Some names begin with their folder's.
+        return PublicGame(name.removeprefix(PurePosixPath(SPORTVU_GAMES.path).name).removesuffix(".7z"), save)
 
     files = github.files(SPORTVU_GAMES)
-    return (game(name, files[name]) for name in sorted(files) if name.endswith(".7z"))
+    games = (game(name, archive) for name, archive in files.items() if name.endswith(".7z"))
+    return iter(sorted(games, key=lambda game: game.name))
 
 
-def packed_game_id(archive: Path) -> str | None:
+def packed_game_id(archive: Path) -> str:
     """An archive is named by date and teams, and the file in it by game id. A few are empty."""
     import py7zr
 
+    members = []
     try:
-        with py7zr.SevenZipFile(archive) as packed:
-            return next(
-                (PurePosixPath(name).stem for name in packed.getnames() if name.endswith(".json")), None
-            )
-    except py7zr.Bad7zFile:
-        return None
+        if archive.stat().st_size:
+            with py7zr.SevenZipFile(archive) as packed:
+                members = [each.filename for each in packed.list() if each.uncompressed]
+    except Exception as error:  # py7zr meets a damaged header with whichever error its parser hits
+        raise NoTracking("the published archive is damaged, so there is no tracking") from error
+    for name in members:
+        if name.endswith(".json"):
+            return PurePosixPath(name).stem
+    raise NoTracking("the published archive is empty, so there is no tracking")
 
 
 def skillcorner_games(github: GitHub) -> Iterator[PublicGame]:

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import httpx
 
 from weakside.engine.errors import WeaksideError
-
-ATTEMPTS = 4
+from weakside.feeds.download.retries import Passing, check
 
 
 class RemoteFile(NamedTuple):
@@ -27,27 +26,28 @@ class RemoteFile(NamedTuple):
 
 
 def fetch(client: httpx.Client, remote: RemoteFile, target: Path, progress: Callable[[int], None]) -> None:
-    """`progress` is told how many of the file's bytes are here."""
+    """One attempt. `progress` is told how many of the file's bytes are here."""
     if target.exists():
         if not remote.matches(target):
             raise WeaksideError(f"{target} differs from the published file. Move it away to fetch that.")
         return
     target.parent.mkdir(parents=True, exist_ok=True)
     part = target.with_name(f".{target.name}.part")
-    for _ in range(ATTEMPTS):
-        try:
-            fetch_rest(client, remote, part, progress)
-        except httpx.TransportError as error:
-            problem = str(error) or type(error).__name__
-            continue
-        if remote.matches(part):
-            part.replace(target)
-            return
-        problem = "it arrived incomplete"
-        if part.stat().st_size >= remote.size:
-            problem = "it does not match its checksum"
+    try:
+        fetch_rest(client, remote, part, progress)
+    except httpx.HTTPError as error:
+        raise Passing(f"Could not fetch {remote.url}: {str(error) or type(error).__name__}.") from error
+    finally:
+        if part.exists() and not part.stat().st_size and remote.size:
             part.unlink()
-    raise WeaksideError(f"Could not fetch {remote.url}: {problem}. Run the command again to resume.")
+    if part.exists() and remote.matches(part):
+        part.replace(target)
+        return
+    problem = "it arrived incomplete"
+    if part.exists() and part.stat().st_size >= remote.size:
+        problem = "it does not match its checksum"
+        part.unlink()
+    raise Passing(f"Could not fetch {remote.url}: {problem}.")
 
 
 def fetch_rest(client: httpx.Client, remote: RemoteFile, part: Path, progress: Callable[[int], None]) -> None:
@@ -66,12 +66,3 @@ def fetch_rest(client: httpx.Client, remote: RemoteFile, part: Path, progress: C
                 if file.tell() > remote.size:
                     return
                 progress(file.tell())
-
-
-def check(response: httpx.Response) -> None:
-    if not response.is_success:
-        limited = response.status_code in (403, 429)
-        advice = " GitHub limits requests by the hour: run the command again later." if limited else ""
-        raise WeaksideError(
-            f"{response.url} answered {response.status_code} {response.reason_phrase}.{advice}"
-        )
