@@ -1,4 +1,4 @@
-"""The games stored in a running service: list, fetch, load and delete them over REST."""
+"""The games stored in a running service: list, fetch, load, correct and delete them over REST."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -14,6 +14,13 @@ from weakside.feeds.address import Address, bearer, game_path, refused_by
 
 EVENTS_PER_CHUNK = 200
 TIMEOUT_SECONDS = 60
+LIVE_TIMEOUT_SECONDS = 10
+
+
+class Refused(WeaksideError):
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.status = status
 
 
 class Remote:
@@ -48,12 +55,16 @@ class Remote:
         )
         self._request("PUT", f"{game_path(game_id)}/events", params=query, content=_lines(matchup, events))
 
+    def correct(self, game_id: str, log: bytes) -> None:
+        """Give a game the scorer's log so far, in any format."""
+        self._request("POST", f"{game_path(game_id)}/play-by-play", content=log, timeout=LIVE_TIMEOUT_SECONDS)
+
     def delete(self, game_id: str) -> None:
         self._request("DELETE", game_path(game_id))
 
     def _request(self, method: str, path: str, **options: Any) -> httpx.Response:
         address = self._address
-        options |= {"headers": self._headers, "timeout": TIMEOUT_SECONDS}
+        options = {"headers": self._headers, "timeout": TIMEOUT_SECONDS, **options}
         try:
             with httpx.Client(transport=httpx.HTTPTransport() if address.is_local else None) as client:
                 response = client.request(method, address.http + path, **options)
@@ -62,7 +73,8 @@ class Remote:
                 f"cannot reach {address.http} ({error}); is `weakside serve` running there?"
             ) from None
         if not response.is_success:
-            raise refused_by(address, response.status_code, response.content)
+            status = response.status_code
+            raise Refused(str(refused_by(address, status, response.content)), status)
         return response
 
 
