@@ -10,4 +10,4 @@ Threshold = Annotated[
     float | None,
     typer.Option(min=0, max=3, help="The EAV that makes an opportunity.", show_default="the model set's"),
 ]
-Players = Annotated[Path | None, typer.Option(metavar="CSV", help="Heights and shooting by zone.")]
+Players = Annotated[Path | None, typer.Option(metavar="FILE", help="Heights and shooting by zone.")]

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import logging
 import signal
 import socket
 import sys
@@ -56,14 +57,16 @@ async def _serve(
     given: Settings, settings: Settings, listener: socket.socket, companion: Companion | None
 ) -> None:
     models = load_models(settings.models)
-    players = feeds.read_players(settings.players) if settings.players else {}
+    players = feeds.read_players(settings.players) if settings.players else None
     log = await open_log(settings)
     try:
         start_logging()
+        if players is not None:
+            logging.getLogger("weakside").info(players.summary)
         _allow_many_sockets()
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # uvicorn drains, then passes the signal on
         _warm_up(models)
-        service = Service(settings, log, models, players)
+        service = Service(settings, log, models, players or {})
         config = uvicorn.Config(
             create_app(service),
             lifespan="off",

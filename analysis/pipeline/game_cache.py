@@ -35,9 +35,8 @@ class StoredGame(msgspec.Struct, kw_only=True):
     recipe: str  # the digests of its code and models, and its threshold
     path: str | None = None
     source_digest: str | None = None
-    extras_digest: str | None = None  # of its play-by-play and the players file
+    extras_digest: str | None = None  # of its play-by-play and of what the players file says of its players
     has_log: bool = False
-    notes: tuple[str, ...] = ()  # how its files were read
     format: dict[str, str] = msgspec.field(default_factory=FORMAT.copy)
 
     @property

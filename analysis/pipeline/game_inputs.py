@@ -23,6 +23,6 @@ def log_of(game_id: str, *sources: Path | None) -> pl.DataFrame | None:
 
 def with_inputs(game: feeds.Game, log: pl.DataFrame | None, players: Mapping[str, Player]) -> feeds.Game:
     """The game with its rosters filled in from `players`, and with `log` in place of its own."""
-    matchup = feeds.with_players(game.matchup, players)
+    matchup = feeds.with_players(game.matchup, players, game.id)
     log = game.play_by_play if log is None else log
     return replace(game, matchup=matchup, play_by_play=None if log is None else with_roster(log, matchup))

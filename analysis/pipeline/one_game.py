@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 import polars as pl
+from msgspec.structs import replace
 
 from weakside import feeds
 from weakside.analysis.pipeline.code_digest import code_digest
@@ -21,7 +22,7 @@ from weakside.analysis.tables.build import Provenance, Tables, game_tables
 from weakside.engine.engine import LARGEST_BATCH, Engine
 from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Event
-from weakside.engine.matchup import Player
+from weakside.engine.matchup import Matchup, Player
 from weakside.engine.models.sets import SETS, load_models
 
 QUARTER_SECONDS = {"nba": 720, "fiba": 600}
@@ -51,8 +52,14 @@ class Settings:
             and (made.models_digest == models.digest or upgraded)
         )
 
-    def extras_digest(self, log: pl.DataFrame | None) -> str:
-        extras = (self.players, None if log is None else log.rows())
+    def extras_digest(self, game_id: str, matchup: Matchup, log: pl.DataFrame | None) -> str:
+        """Of the players file, only this game's players count: a new night leaves other teams' games done."""
+        home, away = (
+            replace(team, players=tuple(Player(player.id, player.name) for player in team.players))
+            for team in (matchup.home, matchup.away)
+        )
+        listed = feeds.with_players(Matchup(home, away), self.players, game_id)
+        extras = (listed, None if log is None else log.rows())
         return hashlib.sha256(msgspec.msgpack.encode(extras, order="deterministic")).hexdigest()[:32]
 
     def already_done(
@@ -71,7 +78,9 @@ class Settings:
                 game = (
                     current.get((path.name, digest_of(*feeds.files_of(path)))) if path.name in names else None
                 )
-                if game and game.extras_digest == self.extras_digest(log_of(game.game_id, self.pbp)):
+                if game and game.extras_digest == self.extras_digest(
+                    game.game_id, game.matchup, log_of(game.game_id, self.pbp)
+                ):
                     done[game.game_id] = (path, game)
         return done
 
@@ -102,6 +111,7 @@ def analyze_game(
         coverage=_coverage(game),
         frames_dropped=sum(game.dropped.values()),
         dropped_reasons=game.dropped,
+        notes=list(game.notes),
     )
     stored = StoredGame(
         game_id=game.id,
@@ -110,7 +120,7 @@ def analyze_game(
         recipe=settings.recipe,
         path=str(path.resolve()),
         source_digest=digest_of(*feeds.files_of(path)),
-        extras_digest=settings.extras_digest(given_log),
+        extras_digest=settings.extras_digest(game.id, matchup, given_log),
         has_log=game.play_by_play is not None,
     )
     tables = game_tables(game.id, matchup, events, provenance, game.actions)

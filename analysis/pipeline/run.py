@@ -26,6 +26,7 @@ class Outcome:
     without_log: list[str] = field(default_factory=list)
     strangers: list[str] = field(default_factory=list)  # games that the players file knows nothing of
     older: list[str] = field(default_factory=list)  # games kept as another version made them
+    players: str = ""  # what was read from which players file
     notes: list[str] = field(default_factory=list)
 
     def problems(self) -> list[str]:
@@ -141,7 +142,7 @@ def _is_better(game: StoredGame, held: StoredGame, settings: Settings, of_this_r
 def _take_stock(outcome: Outcome, chosen: Chosen, settings: Settings) -> None:
     outcome.analysed = len(chosen) - outcome.resumed
     for game_id, (path, game) in sorted(chosen.items()):
-        outcome.notes += [f"{path}: {note}" for note in game.notes]
+        outcome.notes += [f"{path}: {note}" for note in game.provenance.notes or ()]
         if settings.pbp and not game.has_log:
             outcome.without_log.append(game_id)
         if knows_nobody(settings.players, game.matchup):

@@ -5,6 +5,7 @@ Heavy imports wait until a game is being unpacked: each takes about a second, an
 
 from __future__ import annotations
 
+import logging
 import tempfile
 import warnings
 from collections.abc import Iterable, Sequence
@@ -59,6 +60,8 @@ def analyze(
             jobs=jobs,
             replace=replace,
         )
+        if outcome.players:
+            logging.getLogger("weakside").warning(outcome.players)
         for problem in outcome.problems():
             warnings.warn(problem, stacklevel=2)
         return {name: read_table(folder, name) for name in TABLE_NAMES}
@@ -85,10 +88,13 @@ def analyze_into(
     progress("Loading the engine", 0, len(paths))
     from weakside.analysis.pipeline.one_game import Settings
     from weakside.analysis.pipeline.run import run
+    from weakside.feeds.players import players_for
 
-    known = feeds.read_players(players) if players else {}
+    known = players_for(players, sorted({path.parent for path in everything}))
     settings = Settings(models, threshold, known, Path(pbp) if pbp else None)
-    return run(out, paths, everything, settings, jobs, progress, unpack, replace)
+    outcome = run(out, paths, everything, settings, jobs, progress, unpack, replace)
+    outcome.players = known.summary
+    return outcome
 
 
 def _unpack_early(path: Path) -> Unpack:

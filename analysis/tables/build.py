@@ -46,6 +46,7 @@ class Provenance(Struct, kw_only=True):
     coverage: float | None = None  # the share of the game clock that has frames
     frames_dropped: int | None = None
     dropped_reasons: dict[str, int] | None = None
+    notes: list[str] | None = None  # what was converted, or left unknown, when its files were read
     log: Counts | None = None  # how the play-by-play matched, if there was one
 
 

@@ -61,8 +61,8 @@ def analyze(
     skipped = f", {len(outcome.skipped)} skipped" * bool(outcome.skipped)
     held = f"hold {outcome.held} game{'s' * (outcome.held != 1)}" if outcome.held else "wait for other shards"
     typer.echo(f"{outcome.analysed} analysed{resumed}{skipped}. The tables in {out} {held}.")
-    for problem in outcome.problems():
-        typer.echo(problem, err=True)
+    for line in filter(None, [outcome.players, *outcome.problems()]):
+        typer.echo(line, err=True)
     gc.freeze()  # nor is there any point in collecting at exit
 
 

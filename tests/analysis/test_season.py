@@ -15,6 +15,7 @@ import yaml
 from polars.testing import assert_frame_equal
 
 from tests.fixtures.analyst import LOW_THRESHOLD
+from tests.support.commands import weakside
 from weakside.analysis import analyze
 from weakside.analysis.pipeline.game_cache import Store
 from weakside.analysis.pipeline.season import analyze_into
@@ -209,6 +210,35 @@ def test_a_later_run_keeps_the_fuller_file_and_another_games_teams(games, tmp_pa
     assert read_table(out, "games")["frames"].item() == len(read_game(whole).frames)
     (tmp_path / "part.json").replace(whole)  # the same file, changed
     assert (run(out, whole).analysed, read_table(out, "games")["frames"].item()) == (1, 100)
+
+
+def test_a_players_file_beside_the_games_is_used_and_only_their_players_count(games, season, tmp_path):
+    out, player_id = tmp_path / "out", season["players"]["player_id"][0]
+
+    def heights():
+        return read_table(out, "players").filter(player_id=player_id)["height"].to_list()
+
+    (games / "players.csv").write_text(f"player_id,height\n{player_id},90\n")
+    outcome = run(out, tmp_path)
+    assert (heights(), outcome.problems()) == ([90] * 3, [])
+    assert "players.csv" in outcome.players
+    (games / "players.csv").write_text(f"player_id,height\n{player_id},90\nstranger,70\n")
+    assert run(out, games).resumed == 3
+    (games / "players.csv").unlink()
+    assert (run(out, games).analysed, heights()) == (3, [None] * 3)
+
+
+def test_a_conversion_is_told_at_every_run_and_kept(games, tmp_path):
+    path = games / f"{IDS[0]}.json"
+    game = json.loads(path.read_text())
+    for moment in game["events"][0]["moments"]:
+        moment[5][0][4] *= 12  # the ball's height, in inches
+    path.write_text(json.dumps(game))
+    [told], [again] = (run(tmp_path / "out", path).problems() for _ in range(2))
+    [note] = read_table(tmp_path / "out", "games")["notes"][0]
+    assert told == again == f"{path}: {note}"
+    assert "height" in note
+    weakside("report", tmp_path / "out")
 
 
 def test_a_players_file_of_strangers_is_remarked_on(games, tmp_path):
