@@ -13,7 +13,7 @@ from weakside.kernels.features.shots import describe_frozen_shot, describe_press
 from weakside.kernels.records import NOBODY, OFFENSE, Floats, Record, Records
 from weakside.kernels.routine import routine
 
-SHOT_CLOCK = 24.0
+SHOT_CLOCK, SECOND_CHANCE_CLOCK = 24.0, 14.0
 GUESSED_CLOCK_FLOOR = 8.0  # s: a clock that is only guessed must not make a shot look desperate
 CATCH_SECONDS = 0.1  # from the ball's arrival until he has it
 LONGEST_LEAD = 0.8  # s: nobody holds a course for longer
@@ -26,7 +26,8 @@ FIRST_DIMINISHING = len(FEATURES) - len(DIMINISHING)
 def seconds_to_shoot(scene: Record) -> float:
     left = scene.shot_clock
     if math.isnan(left):
-        left = max(SHOT_CLOCK - scene.chance_time, GUESSED_CLOCK_FLOOR)
+        reset = SECOND_CHANCE_CLOCK if scene.chance > 1 else SHOT_CLOCK
+        left = max(reset - scene.chance_time, GUESSED_CLOCK_FLOOR)
     if scene.game_clock < left:
         left = scene.game_clock
     return float(min(left, SHOT_CLOCK))
