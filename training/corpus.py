@@ -3,7 +3,7 @@
 import gzip
 import pickle
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 from tempfile import mkdtemp
@@ -19,6 +19,7 @@ from weakside.analysis.play_by_play.corrections import check_fit
 from weakside.analysis.play_by_play.join import Links, join_log
 from weakside.engine.errors import WeaksideError
 from weakside.engine.matchup import Matchup, Player
+from weakside.engine.models.shooter_types import ShooterTypes, read_types
 from weakside.engine.models.shooters import Shooters
 from weakside.engine.play_events import PlayEvents
 from weakside.engine.tracker import Tracker, load_forest
@@ -44,11 +45,13 @@ class TrackedGame:
     scenes: Records
     log: pl.DataFrame
     links: Links
+    shooter_types: ShooterTypes | None = None  # the shipped ones, unless given
 
     @cached_property
     def profiles(self) -> Records:
         """What the live engine would know of each player at each reading."""
-        return Shooters(self.matchup.court).follow(self.readings, self.scenes, self.players)
+        shooters = Shooters(self.matchup.court, self.shooter_types or read_types())
+        return shooters.follow(self.readings, self.scenes, self.players)
 
     def batch(self) -> Batch:
         """The whole game, as the engine hands it to its valuers."""
@@ -70,6 +73,7 @@ class Corpus:
 
     stored: list[Stored]
     skipped: list[str] = field(default_factory=list)
+    shooter_types: ShooterTypes | None = None
 
     def select(self, *splits: Split, min_rate: float = 0.0) -> list[Stored]:
         """The games of these splits, or of all if none is named."""
@@ -81,7 +85,8 @@ class Corpus:
 
     def games(self, *splits: Split, min_rate: float = 0.0) -> Iterator[TrackedGame]:
         """Needs `track` to have been called."""
-        return (load(game.path.with_suffix(".tracked")) for game in self.select(*splits, min_rate=min_rate))
+        for stored in self.select(*splits, min_rate=min_rate):
+            yield replace(load(stored.path.with_suffix(".tracked")), shooter_types=self.shooter_types)
 
     def track(self, reading: Path) -> None:
         """Run the tracker over every game, with the classifiers in the folder `reading`."""

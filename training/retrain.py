@@ -10,7 +10,7 @@ import torch
 from rich.console import Console
 
 from weakside.engine.errors import WeaksideError
-from weakside.engine.models.sets import MANIFEST, SETS, SHIPPED
+from weakside.engine.models.sets import MANIFEST, SETS, SHIPPED, load_models
 from weakside.feeds import read_players
 from weakside.training.advice.train import train as train_advice
 from weakside.training.corpus import FULL_RATE, Corpus, gather
@@ -85,6 +85,7 @@ def retrain(
             corpus.track(staged / "reading")
         if "eav" in models:
             train_sets(corpus, staged, seed, say)
+        corpus.shooter_types = load_models(staged).shooter_types
         if "advice" in models:
             say("Fitting and judging the advice")
             train_advice(corpus, staged / "advice", seed)

@@ -12,6 +12,7 @@ import onnxruntime
 
 from weakside import model_artifacts
 from weakside.engine.errors import WeaksideError
+from weakside.engine.models.shooter_types import SHOOTERS, read_types
 from weakside.kernels.court import COURTS
 from weakside.kernels.features.record import FEATURES, FEATURES_VERSION
 from weakside.kernels.records import Floats
@@ -79,10 +80,13 @@ class ModelSet:
         self.name = folder.name if folder.parent == SHIPPED.resolve() else str(folder)
         self.pass_net = Net(folder / "pass.onnx")
         self.shot_net = Net(folder / "shot.onnx")
+        # The sets of a folder share their types of shooter. A folder without any has the shipped ones.
+        homes = folder, folder.parent / "default", SHIPPED / "default"
+        types = next(home / SHOOTERS for home in homes if (home / SHOOTERS).is_file())
+        self.shooter_types = read_types(types)
         self._value_maps = {court: read_value_map(folder / f"value_map_{court}.npy") for court in COURTS}
-        self.digest = digest_of(
-            path for part in (folder, *map(self.part, SHARED_PARTS)) for path in sorted(part.glob("*"))
-        )
+        parts = folder, *map(self.part, SHARED_PARTS)
+        self.digest = digest_of([types, *(path for part in parts for path in sorted(part.glob("*")))])
         self.odds_digest = digest_of(
             [folder / "pass.onnx", folder / "shot.onnx"]
         )  # for what is trained on them

@@ -1,66 +1,53 @@
-"""What a roster entry says about a shooter: his height, and his shooting shrunk toward the league."""
+"""What is known of each player as a game goes on: his height, and his skill in each zone."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from weakside.engine.matchup import Player
-from weakside.kernels.court import ZONES
+from weakside.engine.models.shooter_types import Array, ShooterTypes, read_types, record_of
+from weakside.kernels.court import COURTS
 from weakside.kernels.features.record import PROFILE
-from weakside.kernels.records import Records
-
-# The NBA in 2014-15, by zone: the share of shots made, and the share of all shots taken there.
-LEAGUE_RATE = (0.602, 0.391, 0.404, 0.396, 0.352)
-LEAGUE_SHARE = (0.322, 0.132, 0.104, 0.177, 0.265)
-LEAGUE_HEIGHT = 79.0  # inches
-
-PRIOR_ATTEMPTS = (120, 150, 200, 200, 300)  # a player's own record counts for half at this many
-# Players avoid the shots that they cannot make, so a centre with no threes in 600 shots is not an average
-# three-point shooter. The log-odds of a make, per unit of log(attempts / those of an average mix):
-HABIT_WEIGHT = 0.22
-HABIT_ATTEMPTS = 3.0  # added to both counts, so that a handful of shots says little
-
-
-def log_odds(rate: float) -> float:
-    return math.log(rate / (1 - rate))
-
-
-def zone_skills(player: Player) -> list[float]:
-    """Log-odds above the league in each of `ZONES`; zero where nothing is known."""
-    counts = {
-        index: (made, attempts)
-        for index, zone in enumerate(ZONES)
-        if (made := getattr(player, f"{zone}_made")) is not None
-        and (attempts := getattr(player, f"{zone}_attempts")) is not None
-        and 0 <= made <= attempts < math.inf
-    }
-    skills = [0.0] * len(ZONES)
-    shots = sum(attempts for _, attempts in counts.values())
-    for zone, (made, attempts) in counts.items():
-        usual = shots * LEAGUE_SHARE[zone] / sum(LEAGUE_SHARE[known] for known in counts)
-        habit = HABIT_WEIGHT * math.log((attempts + HABIT_ATTEMPTS) / (usual + HABIT_ATTEMPTS))
-        league = log_odds(LEAGUE_RATE[zone])
-        prior = 1 / (1 + math.exp(-league - habit))
-        skills[zone] = (
-            log_odds((made + PRIOR_ATTEMPTS[zone] * prior) / (attempts + PRIOR_ATTEMPTS[zone])) - league
-        )
-    return skills
-
-
-def profiles_of(players: Sequence[Player]) -> Records:
-    """A `PROFILE` for each player. An unknown player is the league's average."""
-    return np.array([(player.height or LEAGUE_HEIGHT, zone_skills(player)) for player in players], PROFILE)
+from weakside.kernels.features.shooters import SHOOTER, SIGHTINGS, TYPE, follow_shooters, rate_shooters
+from weakside.kernels.records import ON_COURT, Records
 
 
 class Shooters:
     """Follows the players of one game. Training and the live engine both get their profiles here."""
 
-    def __init__(self, court: str) -> None:
-        self._profiles = profiles_of([])
+    def __init__(self, court: str, types: ShooterTypes) -> None:
+        self.seen = np.zeros(0, SIGHTINGS)  # by code: all that the game has taught, and so all of the state
+        self._court, self._league = COURTS[court], types
+        self._types = np.array(
+            [(each.rate, np.log(each.attempts), np.log(each.stations)) for each in types.types], TYPE
+        )
+        self._shooters = np.zeros(0, SHOOTER)
 
     def follow(self, readings: Records, scenes: Records, players: Sequence[Player]) -> Records:
-        """A `PROFILE` for each of the game's next readings, by side and slot."""
-        if len(players) > len(self._profiles):
-            self._profiles = np.concatenate([self._profiles, profiles_of(players[len(self._profiles) :])])
-        return self._profiles.take(scenes["player"]) if len(scenes) else np.zeros((0, 2, 5), PROFILE)
+        """A `PROFILE` for each of the game's next readings, by side and slot. `players` go by code."""
+        if len(players) > len(self._shooters):
+            self._meet(players)
+        profiles = np.zeros((len(scenes), 2, ON_COURT), PROFILE)
+        known = self._shooters, self.seen, self._types, self._league.newcomer
+        follow_shooters(profiles, self._court, readings, scenes, *known)
+        return profiles
+
+    def skills(self, players: Sequence[Player]) -> Array:
+        """Log-odds above the league, (players, zones), as things stand and taking nobody for a newcomer."""
+        self._meet(players)
+        return self._shooters["skill"].copy()
+
+    def _meet(self, players: Sequence[Player]) -> None:
+        new = np.zeros(len(players) - len(self._shooters), SHOOTER)
+        for shooter, player in zip(new, players[len(self._shooters) :], strict=True):
+            shooter["height"], shooter["prior"] = self._league.height_of(player), self._league.prior(player)
+            shooter["made"], shooter["attempts"] = np.nan_to_num(record_of(player))
+            shooter["shots"] = shooter["attempts"].sum() + (player.two_attempts or 0)
+        self._shooters = np.concatenate([self._shooters, new])
+        self.seen = np.concatenate([self.seen, np.zeros(max(len(players) - len(self.seen), 0), SIGHTINGS)])
+        rate_shooters(self._shooters, self.seen, self._types)
+
+
+def zone_skills(player: Player) -> list[float]:
+    """Log-odds above the league in each zone, from a roster entry alone."""
+    return list(Shooters("nba", read_types()).skills([player])[0])

@@ -51,5 +51,5 @@ def odds_of(scenes, players=PLAYERS, models="default", court="nba"):
     scenes = np.concatenate(scenes, dtype=SCENE) if isinstance(scenes, list) else scenes
     readings = np.zeros(len(scenes), READING)
     readings["kind"] = STOPPAGE  # so that no scene teaches anything about the players in the next
-    profiles = Shooters(court).follow(readings, scenes, players)
+    profiles = Shooters(court, load_models(models).shooter_types).follow(readings, scenes, players)
     return OptionOdds(court, load_models(models)).options(scenes, range(len(scenes)), profiles)

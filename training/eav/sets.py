@@ -1,6 +1,7 @@
 """Fitting the two model sets, writing their folders and judging them."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from torch import nn
 
 from weakside.engine.errors import WeaksideError
 from weakside.engine.models.sets import MANIFEST, SETS, Manifest, ModelSet, read_manifest
+from weakside.engine.models.shooter_types import SHOOTERS, ShooterTypes, read_types
 from weakside.kernels.features.record import FEATURES, FEATURES_VERSION
 from weakside.training.corpus import FULL_RATE, Corpus
 from weakside.training.eav import default, paper
@@ -19,6 +21,7 @@ from weakside.training.eav.fit import features_of
 from weakside.training.eav.judge import judge
 from weakside.training.eav.opportunities import choose_threshold, opportunity_figures
 from weakside.training.eav.rows import Rows, collect_rows
+from weakside.training.eav.shooter_types import fit_types
 from weakside.training.export import export_onnx
 from weakside.training.split import Split
 from weakside.training.value_map import write_value_maps
@@ -29,12 +32,12 @@ THRESHOLD_GAMES = 30  # enough to count opportunities to within a few percent
 LOW_RATE_WEIGHT = 0.5
 
 
-def write_manifest(manifest: Manifest, folder: Path) -> None:
-    (folder / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
+def write_json(content: Manifest | ShooterTypes, path: Path) -> None:
+    path.write_bytes(msgspec.json.format(msgspec.json.encode(content)) + b"\n")
 
 
 def amend(folder: Path, **fields: Any) -> ModelSet:
-    write_manifest(msgspec.structs.replace(read_manifest(folder), **fields), folder)
+    write_json(msgspec.structs.replace(read_manifest(folder), **fields), folder / MANIFEST)
     return ModelSet(folder)
 
 
@@ -69,7 +72,7 @@ def write_set(name: str, rows: Rows, folder: Path, seed: int) -> ModelSet:
         courts=rows.shots["court"].unique().sort().to_list(),
         training=training,
     )
-    write_manifest(manifest, folder)
+    write_json(manifest, folder / MANIFEST)
     return ModelSet(folder)
 
 
@@ -94,6 +97,11 @@ def training_rows(corpus: Corpus) -> Rows:
 
 def train(corpus: Corpus, out: Path, seed: int, say: Callable[[str], None], judged: Split = "test") -> None:
     """Write `out`/default and `out`/paper, with their figures on the `judged` games if there are any."""
+    if not (types := fit_types(partial(corpus.games, "train"))):
+        say("Too few players have a size and a record to fit the types of shooter: keeping the shipped ones")
+    corpus.shooter_types = types or read_types()
+    (out / "default").mkdir(parents=True, exist_ok=True)
+    write_json(corpus.shooter_types, out / "default" / SHOOTERS)
     rows = training_rows(corpus)
     say(f"Fitting both sets on {len(rows.shots):,} shots and {len(rows.passes):,} passes")
     sets = {name: write_set(name, rows, out / name, seed) for name in SETS}
