@@ -11,7 +11,7 @@ from benchmarks.measure import best_seconds, show, whole_game
 from tests.fixtures.tablet import LANDSCAPE, Wifi, launched
 from tests.support.servers import Server
 from tests.support.tablet_games import choose_team, feeding, memory_by_quarter
-from weakside.analysis.summary import SUMMARY_TYPES, summarize
+from weakside.analysis.summary import summarize
 from weakside.engine.events import Event, Tick
 from weakside.feeds import read_game
 
@@ -24,17 +24,13 @@ def time_summary(server, game):
     lines = server.http.get(f"/v1/games/{game.id}/events").content.splitlines()[1:]
     decode = msgspec.json.Decoder(Event).decode
     events = list(map(decode, lines))
-    stored = [line for line, event in zip(lines, events, strict=True) if tag(event) in SUMMARY_TYPES]
+    stored = [line for line, event in zip(lines, events, strict=True) if not isinstance(event, Tick)]
     plays = list(map(decode, stored))
     latest = next(event for event in reversed(events) if isinstance(event, Tick))
     ours = best_seconds(lambda: summarize(game.matchup, plays, latest))
     decoding = best_seconds(lambda: list(map(decode, stored)))
     baseline = f"decoding its {len(plays):,} events {decoding * 1e3:.1f} ms"
     show("summary of a whole game", f"{ours * 1e3:.1f} ms", baseline, f"{ours / decoding:.1f}× the time")
-
-
-def tag(event):
-    return event.__struct_config__.tag
 
 
 def time_until(page, action, selector):
@@ -56,7 +52,7 @@ def watch_live(page, server, network, game):
         page.wait_for_timeout(LIVE_SECONDS * 1000)
         rate = (network.received - before) / ((sum(ticks) - ticks_before) / 5)
         show(
-            "traffic in live play, field on", f"{rate / 1e3:.1f} kB/s", "limit 30 kB/s", f"{rate / 30e3:.0%}"
+            "traffic in live play, field on", f"{rate / 1e3:.1f} kB/s", "limit 27 kB/s", f"{rate / 27e3:.0%}"
         )
         network.fail()
         page.wait_for_timeout(OUTAGE_SECONDS * 1000)

@@ -1,6 +1,17 @@
-// The service's REST API.
+// The service's REST API. What each route gives is typed from its OpenAPI description.
 
-const PATIENCE_MS = 8000; // on a dead network a request would otherwise hang for minutes
+/** @import {paths, Question} from "openapi" */
+
+/**
+ * @template {keyof paths} Route
+ * @template {"get" | "post"} [Method="get"]
+ * @typedef {Promise<paths[Route][Method] extends {responses: {200: {content: {"application/json": infer Body}}}}
+ *   ? Body : never>} Reply
+ */
+
+// On a dead network a request would otherwise hang for minutes.
+const PATIENCE_MS = 8000;
+const STUDY_PATIENCE_MS = 30_000;
 
 /** The service answered, and said no. */
 export class Refusal extends Error {
@@ -14,49 +25,86 @@ export class Refusal extends Error {
   }
 }
 
-/** @param {string} gameId */
-export const gamePath = (gameId) => `/v1/games/${encodeURIComponent(gameId)}`;
-
 /**
- * @param {string} path
- * @param {number} [patience] in milliseconds
+ * Whether asking again could help.
+ * @param {unknown} error
  */
-export const getJson = (path, patience = PATIENCE_MS) =>
-  request(path, { signal: AbortSignal.timeout(patience) });
+export const isOutage = (error) => !(error instanceof Refusal && error.status < 500);
 
 /**
- * @param {string} path
- * @param {unknown} body
+ * Silence is how Wi-Fi fails. A connection that is turned away, or a proxy's error, shows a network at work.
+ * @param {unknown} [error]
  */
-export const postJson = (path, body) =>
-  request(path, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-  });
+export const outageName = (error) =>
+  !navigator.onLine || error instanceof DOMException ? "Tablet offline" : "Service unreachable";
+
+/** @param {string} id */
+export const gamePath = (id) => `/v1/games/${encodeURIComponent(id)}`;
+
+/** @type {() => Reply<"/v1/games">} */
+export const getGames = () => request("/v1/games");
+
+/** @type {(id: string, patience?: number) => Reply<"/v1/games/{game_id}">} */
+export const getGame = (id, patience) => request(gamePath(id), {}, patience);
+
+/** @type {(id: string) => Reply<"/v1/games/{game_id}/summary">} */
+export const getSummary = (id) => request(`${gamePath(id)}/summary`);
+
+/** @type {(id: string) => Reply<"/v1/games/{game_id}/box-score">} */
+export const getBoxScore = (id) => request(`${gamePath(id)}/box-score`);
+
+/** @type {(id: string, since: number) => Reply<"/v1/games/{game_id}/possessions">} */
+export const getPossessions = (id, since) => request(`${gamePath(id)}/possessions?since=${since}`);
+
+/** @type {(id: string, number: number) => Reply<"/v1/games/{game_id}/possessions/{number}">} */
+export const getReplay = (id, number) => request(`${gamePath(id)}/possessions/${number}?areas=1`);
+
+/** @type {() => Reply<"/v1/advice">} */
+export const getEvidence = () => request("/v1/advice");
+
+/** @type {() => Reply<"/v1/whatif">} */
+export const getTeams = () => request("/v1/whatif");
+
+/** @type {(question: Pick<Question, "team" | "seasons"> & {policy: object}) => Reply<"/v1/whatif", "post">} */
+export const askWhatIf = (question) =>
+  request(
+    "/v1/whatif",
+    { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(question) },
+    STUDY_PATIENCE_MS,
+  );
 
 /**
- * Trades a token for a cookie. By default it is the one in the link's fragment, which is then taken out of
- * the address so that it reaches neither the history nor a shared link.
- * @param {string | null} [token]
+ * Trades a token for a cookie.
+ * @param {string} token
  */
 export async function signIn(token) {
-  const fragment = new URLSearchParams(location.hash.slice(1));
-  token ??= fragment.get("token");
-  if (!token) return;
-  fragment.delete("token");
-  history.replaceState(null, "", `#${fragment}`);
+  // `fetch` would refuse to send it, and that would look like an outage.
+  if (/[^ -~\xa0-\xff]/.test(token)) throw new Refusal(401, "this is not a token");
   await request("/v1/session", { method: "POST", headers: { Authorization: `Bearer ${token}` } });
+}
+
+/** The token in a sign-in link. It is taken out of the address, to reach neither the history nor a shared link. */
+export function takeToken() {
+  const fragment = new URLSearchParams(location.hash.slice(1));
+  const token = fragment.get("token");
+  fragment.delete("token");
+  if (token) history.replaceState(null, "", `#${fragment}`);
+  return token;
 }
 
 /**
  * @param {string} path
- * @param {RequestInit} options
+ * @param {RequestInit} [options]
+ * @param {number} [patience] in milliseconds
  * @returns {Promise<any>}
  */
-async function request(path, options) {
+async function request(path, options, patience = PATIENCE_MS) {
   // With the cache in play, a browser holds a request back until an earlier one for that address ends.
-  const response = await fetch(path, { ...options, cache: "no-store" });
+  const response = await fetch(path, {
+    ...options,
+    cache: "no-store",
+    signal: AbortSignal.timeout(patience),
+  });
   const isJson = response.headers.get("Content-Type")?.includes("json") && response.status !== 204;
   const body = isJson ? await response.json() : null;
   if (response.ok) return body;

@@ -1,18 +1,20 @@
 // Finds the game to show, and the view of it that the address names.
 
-import { gamePath, getJson, Refusal, signIn } from "./api.js";
+import { getGame, getGames, isOutage, outageName, Refusal, signIn, takeToken } from "./api.js";
 import { el, fill } from "./dom.js";
+import { gameToShow, noteWatched, wasWatched } from "./game/choice.js";
 import { Game, savedGame } from "./game/game.js";
 import { settleIn } from "./install.js";
 import { icon } from "./parts/icons.js";
 import { Scoreboard } from "./parts/scoreboard.js";
 import { currentRoute, linkTo } from "./route.js";
+import { gamesView } from "./views/games.js";
 import { liveView } from "./views/live.js";
-import { gamesView, noGame, signInForm, unreachable } from "./views/lobby.js";
-import { replayView } from "./views/replay.js";
+import { noGame, signInForm, unreachable } from "./views/lobby.js";
+import { lastReplay, replayView } from "./views/replay.js";
 import { timeoutView } from "./views/timeout.js";
 
-/** @import {GameInfo} from "./types.js" */
+/** @import {GameView} from "openapi" */
 
 const SEARCH_PAUSE_MS = 1000;
 const CHECK_PAUSE_MS = 5000;
@@ -32,31 +34,44 @@ let leaving = new AbortController();
 let searches = 0;
 let timer = 0;
 let lobby = "";
+/** @type {{token: string, from: "link" | "token"} | null} kept until the service has judged it */
+let offered = null;
 
 /**
- * Opens the game that the address names or, if it names none, the one last fed.
+ * Opens the game that the address names or, if it names none, the one that this tablet follows.
  * @returns {Promise<void>}
  */
 async function findGame() {
   clearTimeout(timer);
   const search = ++searches;
-  const named = currentRoute().game;
+  const { game: named } = currentRoute();
+  const offer = offered;
+  const missing = () => wait(`none ${named}`, () => noGame(named, wasWatched(named)));
   try {
-    const id = named ?? (await getJson("/v1/games")).games[0]?.id;
-    const info = id && (await getJson(gamePath(id)));
+    // After a refused token, a tablet that was signed in already goes on as it was.
+    if (offer) await signIn(offer.token).catch((error) => isOutage(error) && Promise.reject(error));
+    if (offered === offer) offered = null;
+    const id = named ?? gameToShow((await getGames()).games)?.id;
+    const info = id && (await getGame(id));
     if (search !== searches) return;
     if (info) watch(info);
-    else wait(`none ${named}`, () => noGame(named));
+    else missing();
   } catch (error) {
     if (search !== searches) return;
-    const status = error instanceof Refusal ? error.status : 503;
     const saved = savedGame()?.info;
-    if (status === 401) return wait("sign in", () => signInForm(findGame));
-    if (status < 500) wait(`none ${named}`, () => noGame(named));
-    else if (!watching && saved && saved.id === (named ?? saved.id)) watch(saved);
-    else if (!watching) wait("unreachable", unreachable);
+    if (error instanceof Refusal && error.status === 401)
+      return wait(`sign in ${search}`, () => signInForm(offer?.from, offerToken));
+    if (!isOutage(error)) missing();
+    else if (!watching && saved && !offered && saved.id === (named ?? saved.id)) watch(saved);
+    else if (!watching) wait(outageName(error), () => unreachable(outageName(error), Boolean(offered)));
   }
   timer = setTimeout(watching ? check : findGame, watching ? CHECK_PAUSE_MS : SEARCH_PAUSE_MS);
+}
+
+/** @param {string} token */
+function offerToken(token) {
+  offered = { token, from: "token" };
+  findGame();
 }
 
 /** A tablet left on Live finds the next game by itself. */
@@ -67,10 +82,11 @@ function check() {
   else timer = setTimeout(check, CHECK_PAUSE_MS);
 }
 
-/** @param {GameInfo} info */
+/** @param {GameView} info */
 function watch(info) {
   if (watching?.game.id === info.id && watching.game.info.epoch === info.epoch) return;
   stopWatching();
+  noteWatched(info.id);
   const game = new Game(info);
   watching = { game, scoreboard: new Scoreboard(game) };
   game.addEventListener("reset", () => {
@@ -83,6 +99,7 @@ function watch(info) {
 
 function stopWatching() {
   leaving.abort();
+  leaving = new AbortController();
   watching?.scoreboard.close();
   watching?.game.close();
   [watching, lobby] = [null, ""];
@@ -98,14 +115,16 @@ function wait(reason, page) {
   lobby = reason;
   fill(header, el("b", null, "Weakside"));
   showTabs();
-  fill(main, currentRoute().view === "games" && reason.startsWith("none") ? gamesView() : page());
+  const listing = currentRoute().view === "games" && reason.startsWith("none");
+  fill(main, listing ? gamesView(null, leaving.signal) : page());
 }
 
 function showTabs() {
   const { game, view } = currentRoute();
   const current = TABS.find(([name]) => name === view) ?? TABS[0];
   const [live, timeout, replay, games] = TABS.map(([name, label]) => {
-    const href = linkTo({ view: name, game: name === "games" && !watching ? "" : game });
+    const place = name === "replay" && view !== name && watching ? lastReplay(watching.game) : {};
+    const href = linkTo({ ...place, view: name, game: name === "games" && !watching ? "" : game });
     return el("a", { href, "aria-current": name === current[0] && "page" }, icon(name), label);
   });
   const query = watching ? `?game=${encodeURIComponent(watching.game.id)}` : "";
@@ -129,11 +148,10 @@ function showView() {
   nav.querySelectorAll("a")[focused]?.focus();
 }
 
-async function followAddress() {
-  const { game, token } = currentRoute();
-  // A token that is refused leads to the sign-in form, as no token does.
-  if (token) await signIn().catch(() => {});
-  if (watching && !token && watching.game.id === (game ?? watching.game.id)) return showView();
+function followAddress() {
+  const token = takeToken();
+  if (token) offered = { token, from: "link" };
+  else if (watching && watching.game.id === (currentRoute().game ?? watching.game.id)) return showView();
   stopWatching();
   findGame();
 }

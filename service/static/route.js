@@ -1,6 +1,6 @@
 // The address's fragment says what is on screen, so any moment can be linked to and Back works.
 
-/** @import {Moment} from "./types.js" */
+/** @import {Moment} from "openapi" */
 
 /**
  * @typedef {object} Route
@@ -14,7 +14,6 @@
  * @property {string} [player]
  * @property {string} [period]
  * @property {string} [missed]
- * @property {string} [token]
  */
 
 /** @returns {Route} */
@@ -42,7 +41,7 @@ export function momentRoute(game, moment) {
 }
 
 /**
- * A link that opens the possessions behind a number, starting with the latest.
+ * A link that opens the possessions behind a number, starting with the first.
  * @param {string} game
  * @param {Moment[]} moments
  * @param {string} about

@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import msgspec
 import pytest
-from playwright.sync_api import expect
 
 from tests.support.servers import Server
 from weakside.feeds.synthetic import synthetic_game
@@ -56,26 +55,3 @@ def test_the_model_follows_the_stored_games_live_ones_too(stocked):
     assert (alone["games"], both["games"]) == (1, 2)
     stocked.http.delete("/v1/games/second").raise_for_status()
     assert ask(stocked).json() == alone
-
-
-def test_with_no_games_the_page_says_so(start_server, tablet):
-    page = tablet(f"{start_server().url}/whatif.html", failing_requests=True)
-    expect(page.get_by_role("status")).to_contain_text("No game is stored yet", timeout=60_000)
-
-
-def test_a_slider_shows_what_the_api_answers(stocked, tablet):
-    page = tablet(f"{stocked.url}/whatif.html?game=first")
-    turnovers = page.locator("[data-figure=turnovers_per_100] strong")
-    expect(turnovers).to_have_text("0.00", timeout=60_000)
-    expect(page.get_by_label("Shooter").get_by_role("option", name=MARKUP)).to_have_count(1)
-
-    for value in ("-30", "-60", "-90"):
-        page.get_by_role("slider", name="Mid-range").fill(value)
-    change = ask(stocked, policy=FEWER_MIDRANGE).json()["change"]["turnovers_per_100"]
-    expect(turnovers).to_have_text(f"{change:+.2f}", timeout=60_000)
-    expect(page.locator("#seasons:not(.behind)")).to_contain_text("500 simulated seasons", timeout=60_000)
-
-    page.get_by_role("button", name="By player").click()
-    expect(page.locator("#found")).to_contain_text("rules found", timeout=60_000)
-    page.get_by_role("button", name="Reset").click()
-    expect(turnovers).to_have_text("0.00", timeout=60_000)

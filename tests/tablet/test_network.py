@@ -1,6 +1,5 @@
 """The tablet on an arena's network: outages, restarts, sign-in, and what it costs to watch."""
 
-import json
 import re
 import time
 
@@ -9,20 +8,10 @@ from playwright.sync_api import expect
 
 from tests.fixtures.tablet import ARENA_HOST
 from tests.support.servers import wait_for
-from tests.support.tablet_games import choose_team, feeding, listed, memory_by_quarter
+from tests.support.tablet_games import choose_team, feeding, listed, memory_by_quarter, overhear
 from weakside.feeds.synthetic import synthetic_game
 
 FRAMES_A_SECOND = 25
-
-
-def overhear(page):
-    """Reloads the page, and returns the list to which each event that it receives from then on is added."""
-    heard = []
-    page.on(
-        "websocket", lambda socket: socket.on("framereceived", lambda text: heard.append(json.loads(text)))
-    )
-    page.reload()
-    return heard
 
 
 def assert_nothing_missing_or_doubled(page, heard, stored):
@@ -83,7 +72,7 @@ def test_from_no_game_through_a_restart_to_a_replaced_game(start_server, tablet,
     server.feed(game, "night", end=False, frames=game.frames[: 60 * FRAMES_A_SECOND])
     expect(page.locator(".options li")).to_have_count(5)
     server.kill()
-    expect(page.get_by_role("status")).to_contain_text("Tablet offline")
+    expect(page.get_by_role("status")).to_contain_text("Service unreachable")
     server.start()
     server.feed(game, "night")
     expect(page.get_by_role("status")).to_have_text("Final")
@@ -92,6 +81,41 @@ def test_from_no_game_through_a_restart_to_a_replaced_game(start_server, tablet,
     server.http.delete("/v1/games/night").raise_for_status()
     server.feed(game, "night", frames=game.frames[: 5 * FRAMES_A_SECOND])
     expect(page.locator(".possessions li")).to_have_count(1)
+
+
+def test_a_game_is_kept_until_it_is_final_and_the_list_follows_both(start_server, tablet, synthetic):
+    game, server = synthetic.game, start_server()
+    server.feed(game, "ours", end=False, frames=game.frames[:50])
+    page = tablet(server.url, failing_requests=True)
+    what_if = page.get_by_role("link", name="What if")  # its address names the game on screen
+    expect(what_if).to_have_attribute("href", re.compile("ours"))
+    page.get_by_role("link", name="Games").tap()
+    rows = page.locator(".games li small")
+    expect(rows).to_contain_text(["ours"])
+
+    with feeding(server, game, "theirs"):
+        expect(rows).to_contain_text(["theirs", "ours"])
+        expect(page.locator(".games [aria-current] small")).to_contain_text("ours")
+        page.context.set_offline(True)
+        expect(page.get_by_text("The list cannot be reached")).to_be_visible()
+        page.context.set_offline(False)
+        expect(page.get_by_text("The list cannot be reached")).to_be_hidden()
+
+        page.get_by_role("link", name="Live", exact=True).tap()
+        page.reload()
+        expect(page.get_by_role("status")).to_contain_text("Feed stopped")
+        with page.expect_response("**/v1/games/ours"):  # it has looked round by itself, and stayed
+            pass
+        server.feed(game, "ours", frames=game.frames[:50])
+        expect(what_if).to_have_attribute("href", re.compile("theirs"))
+
+    server.feed(game, "last-fed", frames=game.frames[:50])
+    server.feed(game, "theirs", frames=game.frames[:50])
+    page.goto(f"{server.url}/#view=games&game=ours")
+    expect(rows).to_contain_text(["last-fed", "theirs", "ours"])
+    page.get_by_role("link", name="Live", exact=True).tap()
+    server.http.delete("/v1/games/ours").raise_for_status()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Game ours was deleted")
 
 
 def test_a_dead_ball_is_not_a_stopped_feed(server, tablet, synthetic):
@@ -107,7 +131,7 @@ def test_a_dead_ball_is_not_a_stopped_feed(server, tablet, synthetic):
     expect(page.get_by_role("status")).to_have_text(re.compile(r"Feed stopped · \d+ s"))
 
 
-def test_a_viewer_takes_under_30_kilobytes_a_second_of_play(server, tablet, wifi, synthetic):
+def test_a_viewer_takes_under_27_kilobytes_a_second_of_play(server, tablet, wifi, synthetic):
     game, network = synthetic.game, wifi(server.url)
     server.feed(game, "tablet-bytes", end=False, frames=game.frames[:10])
     page = tablet(f"{network.url}/#game=tablet-bytes")
@@ -119,8 +143,8 @@ def test_a_viewer_takes_under_30_kilobytes_a_second_of_play(server, tablet, wifi
             assert time.monotonic() < deadline
             page.wait_for_timeout(50)
         received = network.received - before
-    assert all(tick["field"] for tick in ticks)
-    assert received / (ticks[-1]["time"] - ticks[0]["time"]) < 30_000
+    assert all(tick["areas"] for tick in ticks)
+    assert received / (ticks[-1]["time"] - ticks[0]["time"]) < 27_000
 
 
 def test_page_memory_is_flat_over_a_whole_game(server, tablet):
@@ -145,13 +169,23 @@ def test_an_insecure_origin_signs_in_from_its_link_or_by_typing(start_server, ta
     assert "for-the-bench" not in page.url
     choose_team(page, synthetic.game.matchup.home.name)
     page.locator(".shooting").first.tap()
-    expect(page.locator(".curve")).to_have_count(5)
+    expect(page.locator(".moment b")).to_have_count(2)
 
-    page = tablet(url, failing_requests=True)
-    for token in ("a-wrong-one", "for-the-bench"):
-        page.get_by_label("View token").fill(token)
+    page.get_by_role("button", name="Copy link").tap()
+    expect(page.get_by_role("dialog")).to_contain_text("Link copied")
+
+    page = tablet(f"{url}#token=last-season", failing_requests=True)
+    expect(page.get_by_role("alert")).to_have_text("That link was not accepted.")
+    for wrong in ("a-wrong-one", "‘pasted’"):
+        page.get_by_label("View token").fill(wrong)
         page.keyboard.press("Enter")
-        expect(page.get_by_text("That token was not accepted.")).to_have_count(int(token != "for-the-bench"))
+        expect(page.get_by_role("alert")).to_have_text("That token was not accepted.")
+
+    page.context.set_offline(True)
+    page.get_by_label("View token").fill("for-the-bench")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading")).to_have_text("Tablet offline")
+    page.context.set_offline(False)
     expect(page.get_by_role("status")).to_have_text("Final")
 
 
@@ -170,6 +204,6 @@ def test_a_secure_origin_installs_stays_awake_and_opens_offline(server, tablet, 
 
     network.close()
     page.reload()
-    expect(page.get_by_role("status")).to_contain_text("Tablet offline")
+    expect(page.get_by_role("status")).to_contain_text("Service unreachable")
     assert page.locator(".ends").inner_text() == summary
     assert page.evaluate("window.askedToStayAwake")

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.fixtures.tablet import LANDSCAPE, PORTRAIT
+from tests.fixtures.tablet import LANDSCAPE, PHONE, PORTRAIT
 from tests.support.tablet_games import address, choose_team, feeding, listed, picture
 from weakside.feeds.synthetic import synthetic_game
 
@@ -38,6 +38,10 @@ def a_tick_with_a_hole(events):
     )
 
 
+def worth(option):
+    return option["eav"] if option["epv"] is None else option["epv"]
+
+
 def link_to(tick):
     return f"&possession={tick['possession']}&time={tick['time']}"
 
@@ -49,7 +53,7 @@ def test_live_players_glide_between_ticks_and_the_best_option_is_marked(server, 
         expect(page.get_by_role("status")).to_have_text("Live")
         expect(page.locator("header")).to_contain_text(re.compile(r"Q1\d+:\d\d.*Synthetic game"))
         expect(page.locator(".options li[aria-current=true]")).to_have_count(1)
-        expect(page.locator(".curve")).to_have_count(5)
+        expect(page.locator(".curve").first).to_be_attached()
         frames, pictures = page.evaluate("""async () => {
             const canvas = document.querySelector("canvas"), seen = [];
             const pen = canvas.getContext("2d"), write = pen.fillText.bind(pen);
@@ -65,7 +69,7 @@ def test_live_players_glide_between_ticks_and_the_best_option_is_marked(server, 
     assert pictures > frames / 2  # drawing ticks alone would give one picture in twelve frames
 
 
-def test_a_link_opens_its_moment_with_each_attackers_eav_by_name(open_view, events, synthetic):
+def test_a_link_opens_its_moment_with_each_attackers_option_by_name(open_view, events, synthetic):
     tick = a_tick_with_a_hole(events)
     matchup = synthetic.game.matchup
     surnames = {player.id: player.name.split()[-1] for player in matchup.home.players + matchup.away.players}
@@ -73,8 +77,8 @@ def test_a_link_opens_its_moment_with_each_attackers_eav_by_name(open_view, even
 
     expect(page.locator(".options .name")).to_have_text([surnames[each["player_id"]] for each in tick["eav"]])
     shown = [float(text) for text in page.locator(".options .value").all_inner_texts()]
-    assert shown == pytest.approx([each["eav"] for each in tick["eav"]], abs=0.0051)
-    best = max(tick["eav"], key=lambda each: each["eav"])
+    assert shown == pytest.approx(list(map(worth, tick["eav"])), abs=0.0051)
+    best = max(tick["eav"], key=worth)
     expect(page.locator(".options [aria-current=true] .name")).to_have_text(surnames[best["player_id"]])
     expect(page.locator(".best-hole")).to_contain_text(surnames[tick["holes"][0]["player_id"]])
 
@@ -89,7 +93,7 @@ def test_the_field_is_drawn_where_the_service_put_it(open_view, server, events, 
     attackers = np.array([(player["x"], player["y"]) for player in tick["players"][:5]])
     reach = np.linalg.norm(spots[:, :, None] - attackers, axis=-1).min(-1)
     page = open_view("replay", link_to(tick))
-    expect(page.locator(".curve")).to_have_count(5)
+    expect(page.locator(".moment b")).to_have_count(2)
 
     def green():
         return np.array(page.evaluate("""async (spots) => {
@@ -139,7 +143,7 @@ def test_replay_steps_scrubs_plays_and_keeps_its_place_in_the_address(open_view,
     page.wait_for_url(re.compile("possession=3"))
 
 
-def test_possessions_are_filtered_by_team_player_period_and_missed_chances(open_view, events):
+def test_possessions_are_filtered_by_team_player_period_and_missed_opportunities(open_view, server, events):
     possessions = of_type(events, "possession", phase="start")
     page = open_view("replay")
     expect(page.locator(".possessions li")).to_have_count(len(possessions))
@@ -148,17 +152,18 @@ def test_possessions_are_filtered_by_team_player_period_and_missed_chances(open_
     assert listed(page) == [each["id"] for each in possessions if each["team_id"] == "2"]
     page.get_by_label("Team").select_option("")
 
-    page.get_by_role("button", name="Missed chances").tap()
+    page.get_by_role("button", name="Missed opportunities").tap()
     missed = sorted({each["possession"] for each in of_type(events, "opportunity", missed=True)})
     assert listed(page) == missed
     assert 0 < len(missed) < len(possessions)
-    page.get_by_role("button", name="Missed chances").tap()
+    page.get_by_role("button", name="Missed opportunities").tap()
 
     player = of_type(events, "shot")[0]["player_id"]
     page.get_by_label("Player", exact=True).select_option(player)
     page.get_by_label("Period").select_option("1")
-    his = [e for kind in ("touch", "shot", "opportunity") for e in of_type(events, kind, player_id=player)]
-    assert listed(page) == sorted({event["possession"] for event in his})
+    his = server.http.get(f"/v1/games/{GAME}/possessions", params={"player_id": player}).json()["possessions"]
+    assert listed(page) == [row["possession"] for row in his]
+    assert 0 < len(his) < len(possessions)
 
 
 def test_timeout_shows_the_summary_and_each_number_opens_its_plays(open_view, server, synthetic):
@@ -177,7 +182,7 @@ def test_timeout_shows_the_summary_and_each_number_opens_its_plays(open_view, se
     expect(page.locator(".lineup .player")).to_have_count(5)
 
     behind = {
-        ".costs .line": (ours["offense"]["costs"] + ours["defense"]["costs"])[0],
+        ".sample": ours["offense"],
         ".shooting": ours["shooting"],
         ".bubble": ours["holes"][0],
         ".actions .line": (ours["offense"]["actions"] + ours["defense"]["actions"])[0],
@@ -186,7 +191,7 @@ def test_timeout_shows_the_summary_and_each_number_opens_its_plays(open_view, se
         page.locator(number).first.tap()
         numbers = [play["possession"] for play in figure["plays"]]
         page.wait_for_url(re.compile("possession="))
-        assert (listed(page), int(address(page)["possession"])) == (numbers, numbers[-1])
+        assert (listed(page), int(address(page)["possession"])) == (numbers, numbers[0])
         page.go_back()
 
 
@@ -200,7 +205,7 @@ def test_only_advice_that_passed_is_shown_with_its_evidence_a_tap_away(open_view
         page.route("**/v1/advice", lambda route: route.fulfill(json=verdicts))
         with page.expect_response("**/v1/advice"):
             page.reload()
-        expect(page.locator(".curve")).to_have_count(5)
+        expect(page.locator(".moment b")).to_have_count(2)
 
     reload_with("shoot_or_pass", "double_team")
     expect(page.locator(".advice h3")).to_have_text(["Advice to the handler", "Advice to the defense"])
@@ -275,3 +280,12 @@ def test_every_view_fits_the_screen_with_targets_for_a_thumb(open_view, server, 
                 (box) => box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 1),
         ].map((faults) => faults.map((element) => element.outerHTML.slice(0, 80)))""")
         assert (small, overflowing) == ([], [])
+
+
+@pytest.mark.parametrize("viewport", [PHONE, {"width": 844, "height": 340}], ids=str)
+def test_a_phone_shows_the_court_all_five_options_and_the_best_hole_at_once(open_view, viewport):
+    page = open_view("live", viewport=viewport)
+    expect(page.locator(".options li")).to_have_count(5)
+    for part in [page.locator("canvas"), *page.locator(".options li").all(), page.locator(".best-hole")]:
+        expect(part).to_be_in_viewport(ratio=0.99)
+    assert page.evaluate("document.documentElement.scrollWidth") == viewport["width"]

@@ -19,7 +19,7 @@ export function contour(field, level) {
     const from = Math.min(Math.max(row - 2, 0), rows - 1) * COLUMNS;
     for (let column = 1; column < width - 1; column++) {
       excess[row * width + column] =
-        field[from + Math.min(Math.max(column - 2, 0), COLUMNS - 1)] - level - 1e-6;
+        field[from + Math.min(Math.max(column - 2, 0), COLUMNS - 1)] - level - 1e-3;
     }
   }
 

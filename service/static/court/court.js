@@ -1,8 +1,8 @@
 import { el } from "../dom.js";
+import { bestOption, toBeat, worth } from "../game/options.js";
 import { contour } from "./contour.js";
-import { OPEN } from "./field.js";
+import { EDGE } from "./field.js";
 import { COURTS, halfCourt } from "./lines.js";
-import { bestOption } from "./scene.js";
 
 /** @import {Game} from "../game/game.js" */
 /** @import {Scene} from "./scene.js" */
@@ -13,7 +13,7 @@ const APRON = 2.2;
 const DISC = 1.55;
 const BALL_REACH = 0.75; // of the way from the picture's centre to its edge, before the camera follows
 const PAN_SECONDS = 0.35;
-const BANDS = [OPEN, 0.7, 0.9, 1.1];
+const BANDS = [1, 1.4, 1.8, 2.2].map((times) => times * EDGE);
 const COLOURS = /** @type {const} */ ([
   "page",
   "floor",
@@ -127,14 +127,14 @@ export class Court {
   /** @param {Scene} scene */
   #drawPlay({ tick, players, ball }) {
     const { colour } = this;
-    const { roster, info } = this.game;
+    const { roster } = this.game;
     const find = (/** @type {string | null | undefined} */ id) => players.find((player) => player.id === id);
     const best = bestOption(tick);
     const [handler, target] = [find(tick.handler_id), find(best?.player_id)];
 
     const [hole] = tick.holes;
     if (hole) this.#drawHole(hole, find(hole.player_id));
-    if (handler && target && best && best.eav >= info.threshold)
+    if (handler && target && best && worth(best) > toBeat(tick, this.game))
       this.#arrow(handler, target, DISC + 1, colour.best, []);
 
     // The offense comes first in a tick and is drawn last, on top.

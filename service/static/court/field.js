@@ -1,67 +1,62 @@
-// The field H of a tick: 1 ft cells of the attacked half, row by row from the baseline.
+// A tick's `areas`: 1 ft cells of the attacked half, row by row from the baseline, each with a level.
 
-/** @import {Tick} from "../types.js" */
+/** @import {DrawnTick} from "openapi" */
 
 export const COLUMNS = 50;
-export const OPEN = 0.5; // the H above which the offense holds a cell
-const BYTES_PER_POINT = 160;
-const REACH = 5; // ft around an attacker that are his and no hole
-const SMALLEST_HOLE = 6; // cells
-const REACH_SLOPE = 0.1; // H per ft at which the field is shaved around an attacker, for a round edge
+/** The level at the edge of open floor. The service marks the holes within it. */
+export const EDGE = 40;
+const IN_HOLE = 128;
+const RIM_SLOPE = 10; // levels for each neighbour in a hole, which rounds a hole's corners
 
-/** @type {WeakMap<Tick, {all: Float32Array, holes?: Float32Array}>} */
+/** @typedef {{all: Float32Array, holes?: Float32Array, inHole: boolean[]}} Fields */
+/** @type {WeakMap<DrawnTick, Fields>} */
 const decoded = new WeakMap();
 
 /**
- * @param {Tick} tick
+ * @param {DrawnTick} tick
  * @param {boolean} holesOnly
  */
 export function fieldOf(tick, holesOnly) {
-  if (!tick.field) return null;
-  let fields = decoded.get(tick);
-  if (!fields) {
-    fields = { all: Float32Array.from(atob(tick.field), (byte) => byte.charCodeAt(0) / BYTES_PER_POINT) };
-    decoded.set(tick, fields);
-  }
-  return holesOnly ? (fields.holes ??= holesIn(fields.all, tick)) : fields.all;
+  if (!tick.areas) return null;
+  const fields = decoded.get(tick) ?? unpack(atob(tick.areas));
+  decoded.set(tick, fields);
+  return holesOnly ? (fields.holes ??= lowerAround(fields.inHole, fields.all)) : fields.all;
 }
 
 /**
- * The field, lowered under `OPEN` everywhere but in holes.
- * @param {Float32Array} field
- * @param {Tick} tick
+ * @param {string} bytes
+ * @returns {Fields}
  */
-function holesIn(field, tick) {
-  // The engine reports no hole in transition or from a poor frame, and then none is drawn.
-  if (tick.holes.length === 0) return field.map((value) => Math.min(value, OPEN - REACH_SLOPE));
-  const turn = -tick.attack_direction;
-  const attackers = tick.players.filter((player) => player.team_id === tick.team_id);
-  const rows = field.length / COLUMNS;
-  const shaved = field.map((value, cell) => {
-    const x = turn * (Math.floor(cell / COLUMNS) - rows + 0.5);
-    const y = turn * ((cell % COLUMNS) - COLUMNS / 2 + 0.5);
-    const nearest = Math.min(...attackers.map((player) => Math.hypot(player.x - x, player.y - y)));
-    return Math.min(value, OPEN + (nearest - REACH) * REACH_SLOPE);
-  });
-  const seen = new Uint8Array(field.length);
-  shaved.forEach((value, start) => {
-    if (value <= OPEN || seen[start]) return;
-    const region = [start];
-    seen[start] = 1;
-    for (const cell of region) {
-      const column = cell % COLUMNS;
-      for (const next of [
-        cell - COLUMNS,
-        cell + COLUMNS,
-        column ? cell - 1 : -1,
-        column < COLUMNS - 1 ? cell + 1 : -1,
-      ]) {
-        if (!(shaved[next] > OPEN) || seen[next]) continue;
-        seen[next] = 1;
-        region.push(next);
+function unpack(bytes) {
+  const cells = [];
+  for (let at = 0; at < bytes.length; at++) {
+    if (bytes.charCodeAt(at)) cells.push(bytes.charCodeAt(at));
+    else cells.push(...Array(bytes.charCodeAt(++at)).fill(0));
+  }
+  return {
+    all: Float32Array.from(cells, (cell) => cell % IN_HOLE),
+    inHole: cells.map((cell) => cell >= IN_HOLE),
+  };
+}
+
+/**
+ * The field, over `EDGE` in the holes alone.
+ * @param {boolean[]} inHole
+ * @param {Float32Array} field
+ */
+function lowerAround(inHole, field) {
+  return field.map((level, cell) => {
+    if (level <= EDGE) return level;
+    // Of the nine cells around, those that do not close the hole off: in it, or not open at all.
+    let clear = 0;
+    for (const row of [-COLUMNS, 0, COLUMNS]) {
+      for (const side of [-1, 0, 1]) {
+        const column = (cell % COLUMNS) + side;
+        const near = cell + row + side;
+        clear += Number(column < 0 || column === COLUMNS || inHole[near] || !(field[near] > EDGE));
       }
     }
-    if (region.length < SMALLEST_HOLE) for (const cell of region) shaved[cell] = OPEN - REACH_SLOPE;
+    const rim = EDGE + (clear - 4.5) * RIM_SLOPE;
+    return Math.min(level, inHole[cell] ? Math.max(rim, EDGE + 1) : Math.min(rim, EDGE - 1));
   });
-  return shaved;
 }

@@ -1,6 +1,6 @@
 // The markings of a court, as SVG path data in feet from its centre. Canvas and SVG both draw from these.
 
-/** @import {CourtName} from "../types.js" */
+/** @typedef {import("openapi").GameView["court"]} CourtName */
 
 const METRE = 1 / 0.3048;
 const RIM_RADIUS = 0.75;

@@ -1,6 +1,6 @@
 import { fieldOf } from "./field.js";
 
-/** @import {ActionValue, PlayerState, Tick} from "../types.js" */
+/** @import {DrawnTick, PlayerState, Tick} from "openapi" */
 
 /** Ticks further apart than this have a stoppage or a cut between them, and nobody glides across it. */
 export const GAP_SECONDS = 0.75;
@@ -26,7 +26,7 @@ export const indexAt = (ticks, time) =>
 
 /**
  * The court at any moment, between ticks.
- * @param {Tick[]} ticks
+ * @param {DrawnTick[]} ticks
  * @param {number} time
  * @param {boolean} holesOnly
  * @returns {Scene}
@@ -54,10 +54,3 @@ export function sceneAt(ticks, time, holesOnly) {
     field: field && nextField ? field.map((h, cell) => blend(h, nextField[cell])) : field,
   };
 }
-
-/**
- * @param {Tick} tick
- * @returns {ActionValue | undefined}
- */
-export const bestOption = (tick) =>
-  tick.eav.reduce((best, option) => (option.eav > best.eav ? option : best), tick.eav[0]);

@@ -9,16 +9,17 @@ const TICK_SILENCE_SECONDS = 1.5;
 /**
  * Whether what is on screen is happening now and, if not, whose fault that is.
  * @param {Game} game
- * @returns {{state: "connecting" | "offline" | "ended" | "stopped" | "dead-ball" | "live", text: string}}
+ * @returns {{state: "connecting" | "offline" | "ended" | "problem" | "stopped" | "dead-ball" | "live", text: string}}
  */
 export function freshness({ status, statusAt, tickAt, caughtUpAt, stream }) {
   const since = (/** @type {number} */ moment) => (Date.now() - moment) / 1000;
   if (!status && since(stream.heardAt) < CONNECTING_SECONDS)
     return { state: "connecting", text: "Connecting" };
   if (!status || !stream.online) {
-    return { state: "offline", text: `Tablet offline · ${age(since(stream.heardAt))}` };
+    return { state: "offline", text: `${stream.outage} · ${age(since(stream.heardAt))}` };
   }
   if (status.feed === "ended") return { state: "ended", text: "Final" };
+  if (status.problem && status.feed === "live") return { state: "problem", text: "Feed at fault" };
   if (since(tickAt) < TICK_SILENCE_SECONDS) return { state: "live", text: "Live" };
   if (status.feed === "unknown") return { state: "stopped", text: "Server trouble" };
   if (status.age == null) return { state: "stopped", text: "Waiting for the feed" };

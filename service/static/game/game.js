@@ -1,28 +1,45 @@
-import { gamePath, getJson } from "../api.js";
+import { getBoxScore, getEvidence, getPossessions, getSummary } from "../api.js";
 import { recall, remember } from "../memory.js";
 import { Roster } from "./roster.js";
 import { Stream } from "./stream.js";
 
-/** @import {DoubleTeam, Evidence, GameEvent, GameInfo, Opportunity, Possession, Shot} from "../types.js" */
-/** @import {Status, Summary, Tick} from "../types.js" */
-/** @typedef {Shot | Opportunity | DoubleTeam} Incident */
-/** @typedef {Possession & {incidents: Incident[], handlers: Set<string>}} Entry */
+/** @import {BoxScore, DrawnTick, Evidence, GameView, PossessionRow, Status, Summary} from "openapi" */
+/** @import {GameEvent} from "./stream.js" */
 
 const MOST_TICKS = 200; // 40 s; older ones are fetched for a replay
 const SUMMARY_PAUSE_MS = 20_000; // in live play; any break in it brings a fresh one
 const BREAK_MS = 1000;
+const SAVED = "game.2"; // with the version of the summary's shape
+const ROWS_BACK = 2; // a play can claim a scorer's entry that the record had put in an earlier possession
+
+/** @type {GameEvent["type"][]} those that change the record's rows */
+const PLAYS = [
+  "possession",
+  "shot",
+  "free_throw",
+  "rebound",
+  "turnover",
+  "opportunity",
+  "double_team",
+  "correction",
+];
 
 /**
- * What the tablet knows of one game. It fires `tick`, `status`, `plays` and `summary` as those change, and
- * `reset` when it must be looked up afresh.
+ * What the tablet knows of one game: its ticks from the socket, and the rest as the service's record has it.
+ * It fires `tick`, `status`, `plays`, `score` and `summary` as those change, and `reset` when it must be looked
+ * up afresh.
  */
 export class Game extends EventTarget {
-  /** @type {Map<number, Entry>} */
-  possessions = new Map();
-  /** @type {Tick[]} the latest possession's */
+  /** @type {PossessionRow[] | null} in order; null until they have come */
+  possessions = null;
+  /** @type {DrawnTick[]} the latest possession's */
   ticks = [];
+  /** @type {GameEvent[]} its touches and actions */
+  moves = [];
   /** @type {Status | null} */
   status = null;
+  /** @type {BoxScore | null} */
+  boxScore = null;
   /** @type {Evidence[]} */
   evidence = [];
   /** @type {Summary | null} */
@@ -30,13 +47,17 @@ export class Game extends EventTarget {
   statusAt = 0;
   tickAt = 0;
   caughtUpAt = 0;
+  #rows = new Copy(() => this.#fetchRows());
+  #box = new Copy(() => this.#fetchBoxScore());
+  #summary = new Copy(() => this.#fetchSummary());
+  #staleFrom = 0;
   /** The stream's `seq` when the summary was asked for, and the time. */
-  #summarised = { seq: -1, at: 0 };
-  #fetching = false;
+  #summarised = { seq: 0, at: 0 };
+  #summaryInView = false;
   #evidenceAsked = false;
   #closed = false;
 
-  /** @param {GameInfo} info */
+  /** @param {GameView} info */
   constructor(info) {
     super();
     this.info = info;
@@ -47,12 +68,12 @@ export class Game extends EventTarget {
       this.summary = saved.summary;
       this.evidence = saved.evidence;
     }
-    this.stream = new Stream(info.id, info.epoch, {
+    this.stream = new Stream(info, ["tick", "touch", "action", ...PLAYS], {
       message: (message) => this.#receive(message),
       lost: () => this.#fire("status"),
       reset: () => this.#fire("reset"),
     });
-    this.#refreshSummary();
+    this.#refresh();
   }
 
   close() {
@@ -60,15 +81,14 @@ export class Game extends EventTarget {
     this.stream.close();
   }
 
-  /** The team that the coach chose, in this game or an earlier one. */
-  get ourTeam() {
-    return chosenTeams().find((id) => this.roster.teams.some((team) => team.id === id)) ?? null;
+  /** Why the feed gives no values, if it does not. */
+  get problem() {
+    return (this.status ?? this.info).problem;
   }
 
-  /** @param {string} teamId */
-  chooseTeam(teamId) {
-    const opponent = this.roster.opponent(teamId);
-    remember("teams", [teamId, ...chosenTeams().filter((id) => id !== teamId && id !== opponent)]);
+  /** @param {number | undefined} number */
+  possession(number) {
+    return this.possessions?.findLast((row) => row.possession === number);
   }
 
   /**
@@ -79,24 +99,47 @@ export class Game extends EventTarget {
     return this.evidence.find((evidence) => evidence.name === name && evidence.passed);
   }
 
-  /** @param {GameEvent | Status} message */
-  #receive(message) {
-    if (message.type === "status") {
-      if (!this.status?.caught_up) this.caughtUpAt = Date.now();
-      this.status = message;
-      this.statusAt = Date.now();
-      if (message.caught_up) this.#refreshSummary();
-      this.#fire("status");
-    } else if (message.type === "tick") {
-      this.#addTick(message);
-    } else if (message.type === "touch") {
-      this.possessions.get(message.possession)?.handlers.add(message.player_id);
-    } else {
-      this.#addPlay(message);
-    }
+  /**
+   * While the summary is on screen, a correction brings a fresh one even in live play.
+   * @param {AbortSignal} until
+   */
+  keepSummaryFresh(until) {
+    this.#summaryInView = true;
+    until.addEventListener("abort", () => (this.#summaryInView = false));
+    this.#summary.stale ||= this.stream.seq > this.#summarised.seq;
+    this.#summary.refresh();
   }
 
-  /** @param {Tick} tick */
+  /** @param {GameEvent | Status} message */
+  #receive(message) {
+    if (message.type === "status") return this.#setStatus(message);
+    if (message.type === "tick") return this.#addTick(message);
+    if (message.type === "touch" || message.type === "action") return this.#addMove(message);
+    // The first fetches cover what was stored before them, and a start is not yet in the record.
+    const isOpening = "phase" in message && message.phase === "start" && message.type !== "possession";
+    if (!PLAYS.includes(message.type) || message.seq <= this.info.last_seq || isOpening) return;
+    const corrected = message.type === "correction";
+    this.#staleFrom = Math.min(this.#staleFrom, corrected ? 0 : (message.possession ?? 0) - ROWS_BACK);
+    this.#rows.stale = true;
+    this.#box.stale ||= corrected;
+    this.#summary.stale ||= corrected && this.#summaryInView;
+    if (this.status?.caught_up) this.#refresh();
+  }
+
+  /** @param {Status} status */
+  #setStatus(status) {
+    const now = Date.now();
+    if (!this.status?.caught_up) this.caughtUpAt = now;
+    [this.status, this.statusAt] = [status, now];
+    if (status.problem) this.ticks = [];
+    // The summary is fetched whichever view is open, so that it is there when the network is not.
+    const due = now - this.tickAt > BREAK_MS || now - this.#summarised.at > SUMMARY_PAUSE_MS;
+    this.#summary.stale ||= due && this.stream.seq > this.#summarised.seq;
+    if (status.caught_up) this.#refresh();
+    this.#fire("status");
+  }
+
+  /** @param {DrawnTick} tick */
   #addTick(tick) {
     if (this.ticks.at(-1)?.possession !== tick.possession) this.ticks = [];
     if (this.ticks.push(tick) > MOST_TICKS) this.ticks.shift();
@@ -105,48 +148,76 @@ export class Game extends EventTarget {
     this.#fire("tick");
   }
 
-  /** @param {Possession | Incident} play */
-  #addPlay(play) {
-    const known = this.possessions.get(play.possession);
-    if (play.type === "possession") {
-      // An end is stamped with the frame that settled it, which can be in the next period.
-      const { period, incidents, handlers } = known ?? { ...play, incidents: [], handlers: new Set() };
-      this.possessions.set(play.possession, { ...play, period, incidents, handlers });
-    } else if (play.phase === "end") {
-      known?.incidents.push(play);
-    } else return;
+  /** @param {GameEvent & {possession: number}} move */
+  #addMove(move) {
+    this.moves = [...this.moves.filter(({ possession }) => (possession ?? 0) >= move.possession), move];
+  }
+
+  #refresh() {
+    for (const copy of [this.#rows, this.#box, this.#summary]) copy.refresh();
+  }
+
+  async #fetchRows() {
+    const since = Math.max(this.#staleFrom, 0);
+    this.#staleFrom = Infinity;
+    try {
+      const { possessions } = await getPossessions(this.id, since);
+      this.possessions = [
+        ...(this.possessions ?? []).filter((row) => row.possession < since),
+        ...possessions,
+      ];
+    } catch (error) {
+      this.#staleFrom = Math.min(this.#staleFrom, since);
+      throw error;
+    }
     this.#fire("plays");
   }
 
-  /** The summary is fetched whichever view is open, so that it is there when the network is not. */
-  async #refreshSummary() {
-    const asked = { seq: this.stream.seq, at: Date.now() };
-    const due = asked.at - this.tickAt > BREAK_MS || asked.at - this.#summarised.at > SUMMARY_PAUSE_MS;
-    if (this.#fetching || asked.seq === this.#summarised.seq || !due) return;
-    this.#fetching = true;
-    try {
-      const summary = await getJson(`${gamePath(this.id)}/summary`);
-      if (!this.#evidenceAsked) this.evidence = await getJson("/v1/advice").catch(() => this.evidence);
-      if (this.#closed) return;
-      [this.summary, this.#evidenceAsked] = [summary, true];
-      remember("game", { info: this.info, summary, evidence: this.evidence });
-      this.#summarised = asked;
-      this.#fire("summary");
-    } catch {
-      // The next status tries again.
-    } finally {
-      this.#fetching = false;
-    }
+  async #fetchBoxScore() {
+    this.boxScore = await getBoxScore(this.id);
+    this.#fire("score");
   }
 
-  /** @param {"tick" | "status" | "plays" | "summary" | "reset"} change */
+  async #fetchSummary() {
+    this.#summarised = { seq: Math.max(this.stream.seq, this.info.last_seq), at: Date.now() };
+    const summary = await getSummary(this.id);
+    if (!this.#evidenceAsked) this.evidence = await getEvidence().catch(() => this.evidence);
+    if (this.#closed) return;
+    [this.summary, this.#evidenceAsked] = [summary, true];
+    remember(SAVED, { info: this.info, summary, evidence: this.evidence });
+    this.#fire("summary");
+  }
+
+  /** @param {"tick" | "status" | "plays" | "score" | "summary" | "reset"} change */
   #fire(change) {
     this.dispatchEvent(new Event(change));
   }
 }
 
-/** @returns {{info: GameInfo, summary: Summary, evidence: Evidence[]} | null} the game last watched */
-export const savedGame = () => recall("game", null);
+/** Something fetched from the service, one request at a time however often it goes stale. */
+class Copy {
+  stale = true;
+  #fetching = false;
 
-/** @returns {string[]} */
-const chosenTeams = () => recall("teams", []);
+  /** @param {() => Promise<void>} fetch */
+  constructor(fetch) {
+    this.fetch = fetch;
+  }
+
+  async refresh() {
+    if (this.#fetching) return;
+    this.#fetching = true;
+    try {
+      while (this.stale) {
+        this.stale = false;
+        await this.fetch();
+      }
+    } catch {
+      this.stale = true; // the next status tries again
+    }
+    this.#fetching = false;
+  }
+}
+
+/** @returns {{info: GameView, summary: Summary, evidence: Evidence[]} | null} the game last watched */
+export const savedGame = () => recall(SAVED, null);

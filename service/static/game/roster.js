@@ -1,8 +1,8 @@
-/** @import {GameInfo, Player} from "../types.js" */
+/** @import {GameView, Player} from "openapi" */
 
 /** Who is who. A player who is on the floor but not on the roster goes by his id. */
 export class Roster {
-  /** @param {GameInfo} info */
+  /** @param {GameView} info */
   constructor(info) {
     this.home = info.home;
     this.away = info.away;

@@ -1,8 +1,8 @@
-import { gamePath, getJson, Refusal } from "../api.js";
+import { gamePath, getGame, outageName, Refusal } from "../api.js";
 
-/** @import {GameEvent, Status} from "../types.js" */
+/** @import {DrawnTick, GameView, Replay, Status} from "openapi" */
+/** @typedef {Exclude<Replay["events"][number], {type: "tick"}> | DrawnTick} GameEvent */
 
-const TYPES = "tick,possession,touch,shot,opportunity,double_team";
 const SILENCE_MS = 2500; // a status comes every second
 const PROBE_PAUSE_MS = 400;
 const PROBE_PATIENCE_MS = 2000; // so five are out at once, under a browser's six connections to a host
@@ -24,18 +24,20 @@ export class Stream {
   online = false;
   /** When the service was last heard, by the wall clock, which runs on while the tablet sleeps. */
   heardAt = Date.now();
+  /** Whose fault it seems to be, while not `online`. */
+  outage = "Tablet offline";
 
   /**
-   * @param {string} gameId
-   * @param {string} epoch
+   * @param {GameView} game
+   * @param {GameEvent["type"][]} types
    * @param {object} on
    * @param {(message: GameEvent | Status) => void} on.message
    * @param {() => void} on.lost
    * @param {() => void} on.reset the game is gone or replaced, or the tablet is no longer signed in
    */
-  constructor(gameId, epoch, on) {
-    this.path = gamePath(gameId);
-    this.epoch = epoch;
+  constructor(game, types, on) {
+    this.game = game;
+    this.types = types;
     this.on = on;
     const { signal } = this.#listening;
     addEventListener("offline", () => this.#drop(0), { signal });
@@ -50,23 +52,30 @@ export class Stream {
 
   #connect() {
     this.#hangUp();
-    const query = { after: `${this.seq}`, epoch: this.epoch, types: TYPES, ticks: "latest", field: "1" };
+    const { id, epoch } = this.game;
+    const query = {
+      after: `${this.seq}`,
+      epoch: epoch ?? "",
+      types: `${this.types}`,
+      ticks: "latest",
+      areas: "1",
+    };
     this.#socket = new WebSocket(
-      `${location.origin.replace(/^http/, "ws")}${this.path}/events?${new URLSearchParams(query)}`,
+      `${location.origin.replace(/^http/, "ws")}${gamePath(id)}/events?${new URLSearchParams(query)}`,
     );
     this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
-    this.#socket.onclose = () => this.#drop(PROBE_PAUSE_MS);
+    this.#socket.onclose = () => this.#drop(PROBE_PAUSE_MS, outageName());
     this.#after(2 * SILENCE_MS, () => this.#drop(0));
   }
 
   /** @param {GameEvent | Status | {type: "reset"} | {type: "error"}} message */
   #receive(message) {
     if (message.type === "reset") return this.#reset();
-    if (message.type === "error") return this.#drop(2 * SILENCE_MS);
+    if (message.type === "error") return this.#drop(2 * SILENCE_MS, "Service busy");
     this.online = true;
     this.heardAt = Date.now();
     this.#after(SILENCE_MS, () => this.#drop(0));
-    if (message.type !== "status") this.seq = message.seq;
+    if ("seq" in message) this.seq = message.seq;
     this.on.message(message);
   }
 
@@ -74,22 +83,25 @@ export class Stream {
    * A hidden page stays hung up, so that nothing queues for it.
    * @param {number} pause milliseconds until the first probe
    */
-  #drop(pause) {
+  #drop(pause, outage = "Tablet offline") {
     this.#hangUp();
+    this.outage = outage;
     if (!document.hidden) this.#after(pause, () => this.#probe());
     this.on.lost();
   }
 
   async #probe() {
     this.#after(PROBE_PAUSE_MS, () => this.#probe());
-    const status = await getJson(this.path, PROBE_PATIENCE_MS).then(
-      () => 200,
-      (error) => (error instanceof Refusal ? error.status : null),
+    const error = await getGame(this.game.id, PROBE_PATIENCE_MS).then(
+      () => null,
+      (error) => error,
     );
+    const status = error instanceof Refusal ? error.status : null;
     if (this.#socket || document.hidden || this.#listening.signal.aborted) return;
     // With 503 the service is there and its store is not, which the socket's status will say.
-    if (status === 200 || status === 503) this.#connect();
+    if (!error || status === 503) this.#connect();
     else if (status === 401 || status === 404) this.#reset();
+    else this.outage = outageName(error);
   }
 
   #reset() {

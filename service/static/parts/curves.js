@@ -1,22 +1,29 @@
 import { GAP_SECONDS, indexAt } from "../court/scene.js";
 import { el, fill, svg } from "../dom.js";
-import { gameClock } from "../words.js";
-import { attackersOf, topEav } from "./options.js";
+import { attackersOf, topEav, worth } from "../game/options.js";
+import { gameClock, signed } from "../words.js";
 
+/** @import {Tick} from "openapi" */
 /** @import {Game} from "../game/game.js" */
-/** @import {Tick} from "../types.js" */
+/** @import {Shown} from "../game/incidents.js" */
+/** @import {GameEvent} from "../game/stream.js" */
+/** @typedef {{incidents: Shown[], moves: GameEvent[]}} Story what happened in a possession */
+/** @typedef {{ticks: Tick[], x: (index: number) => number, y: (points: number) => number, floor: number}} Plot */
 
 // In pixels. The side margins are also the scrubber's, in the stylesheet.
-const MARGIN = { left: 40, right: 34, top: 20, bottom: 20 };
+const MARGIN = { left: 40, right: 42, top: 20, bottom: 20 };
 const LABEL_HEIGHT = 15;
+const LETTER_WIDTH = 7;
 const CLOCK_SPACING = 80;
+const RULE_SPACING = 22;
+const LEAST_RANGE = [0.9, 1.2]; // points: most of a possession passes within it
 
 /**
- * A possession's EAV, a curve for each attacker, with the threshold and a dot on whoever has the ball.
+ * A possession's value, with what moved it; or a curve for each attacker, with a dot on whoever has the ball.
  * Ticks are evenly spaced, so a stoppage takes no room.
  */
 export class Curves {
-  #plot = svg("svg", { role: "img", "aria-label": "Each attacker's expected points through the possession" });
+  #plot = svg("svg", { role: "img", "aria-label": "Expected points through the possession" });
   element = el("div", { class: "curves" }, this.#plot);
 
   /** @param {Game} game */
@@ -26,41 +33,56 @@ export class Curves {
 
   /**
    * @param {Tick[]} ticks
+   * @param {Story} story
    * @param {number} room how many ticks the width stands for
+   * @param {boolean} eachOption
    */
-  draw(ticks, room) {
+  draw(ticks, story, room, eachOption) {
     const { clientWidth: width, clientHeight: height } = this.element;
-    const last = ticks.at(-1);
-    if (!last || width === 0) return void fill(this.#plot);
-    const [right, floor] = [width - MARGIN.right, height - MARGIN.bottom];
+    if (ticks.length === 0 || width === 0) return void fill(this.#plot);
+    const valued = isValued(ticks);
+    const whole = valued && !eachOption;
+    const right = width - MARGIN.right;
+    const floor = height - MARGIN.bottom - (whole ? LABEL_HEIGHT + 6 : 0);
     const step = (right - MARGIN.left) / Math.max(room - 1, 1);
-    const x = (/** @type {number} */ index) => MARGIN.left + index * step;
-    const y = (/** @type {number} */ eav) =>
-      floor - Math.min(eav / topEav(this.game), 1) * (floor - MARGIN.top);
-    const { threshold } = this.game.info;
-
-    const levels = [0, 0.5, 1, 1.5, 2].filter(
-      (level) => Math.abs(y(level) - y(threshold)) > LABEL_HEIGHT - 2,
-    );
-    const rules = [...levels, threshold].map((level) =>
-      svg(
-        "g",
-        { class: level === threshold ? "threshold" : "rule" },
-        svg("path", { d: `M${MARGIN.left} ${y(level)}H${right}` }),
-        svg("text", { x: MARGIN.left - 8, y: y(level) + 4, "text-anchor": "end" }, level.toFixed(2)),
-      ),
-    );
+    const [low, high] = valued ? rangeOf(ticks, eachOption) : [0, topEav(this.game)];
+    /** @type {Plot} */
+    const plot = {
+      ticks,
+      floor,
+      x: (index) => MARGIN.left + index * step,
+      y: (points) => floor - Math.min(Math.max((points - low) / (high - low), 0), 1) * (floor - MARGIN.top),
+    };
     const every = 5 * Math.ceil(CLOCK_SPACING / step / 5);
     const clocks = ticks.map(
       (tick, index) =>
-        index % every === 0 && svg("text", { x: x(index), y: height - 3 }, gameClock(tick.game_clock)),
+        index % every === 0 && svg("text", { x: plot.x(index), y: height - 3 }, gameClock(tick.game_clock)),
     );
+    fill(
+      this.#plot,
+      this.#incidents(plot, story.incidents),
+      rules(plot, low, high, right, valued ? null : this.game.info.threshold),
+      clocks,
+      whole
+        ? [valueCurve(plot), ...this.#touches(plot, story.moves), ...actions(plot, story.moves)]
+        : this.#options(plot),
+    );
+  }
 
-    const curves = attackersOf(last).map((id, slot) => ({ id, slot, ...trace(ticks, id, x, y) }));
+  /** @param {Plot} plot */
+  #options(plot) {
+    const { ticks, x, floor } = plot;
+    const curves = attackersOf(ticks[ticks.length - 1]).map((id, slot) => {
+      const worthOf = (/** @type {Tick} */ tick) =>
+        tick.eav.filter((each) => each.player_id === id).map(worth)[0];
+      return { id, slot, ...trace(plot, worthOf, id) };
+    });
     const labelled = curves.filter((curve) => curve.end > 0).sort((a, b) => b.end - a.end);
     let below = floor + LABEL_HEIGHT;
     for (const curve of labelled) below = curve.end = Math.min(curve.end, below - LABEL_HEIGHT);
-    const players = labelled.map(({ id, slot, solid, bridges, dots, end }) =>
+    let above = 0;
+    for (const curve of labelled.toReversed()) above = curve.end = Math.max(curve.end, above + LABEL_HEIGHT);
+    return labelled.map(({ id, slot, solid, bridges, dots, end }) =>
       svg(
         "g",
         { class: `curve slot-${slot}` },
@@ -70,54 +92,167 @@ export class Curves {
         svg("text", { x: x(ticks.length - 1) + 9, y: end + 5 }, this.game.roster.jersey(id)),
       ),
     );
-    fill(this.#plot, this.#marks(ticks, x, floor), rules, clocks, players);
   }
 
   /**
-   * A band over each chance, and a line at each shot.
-   * @param {Tick[]} ticks
-   * @param {(index: number) => number} x
-   * @param {number} floor
+   * Under the curve: who had the ball, and what he added.
+   * @param {Plot} plot
+   * @param {GameEvent[]} moves
    */
-  #marks(ticks, x, floor) {
-    const incidents = this.game.possessions.get(ticks[0].possession)?.incidents ?? [];
-    let free = 0;
-    return incidents
-      .filter((incident) => incident.type !== "double_team")
-      .sort((a, b) => a.start_time - b.start_time)
-      .map((incident) => {
-        const from = x(indexAt(ticks, incident.start_time));
-        const isShot = incident.type === "shot";
-        const to = isShot ? from + 1.5 : x(indexAt(ticks, incident.start_time + (incident.duration ?? 0)));
-        const words = isShot ? (incident.made ? "make" : "miss") : "open";
-        const text = `#${this.game.roster.jersey(incident.player_id)} ${words}`;
-        const centre = (from + to) / 2;
-        const fits = centre > free;
-        if (fits) free = centre + 60;
-        return svg(
-          "g",
-          { class: incident.type },
-          svg("rect", { x: from, y: MARGIN.top, width: to - from, height: floor - MARGIN.top }),
-          fits && svg("text", { x: centre, y: MARGIN.top - 6 }, text),
-        );
-      });
+  #touches(plot, moves) {
+    return moves.flatMap((touch) => {
+      const span = touch.type === "touch" && place(plot, touch.start_time, touch.duration);
+      if (!span) return [];
+      const { from, to } = span;
+      const who = `#${this.game.roster.jersey(touch.player_id)}`;
+      const added = touch.points_added == null ? null : signed(touch.points_added, 2);
+      const text = [added && `${who} ${added}`, who].find((each) => each && widthOf(each) < to - from + 14);
+      return svg(
+        "g",
+        { class: `touch ${{ "+": "gain", "−": "loss" }[added?.[0] ?? ""] ?? ""}` },
+        svg("path", { d: `M${from} ${plot.floor + 5}H${to}` }),
+        svg("text", { x: (from + to) / 2, y: plot.floor + 20 }, text),
+      );
+    });
+  }
+
+  /**
+   * @param {Plot} plot
+   * @param {Shown[]} incidents
+   */
+  #incidents(plot, incidents) {
+    const fits = labelRow();
+    return incidents.flatMap(({ shape, word, time, duration, players }) => {
+      const span = shape && place(plot, time, shape === "band" ? duration : 0);
+      if (!span) return [];
+      const { from, to } = span;
+      const text = players.length
+        ? `#${this.game.roster.jersey(players[players.length - 1].player_id)} ${word}`
+        : `${word}`;
+      return svg(
+        "g",
+        { class: shape },
+        svg("rect", {
+          x: from,
+          y: MARGIN.top,
+          width: Math.max(to - from, 1.5),
+          height: plot.floor - MARGIN.top,
+        }),
+        fits((from + to) / 2, text) && svg("text", { x: (from + to) / 2, y: MARGIN.top - 6 }, text),
+      );
+    });
   }
 }
 
+/** @param {Tick[]} ticks */
+export const isValued = (ticks) => ticks.some((tick) => tick.epv != null);
+
 /**
- * One attacker's curve as path data. While the ball is in the air there is no EAV, and a faint bridge.
+ * Whole tenths around the values while someone has the ball. A shot in the air may run off the scale.
  * @param {Tick[]} ticks
- * @param {string} id
- * @param {(index: number) => number} x
- * @param {(eav: number) => number} y
+ * @param {boolean} eachOption
  */
-function trace(ticks, id, x, y) {
+function rangeOf(ticks, eachOption) {
+  const values = ticks.flatMap((tick) =>
+    eachOption ? tick.eav.map(worth) : tick.handler_id ? (tick.epv ?? []) : [],
+  );
+  const [low, high] = [Math.min(...values, LEAST_RANGE[0]), Math.max(...values, LEAST_RANGE[1])];
+  return [Math.floor(10 * low + 1e-6) / 10, Math.ceil(10 * high - 1e-6) / 10];
+}
+
+/**
+ * @param {Plot} plot
+ * @param {number} low
+ * @param {number} high
+ * @param {number} right
+ * @param {number | null} threshold
+ */
+function rules({ y }, low, high, right, threshold) {
+  const apart = [0.1, 0.2].find((points) => y(low) - y(low + points) >= RULE_SPACING) ?? 0.5;
+  const levels = [];
+  for (let count = Math.ceil(low / apart - 1e-6); count * apart < high + 1e-6; count++) {
+    if (threshold == null || Math.abs(y(count * apart) - y(threshold)) > LABEL_HEIGHT - 2)
+      levels.push(count * apart);
+  }
+  return [...levels, ...(threshold == null ? [] : [threshold])].map((level) =>
+    svg(
+      "g",
+      { class: level === threshold ? "threshold" : "rule" },
+      svg("path", { d: `M${MARGIN.left} ${y(level)}H${right}` }),
+      svg("text", { x: MARGIN.left - 8, y: y(level) + 4, "text-anchor": "end" }, level.toFixed(2)),
+    ),
+  );
+}
+
+/** @param {Plot} plot */
+function valueCurve(plot) {
+  const { solid, bridges, end } = trace(plot, (tick) => tick.epv);
+  const latest = plot.ticks.findLast((tick) => tick.epv != null)?.epv;
+  return svg(
+    "g",
+    { class: "curve epv" },
+    svg("path", { class: "bridge", d: bridges }),
+    svg("path", { d: solid }),
+    svg("text", { x: plot.x(plot.ticks.length - 1) + 8, y: end + 5 }, latest?.toFixed(2)),
+  );
+}
+
+/**
+ * A dot on the curve at each pick, drive or other action.
+ * @param {Plot} plot
+ * @param {GameEvent[]} moves
+ */
+function actions(plot, moves) {
+  const fits = labelRow();
+  const run = moves.filter((move) => move.type === "action").sort((a, b) => a.start_time - b.start_time);
+  return run.flatMap(({ kind, start_time: time }) => {
+    const { epv } = plot.ticks[indexAt(plot.ticks, time)];
+    const x = place(plot, time, 0)?.from;
+    if (x == null || epv == null) return [];
+    const [y, name] = [plot.y(epv), kind.replace("off_ball", "off-ball").replace("_", " ")];
+    const label = fits(x, name) && svg("text", { x, y: y < MARGIN.top + 22 ? y + 19 : y - 10 }, name);
+    return label ? svg("g", { class: "action" }, svg("circle", { cx: x, cy: y, r: 4 }), label) : [];
+  });
+}
+
+/**
+ * Where a stretch of time lies across the plot, unless it was over before the first tick drawn.
+ * @param {Plot} plot
+ * @param {number} time
+ * @param {number | null} duration
+ */
+function place({ ticks, x }, time, duration) {
+  const end = time + (duration ?? 0);
+  if (end < ticks[0].time - GAP_SECONDS || ticks.length < 2) return null;
+  return { from: x(indexAt(ticks, time)), to: x(indexAt(ticks, end)) };
+}
+
+/** @param {string} text */
+const widthOf = (text) => LETTER_WIDTH * text.length;
+
+/** Tells whether each label, from left to right, clears the last that did. */
+function labelRow() {
+  let free = -Infinity;
+  return (/** @type {number} */ centre, /** @type {string} */ text) => {
+    const clear = centre - widthOf(text) / 2 > free;
+    if (clear) free = centre + widthOf(text) / 2;
+    return clear;
+  };
+}
+
+/**
+ * A curve as path data, with a faint bridge where there is no value, and dots where `id` has the ball.
+ * @param {Plot} plot
+ * @param {(tick: Tick) => number | null | undefined} valueOf
+ * @param {string} [id]
+ */
+function trace({ ticks, x, y }, valueOf, id) {
   const curve = { solid: "", bridges: "", dots: "", end: 0 };
   let [previous, previousIndex] = ["", -2];
   ticks.forEach((tick, index) => {
-    const option = tick.eav.find((each) => each.player_id === id);
-    if (!option) return;
-    curve.end = y(option.eav);
+    const value = valueOf(tick);
+    if (value == null) return;
+    curve.end = y(value);
     const point = `${x(index).toFixed(1)} ${curve.end.toFixed(1)}`;
     const joined = previousIndex === index - 1 && tick.time - ticks[previousIndex].time < GAP_SECONDS;
     curve.solid += joined ? `L${point}` : `M${point}h0`;

@@ -1,6 +1,6 @@
 import { el } from "../dom.js";
 
-/** @import {Evidence} from "../types.js" */
+/** @import {Evidence} from "openapi" */
 
 /**
  * A button that opens the test which a kind of advice passed.

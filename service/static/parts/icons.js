@@ -12,6 +12,7 @@ const PATHS = {
   forward: "M9 6l6 6l-6 6",
   earlier: "M6 6v12M18 6v12l-8-6z",
   later: "M18 6v12M6 6v12l8-6z",
+  link: "M10 14a4 4 0 0 0 5.7 0l3-3a4 4 0 0 0-5.7-5.7l-1 1M14 10a4 4 0 0 0-5.7 0l-3 3a4 4 0 0 0 5.7 5.7l1-1",
 };
 
 /** @param {keyof typeof PATHS} name */

@@ -1,22 +1,14 @@
-import { bestOption } from "../court/scene.js";
 import { el, fill, setText } from "../dom.js";
+import { attackersOf, bestOption, toBeat, topEav, worth } from "../game/options.js";
 import { percent } from "../words.js";
 
+/** @import {Tick} from "openapi" */
 /** @import {Game} from "../game/game.js" */
-/** @import {Tick} from "../types.js" */
 
 const FLIGHT_SECONDS = 1.5;
+const BAR_REACH = 0.5; // points to each side of the possession's value
 
-/**
- * The end of every bar and curve: a sure two, unless the threshold is set near that.
- * @param {Game} game
- */
-export const topEav = (game) => Math.max(2, 1.15 * game.info.threshold);
-
-/** @param {Tick} tick */
-export const attackersOf = (tick) => tick.players.filter((p) => p.team_id === tick.team_id).map((p) => p.id);
-
-/** Each attacker's EAV. Rows keep their places, so that an eye can rest on one player. */
+/** What each attacker's option is worth. Rows keep their places, so that an eye can rest on one player. */
 export class Options {
   #title = el("h3", { class: "clip" });
   #list = el("ul");
@@ -28,12 +20,17 @@ export class Options {
   /** @param {Game} game */
   constructor(game) {
     this.game = game;
-    this.element.style.setProperty("--threshold", String(game.info.threshold / topEav(this.game)));
+    this.clear();
+  }
+
+  clear() {
+    this.#build([], "");
     setText(this.#title, "Expected points");
+    setText(this.#hole, "");
   }
 
   /**
-   * With no handler there is no EAV. For the length of a pass the last values stay, greyed.
+   * With no handler there are no options. For the length of a pass the last values stay, greyed.
    * @param {Tick[]} ticks
    * @param {number} index
    */
@@ -46,10 +43,19 @@ export class Options {
     const attackers = attackersOf(tick);
     if (attackers.join() !== [...this.#rows.keys()].join()) this.#build(attackers, roster.side(tick.team_id));
     this.element.classList.toggle("no-handler", held !== tick);
+    const playingOn = tick.epv == null ? "expected points" : `playing on ${tick.epv.toFixed(2)}`;
     setText(
       this.#title,
-      `${roster.teamName(tick.team_id)} · ${held === tick ? "expected points" : "no one has the ball"}`,
+      `${roster.teamName(tick.team_id)} · ${held === tick ? playingOn : "no one has the ball"}`,
     );
+
+    // A bar of `epv` runs from the notch, to show the gain or loss. One of EAV runs from nothing.
+    const notch = toBeat(held ?? tick, this.game);
+    const valued = (held ?? tick).epv != null;
+    const [low, high] = valued ? [notch - BAR_REACH, notch + BAR_REACH] : [0, topEav(this.game)];
+    const share = (/** @type {number} */ points) =>
+      String(Math.min(Math.max((points - low) / (high - low), 0), 1));
+    this.element.style.setProperty("--notch", share(notch));
 
     const best = bestOption(tick);
     for (const [id, { row, odds, value }] of this.#rows) {
@@ -57,13 +63,17 @@ export class Options {
       const pass = `pass ${percent(option?.p_pass ?? 0)}`;
       const reach = id === held?.handler_id ? `${held === tick ? "has" : "had"} the ball` : pass;
       setText(odds, option ? `${reach} · ${option.value}pt ${percent(option.p_make)}` : "");
-      setText(value, option ? option.eav.toFixed(2) : "–");
-      row.style.setProperty("--share", String(Math.min((option?.eav ?? 0) / topEav(this.game), 1)));
+      setText(value, option ? worth(option).toFixed(2) : "–");
+      const start = valued ? notch : 0;
+      const end = option ? worth(option) : start;
+      row.style.setProperty("--from", share(Math.min(start, end)));
+      row.style.setProperty("--share", share(Math.max(start, end)));
       row.ariaCurrent = String(id === best?.player_id);
     }
-    const { player_id: cutter, points } = tick.holes[0] ?? {};
-    const worth = points == null ? "" : `, ${points.toFixed(2)}`;
-    setText(this.#hole, cutter ? `Best hole: ${roster.label(cutter)}${worth}` : "No hole");
+    const [hole] = tick.holes;
+    const points = valued ? hole?.epv : hole?.points;
+    const figure = points == null ? "" : `, ${points.toFixed(2)}`;
+    setText(this.#hole, hole?.player_id ? `Best hole: ${roster.label(hole.player_id)}${figure}` : "No hole");
   }
 
   /**

@@ -2,16 +2,19 @@ import { Court } from "../court/court.js";
 import { indexAt, sceneAt } from "../court/scene.js";
 import { el } from "../dom.js";
 import { recall, remember } from "../memory.js";
-import { Curves } from "./curves.js";
+import { Curves, isValued } from "./curves.js";
 import { Options } from "./options.js";
 
 /** @import {Game} from "../game/game.js" */
-/** @import {Tick} from "../types.js" */
+/** @import {DrawnTick, Tick} from "openapi" */
+/** @import {Story} from "./curves.js" */
 
 /** The court, the options and the curves, kept at one moment. Live and replay each move that moment. */
 export class Stage {
-  /** @type {Tick[]} */
+  /** @type {DrawnTick[]} */
   ticks = [];
+  /** @type {Story} */
+  story = { incidents: [], moves: [] };
   time = 0;
   /** @type {Tick | undefined} */
   #shown;
@@ -32,7 +35,12 @@ export class Stage {
     this.court = new Court(game);
     this.options = new Options(game);
     this.curves = new Curves(game);
-    this.switches = [this.#switch("holes only", "Holes only"), this.#switch("turned", "Turn court")];
+    this.switches = {
+      holes: this.#switch("holes only", "Holes only"),
+      turn: this.#switch("turned", "Turn court"),
+      options: this.#switch("each option", "Each option"),
+    };
+    this.switches.options.hidden = true;
     this.floor = el("div", { class: "floor" }, this.court.canvas);
     this.#sizes.observe(this.floor);
     this.#sizes.observe(this.curves.element);
@@ -66,8 +74,13 @@ export class Stage {
       this.options.show(ticks, indexAt(ticks, time));
       this.director.onTick?.(scene.tick);
     }
+    if (!scene && this.#shown) this.options.clear();
     this.#shown = scene?.tick;
-    if (this.#curvesStale) this.curves.draw(ticks, Math.max(ticks.length, this.director.leastTicks));
+    if (this.#curvesStale) {
+      const room = Math.max(ticks.length, this.director.leastTicks);
+      this.curves.draw(ticks, this.story, room, recall("each option", false));
+      if (scene) this.switches.options.hidden = !isValued(ticks);
+    }
     this.#curvesStale = false;
     this.#frameAt = now;
     this.#frame = moving || this.court.panning ? requestAnimationFrame(() => this.#draw()) : 0;
@@ -81,7 +94,7 @@ export class Stage {
     const onclick = () => {
       remember(key, !recall(key, false));
       button.ariaPressed = String(recall(key, false));
-      this.wake();
+      this.redraw();
     };
     const button = el(
       "button",

@@ -1,10 +1,11 @@
 import { GAP_SECONDS } from "../court/scene.js";
 import { el, refill, setText } from "../dom.js";
 import { freshness } from "../game/freshness.js";
-import { describe, isMissedChance, leadIn, matters } from "../game/incidents.js";
+import { incidentsOf, leadIn } from "../game/incidents.js";
+import { amount, unconfirmed } from "../parts/labels.js";
 import { Stage } from "../parts/stage.js";
 import { linkTo, momentRoute } from "../route.js";
-import { gameClock } from "../words.js";
+import { when } from "../words.js";
 
 /** @import {Game} from "../game/game.js" */
 
@@ -33,46 +34,49 @@ export function liveView(game, signal) {
   }
 
   function showTicks() {
-    stage.ticks = game.ticks;
+    const number = game.ticks.at(-1)?.possession;
+    const moves = game.moves.filter((move) => move.possession === number);
+    stage.ticks = game.problem ? [] : game.ticks;
+    stage.story = { incidents: incidentsOf(game.possession(number)), moves };
     stage.redraw();
   }
 
   function showNotes() {
-    const incidents = [...game.possessions.values()].slice(-3 * NOTES).flatMap((entry) => entry.incidents);
-    incidents.sort((one, other) => one.start_time - other.start_time); // a missed chance is told late
-    const latest = incidents.filter((incident) => matters(incident, game.info.threshold)).slice(-NOTES);
-    const rows = latest.reverse().map((incident) => {
-      const { text, worth } = describe(incident, game.roster);
-      const href = linkTo(momentRoute(game.id, leadIn(incident.possession, incident.start_time)));
+    const latest = (game.problem ? [] : (game.possessions ?? []))
+      .slice(-3 * NOTES)
+      .flatMap((row) => incidentsOf(row).map((incident) => ({ row, ...incident })))
+      .filter((incident) => incident.matters)
+      .slice(-NOTES);
+    const rows = latest.reverse().map(({ row, time, game_clock: clock, text, worth, cost, confirmed }) => {
       const link = el(
         "a",
-        { href, class: isMissedChance(incident) && "missed" },
-        el("span", { class: "muted" }, gameClock(incident.start_clock)),
-        el("i", { class: `dot ${game.roster.side(incident.team_id)}` }),
-        el("span", { class: "clip" }, text),
-        el("b", null, worth?.toFixed(2)),
+        { href: linkTo(momentRoute(game.id, leadIn(row.possession, time))) },
+        el("i", { class: `dot ${game.roster.side(row.team_id)}` }),
+        el("span", null, text),
+        el("small", null, when(row.period, clock), unconfirmed(confirmed)),
+        cost ? amount(cost.toFixed(2), "cost") : worth != null && amount(worth.toFixed(2), "worth"),
       );
       return el("li", null, link);
     });
-    refill(notes, rows.length ? rows : el("li", { class: "empty" }, "Nothing yet."));
+    refill(notes, rows.length ? rows : el("li", { class: "empty" }, game.problem ? "" : "Nothing yet."));
+    showTicks();
   }
 
-  // A catch-up brings hundreds of plays at once; the list is drawn once, when it is over.
-  let notesStale = true;
+  let faulty = Boolean(game.problem);
   function showState() {
     setText(banner, freshness(game).text);
-    if (notesStale && game.status?.caught_up !== false) showNotes();
-    notesStale &&= game.status?.caught_up === false;
+    if (faulty !== Boolean(game.problem)) showNotes();
+    faulty = Boolean(game.problem);
   }
 
   const timer = setInterval(showState, 250);
   game.addEventListener("tick", showTicks, { signal });
-  game.addEventListener("plays", () => (notesStale = true), { signal });
+  game.addEventListener("plays", showNotes, { signal });
   signal.addEventListener("abort", () => {
     clearInterval(timer);
     stage.close();
   });
-  showTicks();
+  showNotes();
   showState();
 
   return el(
@@ -84,7 +88,7 @@ export function liveView(game, signal) {
       "section",
       { class: "card chart" },
       stage.curves.element,
-      el("div", { class: "switches" }, stage.switches),
+      el("div", { class: "switches" }, Object.values(stage.switches)),
     ),
     el("section", { class: "card notes" }, el("h3", null, "What mattered"), notes),
   );

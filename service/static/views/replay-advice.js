@@ -1,9 +1,9 @@
 import { el, fill } from "../dom.js";
-import { describe } from "../game/incidents.js";
 import { evidenceButton } from "../parts/evidence.js";
 
 /** @import {Game} from "../game/game.js" */
-/** @import {Tick} from "../types.js" */
+/** @import {Tick} from "openapi" */
+/** @import {Story} from "../parts/curves.js" */
 
 const VERBS = { shoot: "Shoot", pass: "Pass", hold: "Keep it" };
 const LASTS_SECONDS = 1.1; // advice comes once or twice a second, and stands until the next
@@ -41,11 +41,16 @@ export class ReplayAdvice {
     this.element.hidden = rows.length === 0;
   }
 
+  clear() {
+    for (const line of [this.#verdict, this.#shooting, this.#doubling]) fill(line, "–");
+  }
+
   /**
    * @param {Tick[]} ticks
+   * @param {Story} story
    * @param {Tick} now
    */
-  show(ticks, now) {
+  show(ticks, story, now) {
     const { roster } = this.game;
     const standing = ticks.filter(
       ({ time, handler_id: handler }) =>
@@ -54,16 +59,14 @@ export class ReplayAdvice {
     const decision = standing.findLast((tick) => tick.decision)?.decision;
     const double = standing.findLast((tick) => tick.double)?.double;
 
-    const shots = (this.game.possessions.get(now.possession)?.incidents ?? []).filter(
-      (play) => play.type === "shot",
-    );
+    const shots = story.moves.filter((play) => play.type === "shot");
     const shot = shots.findLast((each) => each.start_time - LASTS_SECONDS < now.time) ?? shots[0];
     if (shot?.decision) {
       const verdict = shot.decision.advice === "shoot" ? "One to take" : "Not one it would take";
       fill(
         this.#verdict,
         el("b", null, verdict),
-        el("span", { class: "muted" }, describe(shot, roster).text),
+        el("span", { class: "muted" }, `${roster.label(shot.player_id)}'s shot`),
       );
     } else fill(this.#verdict, el("span", { class: "muted" }, shot ? "Not judged" : "No shot"));
 

@@ -1,95 +1,109 @@
 import { el, refill, setText } from "../dom.js";
-import { ending, isMissedChance, leadIn } from "../game/incidents.js";
+import { incidentsOf, leadIn } from "../game/incidents.js";
+import { unconfirmed } from "../parts/labels.js";
 import { amendRoute, currentRoute, linkTo, momentRoute, parsePlays } from "../route.js";
 import { counted, periodName, when } from "../words.js";
 
-/** @import {Entry, Game} from "../game/game.js" */
-/** @import {Moment} from "../types.js" */
+/** @import {Moment, PossessionRow} from "openapi" */
+/** @import {Game} from "../game/game.js" */
+/** @import {Route} from "../route.js" */
 
-/** The possessions that fit the filters, newest first. The filters live in the address. */
+/**
+ * The possessions that fit the filters, newest first; or the plays behind a number, in the game's order.
+ * Both live in the address.
+ */
 export class ReplayList {
   #count = el("h3");
   #list = el("ol");
   #periods = el("select", { "aria-label": "Period", onchange: this.#filterBy("period") });
-  /** @type {Moment[]} */
+  /** @type {Moment[]} in the game's order */
   moments = [];
   /** @type {number | null} */
   selected = null;
 
   /**
    * @param {Game} game
-   * @param {(moment: Moment) => void} onOpen
+   * @param {object} on
+   * @param {(moment: Moment) => void} on.open
+   * @param {() => void} on.filter
    */
-  constructor(game, onOpen) {
+  constructor(game, on) {
     this.game = game;
-    this.onOpen = onOpen;
-    const { plays, about } = currentRoute();
-    const all = el("a", { class: "button", href: linkTo({ view: "replay", game: game.id }) }, "Show all");
+    this.on = on;
+    const { plays, about, game: named } = currentRoute();
+    const all = el("a", { class: "button", href: linkTo({ view: "replay", game: named }) }, "Show all");
     const head = plays ? el("div", { class: "about" }, el("p", null, about), all) : this.#filters();
     this.element = el("section", { class: "card possessions" }, head, this.#count, this.#list);
   }
 
   show() {
-    const { game } = this;
     const route = currentRoute();
-    const entries = [...game.possessions.values()];
+    const rows = this.game.possessions ?? [];
     const chosen =
       route.plays && new Map(parsePlays(route.plays).map((play) => [play.possession, play.time]));
-    const listed = entries
-      .filter((entry) => (chosen ? chosen.has(entry.possession) : fits(entry, route)))
-      .reverse();
-    this.moments = listed.map((entry) => {
-      const missed = route.missed ? missedChances(entry, route.player)[0] : null;
-      return leadIn(entry.possession, (chosen ? chosen.get(entry.possession) : missed?.start_time) ?? null);
+    const listed = rows.filter((row) => (chosen ? chosen.has(row.possession) : fits(row, route)));
+    this.moments = listed.map((row) => {
+      const missed = route.missed ? missedIn(row, route.player)[0] : null;
+      return leadIn(row.possession, chosen ? chosen.get(row.possession) : missed?.time);
     });
 
-    const periods = [...new Set(entries.map((entry) => entry.period))].filter((period) => period != null);
+    const periods = [...new Set(rows.map((row) => row.period))].filter((period) => period != null);
     if (this.#periods.length !== periods.length + 1) {
       const choices = periods.map((period) => option(String(period), periodName(period), route.period));
       this.#periods.replaceChildren(option("", "All periods"), ...choices);
     }
     setText(this.#count, counted(listed.length, "possession"));
-    refill(
-      this.#list,
-      listed.map((entry, index) => this.#row(entry, this.moments[index])),
-    );
+    const items = listed.map((row, index) => this.#item(row, this.moments[index], route.player));
+    refill(this.#list, chosen ? items : items.reverse());
   }
 
-  /** @param {number} possession */
+  /** @param {number | null} possession */
   select(possession) {
     this.selected = possession;
-    this.#list.querySelectorAll("a").forEach((link, index) => {
-      link.ariaCurrent = String(this.moments[index].possession === possession);
+    for (const link of this.#list.querySelectorAll("a")) {
+      link.ariaCurrent = String(link.dataset.possession === `${possession}`);
       if (link.ariaCurrent === "true") link.scrollIntoView({ block: "nearest" });
-    });
+    }
   }
 
   /**
-   * @param {Entry} entry
+   * @param {PossessionRow} row
    * @param {Moment} moment
+   * @param {string} [player] whose part in each missed opportunity is told
    */
-  #row(entry, moment) {
+  #item(row, moment, player) {
     const { roster, id } = this.game;
-    const missed = missedChances(entry).length;
+    const missed = missedIn(row, player);
+    const roles = missed.flatMap(
+      ({ players }) => players.find((each) => each.player_id === player)?.role ?? [],
+    );
+    const part = roles.length ? `, as ${[...new Set(roles)].join(" and ")}` : "";
     const onclick = (/** @type {Event} */ event) => {
       event.preventDefault();
-      this.onOpen(moment);
+      this.on.open(moment);
     };
     const link = el(
       "a",
       {
         href: linkTo(momentRoute(id, moment)),
         onclick,
-        "aria-current": String(entry.possession === this.selected),
+        "data-possession": row.possession,
+        "aria-current": String(row.possession === this.selected),
       },
-      el("i", { class: `dot ${roster.side(entry.team_id)}` }),
-      el("span", { class: "clip" }, ending(entry, roster)),
+      el("i", { class: `dot ${roster.side(row.team_id)}` }),
+      el("span", null, row.ending),
       el(
-        "span",
-        { class: "detail clip" },
-        `${when(entry.period, entry.start_clock)} · ${roster.teamName(entry.team_id)}`,
-        missed > 0 && el("b", null, ` · ${counted(missed, "missed chance")}`),
+        "small",
+        null,
+        `${when(row.period, row.start_clock)} · ${roster.teamName(row.team_id)}`,
+        unconfirmed(row.confirmed),
       ),
+      missed.length > 0 &&
+        el(
+          "small",
+          { class: "missed" },
+          counted(missed.length, "missed opportunity", "missed opportunities") + part,
+        ),
     );
     return el("li", null, link);
   }
@@ -111,12 +125,12 @@ export class ReplayList {
     const onclick = () => {
       amendRoute({ missed: currentRoute().missed ? "" : "1" });
       missed.ariaPressed = String(Boolean(currentRoute().missed));
-      this.show();
+      this.on.filter();
     };
     const missed = el(
       "button",
       { class: "button", "aria-pressed": String(Boolean(route.missed)), onclick },
-      "Missed chances",
+      "Missed opportunities",
     );
     return el(
       "div",
@@ -142,7 +156,7 @@ export class ReplayList {
   #filterBy(key) {
     return (/** @type {{target: HTMLSelectElement}} */ { target }) => {
       amendRoute({ [key]: target.value });
-      this.show();
+      this.on.filter();
     };
   }
 }
@@ -155,35 +169,23 @@ export class ReplayList {
 const option = (value, text, chosen) => el("option", { value, selected: value === chosen }, text);
 
 /**
- * The chances missed in a possession; for a player, those where he was open or had the ball.
- * @param {Entry} entry
+ * @param {PossessionRow} row
  * @param {string} [player]
  */
-function missedChances(entry, player) {
-  return entry.incidents.filter(isMissedChance).filter((chance) => !player || involves(chance, player));
-}
+const missedIn = (row, player) =>
+  incidentsOf(row).filter(
+    ({ missed, players }) => missed && (!player || players.some((each) => each.player_id === player)),
+  );
 
 /**
- * @param {object} incident
- * @param {string} player
+ * @param {PossessionRow} row
+ * @param {Route} filters
  */
-function involves(incident, player) {
-  const { player_id: subject, handler_id: handler } = /** @type {Record<string, unknown>} */ (incident);
-  return subject === player || handler === player;
-}
-
-/**
- * A player's possessions are those in which he had the ball or was open.
- * @param {Entry} entry
- * @param {import("../route.js").Route} filters
- */
-function fits(entry, { team, player, period, missed }) {
+function fits(row, { team, player, period, missed }) {
   return (
-    (!team || entry.team_id === team) &&
-    (!period || String(entry.period) === period) &&
-    (!player ||
-      entry.handlers.has(player) ||
-      entry.incidents.some((incident) => involves(incident, player))) &&
-    (!missed || missedChances(entry, player).length > 0)
+    (!team || row.team_id === team) &&
+    (!period || String(row.period) === period) &&
+    (!player || (missed ? row.missed_player_ids : row.player_ids).includes(player)) &&
+    (!missed || row.missed > 0)
   );
 }

@@ -2,11 +2,12 @@
 
 import { el } from "../dom.js";
 import { evidenceButton } from "../parts/evidence.js";
+import { amount } from "../parts/labels.js";
 import { counted, signed } from "../words.js";
 
 /** @import {Game} from "../game/game.js" */
 /** @import {Roster} from "../game/roster.js" */
-/** @import {ActionLine, AdviceLine, End, Lineup, Shooting} from "../types.js" */
+/** @import {ActionLine, AdviceLine, FloorEnd, Lineup, Shooting} from "openapi" */
 /** @import {Opens} from "./timeout.js" */
 
 const FULL_BAR = 2; // points a shot
@@ -16,13 +17,6 @@ const FEW_SHOTS = 5;
 export const empty = (text) => el("p", { class: "empty" }, text);
 
 /**
- * @param {string} figure
- * @param {string} unit
- */
-const amount = (figure, unit) =>
-  el("span", { class: "amount" }, el("b", null, figure), el("small", null, unit));
-
-/**
  * @param {string} text
  * @param {string} sample
  */
@@ -30,7 +24,7 @@ const statement = (text, sample) =>
   el("span", { class: "statement" }, el("span", null, text), el("small", null, sample));
 
 /**
- * @param {End} end
+ * @param {FloorEnd} end
  * @param {Opens} opens
  */
 export function costs(end, opens) {
@@ -47,15 +41,15 @@ export function costs(end, opens) {
  * @param {string} team
  * @param {Opens} opens
  */
-export function shooting({ shots, expected, scored, plays }, team, opens) {
+export function shooting({ shots, tracked, expected, scored, plays }, team, opens) {
   const title = el("h3", { class: "clip" }, `${team} points a shot`);
-  if (shots < FEW_SHOTS) {
+  if (tracked < FEW_SHOTS) {
     return opens(
       plays,
       `${team} shots`,
       "card shooting",
       title,
-      empty(`${counted(shots, "shot")}: too few to say.`),
+      empty(`${counted(shots, "shot")}${tracked < shots ? `, ${tracked} tracked` : ""}: too few to say.`),
     );
   }
   /** @type {(label: string, total: number) => HTMLElement} */
@@ -122,7 +116,7 @@ export function advice(lines, game, opens) {
  */
 export function lineup({ players, offense, defense, plays }, roster, teamId, opens) {
   const quality = (/** @type {Shooting} */ { shots, expected }) => (expected / shots).toFixed(2);
-  const enough = Math.min(offense.shots, defense.shots) >= FEW_SHOTS;
+  const enough = Math.min(offense.tracked, defense.tracked) >= FEW_SHOTS;
   const verdict = enough
     ? `shot quality ${quality(offense)} for, ${quality(defense)} against`
     : "too few shots to say";
@@ -137,7 +131,7 @@ export function lineup({ players, offense, defense, plays }, roster, teamId, ope
       el(
         "small",
         { class: "clip" },
-        own.shots ? `${counted(own.shots, "shot")} at ${quality(own)}` : "no shots",
+        own.shots ? counted(own.shots, "shot") + (own.tracked ? ` at ${quality(own)}` : "") : "no shots",
       ),
     ),
   );

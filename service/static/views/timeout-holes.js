@@ -3,7 +3,8 @@ import { el, svg } from "../dom.js";
 import { counted } from "../words.js";
 import { empty } from "./timeout-cards.js";
 
-/** @import {CourtName, HoleSpot} from "../types.js" */
+/** @import {HoleSpot} from "openapi" */
+/** @import {CourtName} from "../court/lines.js" */
 /** @import {Opens} from "./timeout.js" */
 
 const DEPTH = 38; // ft from the baseline

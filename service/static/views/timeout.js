@@ -1,16 +1,18 @@
 import { el, refill, segmented, setText } from "../dom.js";
+import { chooseTeam, ourTeamIn } from "../game/choice.js";
 import { recall, remember } from "../memory.js";
 import { playsLink } from "../route.js";
 import { counted, when } from "../words.js";
+import { account } from "./timeout-account.js";
 import { actions, advice, costs, lineup, shooting } from "./timeout-cards.js";
 import { holeMap } from "./timeout-holes.js";
 
 /** @import {Game} from "../game/game.js" */
-/** @import {Moment, WindowName} from "../types.js" */
+/** @import {Moment} from "openapi" */
 /** @import {Child} from "../dom.js" */
 /** @typedef {(plays: Moment[], about: string, className: string, ...children: Child[]) => HTMLElement} Opens */
 
-/** @type {[WindowName, string][]} */
+/** @type {[string, string][]} */
 const WINDOWS = [
   ["last_5_minutes", "Last 5 min"],
   ["period", "Period"],
@@ -45,7 +47,7 @@ export function timeoutView(game, signal) {
 
   /** @param {string} teamId */
   function choose(teamId) {
-    game.chooseTeam(teamId);
+    chooseTeam(teamId, roster.opponent(teamId));
     ask(false);
   }
 
@@ -60,7 +62,7 @@ export function timeoutView(game, signal) {
     el("a", { class: className, href: plays.length > 0 && playsLink(game.id, plays, about) }, ...children);
 
   function show() {
-    const { summary, ourTeam } = game;
+    const [summary, ourTeam] = [game.summary, ourTeamIn(game.info)];
     bar.hidden = asking || !ourTeam;
     if (asking || !ourTeam) return refill(ends, teamQuestion(game, choose));
     setText(team, `We are ${roster.teamName(ourTeam)}`);
@@ -95,11 +97,20 @@ export function timeoutView(game, signal) {
         advice(end.advice, game, opens),
       );
     });
+    const theirs = teams[roster.opponent(ourTeam)];
+    const margin = account(
+      ours.points_account,
+      theirs.points_account,
+      game.boxScore?.scorer ? "by the scorer" : "no scorer",
+      opens,
+    );
     const caveat = game.info.caveat && el("p", { class: "caveat muted" }, game.info.caveat);
-    return refill(ends, columns, lineup(ours.lineup, roster, ourTeam, opens), caveat);
+    const notes = (game.status ?? game.info).notes.map((note) => el("p", { class: "caveat muted" }, note));
+    return refill(ends, margin, notes, columns, lineup(ours.lineup, roster, ourTeam, opens), caveat);
   }
 
-  game.addEventListener("summary", show, { signal });
+  for (const change of ["summary", "score"]) game.addEventListener(change, show, { signal });
+  game.keepSummaryFresh(signal);
   show();
   requestAnimationFrame(() => (ends.scrollTop = scrolled.get(game.id) ?? 0));
   return el("div", { class: "timeout" }, bar, ends);

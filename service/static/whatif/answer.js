@@ -1,41 +1,35 @@
 // Draws the service's comparison of a team before and after a change.
 
-import { el, fill, setText, svg } from "./dom.js";
-import { REGIONS, percent } from "./whatif-controls.js";
+import { el, fill, setText, svg } from "../dom.js";
+import { counted, signed } from "../words.js";
+import { percentChange } from "./controls.js";
+import { REGIONS } from "./policy.js";
 
-/** @typedef {"points_per_100" | "points_per_shot" | "turnovers_per_100"} Figure */
-/** @typedef {Record<Figure, number> & {shot_mix: Record<string, number>}} Figures */
-/** @typedef {Figures & {low: Figures, high: Figures}} Estimate */
-/** @typedef {{mean: number, low: number, high: number, counts: number[]}} Spread */
-/** @typedef {{seasons: number, edges: number[], before: Spread, after: Spread}} Seasons */
-/** @typedef {{scale: number, player: string[], region: string[], pressure: string | null, shot_clock: number[]}} Rule */
-/**
- * @typedef {object} Comparison
- * @property {number} games
- * @property {number} plays
- * @property {Estimate} before
- * @property {Estimate} after
- * @property {Estimate} change
- * @property {{rule: Rule, points_per_100: number}[] | null} found
- * @property {Seasons | null} seasons
- * @property {string[]} notes
- */
+/** @import {Comparison, Figures, Found, Seasons, Spread} from "openapi" */
+/** @typedef {Exclude<keyof Figures, "shot_mix">} Figure */
 
 /** @type {{figure: Figure, label: string, decimals: number, good: 1 | -1}[]} */
 const HEADLINES = [
+  { figure: "points_per_100_possessions", label: "Points per 100 possessions", decimals: 2, good: 1 },
   { figure: "points_per_100", label: "Points per 100 plays", decimals: 2, good: 1 },
   { figure: "points_per_shot", label: "Points per shot", decimals: 3, good: 1 },
-  { figure: "turnovers_per_100", label: "Turnovers per 100", decimals: 2, good: -1 },
+  { figure: "turnovers_per_100", label: "Turnovers per 100 plays", decimals: 2, good: -1 },
 ];
 const WIDTH = 340;
-const RULES_SHOWN = 6;
 
 export const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @param {Comparison} answer */
-export function showAnswer(answer) {
-  const games = `${answer.games} game${answer.games === 1 ? "" : "s"}`;
-  setText(byId("basis"), `from ${games}, ${answer.plays.toLocaleString("en")} plays`);
+export function clearAnswer() {
+  for (const part of ["basis", "headlines", "found", "mix", "seasons", "notes"]) fill(byId(part));
+}
+
+/**
+ * @param {Comparison} answer
+ * @param {Comparison | null} unsearched the same without its search, if anything else was changed
+ * @param {string} out who was taken out of the lineup
+ */
+export function showAnswer(answer, unsearched, out) {
+  setText(byId("basis"), `from ${counted(answer.games, "game")}, ${answer.plays.toLocaleString("en")} plays`);
   setText(byId("notes"), answer.notes.join(" "));
   fill(
     byId("headlines"),
@@ -44,14 +38,10 @@ export function showAnswer(answer) {
   fill(byId("mix"), el("h3", null, "Shot mix: before, after"), shotMix(answer));
   byId("seasons").classList.toggle("behind", !answer.seasons);
   if (answer.seasons) fill(byId("seasons"), seasonSpread(answer.seasons));
-  byId("found").hidden = !answer.found;
-  if (answer.found) fill(byId("found"), foundRules(answer.found));
-}
-
-/** @param {number} value @param {number} decimals */
-function signed(value, decimals) {
-  const size = Math.abs(value).toFixed(decimals);
-  return Number(size) ? `${value > 0 ? "+" : "−"}${size}` : size;
+  fill(
+    byId("found"),
+    answer.found && foundRules(answer.found, unsearched && whoseEffect(answer, unsearched, out)),
+  );
 }
 
 /** @param {Comparison} answer @param {HEADLINES[number]} headline */
@@ -69,7 +59,7 @@ function headline({ before, after, change }, { figure, label, decimals, good }) 
       "p",
       null,
       `${level(before[figure])} → ${level(after[figure])} `,
-      el("span", { class: "muted" }, `± ${level(after.high[figure] - after[figure])}`),
+      el("span", { class: "muted" }, `±\u00a0${level(after.high[figure] - after[figure])}`),
     ),
     el("p", { class: sure || "muted" }, verdict),
     el("p", { class: "muted" }, `95%: ${signed(low, decimals)} to ${signed(high, decimals)}`),
@@ -142,18 +132,40 @@ function seasonSpread({ seasons, edges, before, after }) {
   ];
 }
 
-/** @param {NonNullable<Comparison["found"]>} found */
-function foundRules(found) {
-  const rows = found.slice(0, RULES_SHOWN).map(({ rule, points_per_100 }) => {
+/**
+ * @param {Found[]} found
+ * @param {string | null} apart how much of the headline is not the search's
+ */
+function foundRules(found, apart) {
+  const rows = found.map(({ rule, points_per_100_possessions: points }) => {
     const region = REGIONS[/** @type {keyof REGIONS} */ (rule.region[0])] ?? "Heave";
     const when = rule.pressure ? `${rule.pressure}, ${rule.shot_clock.join(" to ")} s left` : rule.player[0];
-    const cells = [`${region}: ${when}`, percent(rule.scale), `${signed(points_per_100, 2)} per 100`];
-    return el(
-      "tr",
-      null,
-      cells.map((text) => el("td", null, text)),
-    );
+    return tableRow("td", [`${region}: ${when}`, percentChange(rule.scale), signed(points, 2)]);
   });
-  const title = found.length ? `The best ${rows.length} of ${found.length} rules found` : "No rule helps";
-  return [el("h3", null, title), el("table", null, rows)];
+  const head = el("thead", null, tableRow("th", ["Shots", "How often", "Points per 100 possessions"]));
+  return [
+    el("h3", null, found.length ? `${counted(found.length, "rule")} found, best first` : "No rule helps"),
+    apart && el("p", null, apart),
+    rows.length > 0 &&
+      el("div", { class: "rules", tabindex: 0 }, el("table", null, head, el("tbody", null, rows))),
+  ];
 }
+
+/**
+ * @param {Comparison} answer
+ * @param {Comparison} unsearched
+ * @param {string} out
+ */
+function whoseEffect(answer, unsearched, out) {
+  const [all, byHand] = [answer, unsearched].map(({ change }) => change.points_per_100_possessions);
+  const changes = out ? `your own changes, with ${out} out` : "your own changes";
+  return `Of the ${signed(all, 2)} per 100 possessions, ${signed(all - byHand, 2)} is from these rules, and ${signed(byHand, 2)} from ${changes}.`;
+}
+
+/** @type {(tag: "td" | "th", cells: string[]) => HTMLElement} */
+const tableRow = (tag, cells) =>
+  el(
+    "tr",
+    null,
+    cells.map((text) => el(tag, null, text)),
+  );
