@@ -1,6 +1,8 @@
 """The tablet on an arena's network: outages, restarts, sign-in, and what it costs to watch."""
 
 import re
+import ssl
+import subprocess
 import time
 
 import pytest
@@ -207,3 +209,30 @@ def test_a_secure_origin_installs_stays_awake_and_opens_offline(server, tablet, 
     expect(page.get_by_role("status")).to_contain_text("Service unreachable")
     assert page.locator(".ends").inner_text() == summary
     assert page.evaluate("window.askedToStayAwake")
+
+
+def test_the_demo_plays_and_replays_over_tls_from_redis(start_server, tablet, tmp_path):
+    cert, key = tmp_path / "cert.pem", tmp_path / "key.pem"
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=bench -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run(
+        ["openssl", *request.split(), "-out", cert, "-keyout", key], check=True, capture_output=True
+    )
+    options = (
+        "--tls-cert",
+        cert,
+        "--tls-key",
+        key,
+        "--view-token",
+        "for-the-bench",
+        "--feed-token",
+        "for-the-feed",
+    )
+    server = start_server(
+        *options, store="redis", command="demo", tls=ssl.create_default_context(cafile=cert)
+    )
+
+    page = tablet(f"{server.url}/#token=for-the-bench", ignore_https_errors=True)
+    expect(page.get_by_role("status")).to_have_text("Live", timeout=60_000)
+    assert [cookie["secure"] for cookie in page.context.cookies()] == [True]
+    page.get_by_role("link", name="Replay").tap()
+    expect(page.locator(".options li")).to_have_count(5)

@@ -78,7 +78,7 @@ def test_the_timeout_leads_with_the_margin_and_each_part_opens_its_plays(server,
     page = tablet(f"{server.url}/#game=tablet-margin")
     choose_team(page, "Herons")
 
-    expect(page.locator(".ends > :first-child .margin")).to_contain_text("−32 to 5")
+    expect(page.locator(".ends > :first-child .margin")).to_contain_text("−32 to 5by tracking alone")
     labels = page.locator(".part .label").all_inner_texts()
     shown = [float(text.replace("−", "-")) for text in page.locator(".part b").all_inner_texts()]
     assert shown == pytest.approx([ours[label] - theirs[label] for label in labels], abs=0.051)

@@ -68,6 +68,7 @@ export class Options {
       const end = option ? worth(option) : start;
       row.style.setProperty("--from", share(Math.min(start, end)));
       row.style.setProperty("--share", share(Math.max(start, end)));
+      row.classList.toggle("below", end < start);
       row.ariaCurrent = String(id === best?.player_id);
     }
     const [hole] = tick.holes;

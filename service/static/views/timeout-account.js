@@ -20,6 +20,7 @@ export function account(ours, theirs, source, opens) {
     const other = theirs.find(({ part }) => part === own.part);
     return other && (own.points || other.points) ? { own, other, margin: own.points - other.points } : [];
   });
+  if (parts.length === 0) return null;
   const margins = parts.map(({ margin }) => margin);
   const [most, least] = [Math.max(...margins, 0), Math.min(...margins, 0)];
   const scale = Math.max(most - least, LEAST_SCALE);

@@ -98,12 +98,13 @@ export function timeoutView(game, signal) {
       );
     });
     const theirs = teams[roster.opponent(ourTeam)];
-    const margin = account(
-      ours.points_account,
-      theirs.points_account,
-      game.boxScore?.scorer ? "by the scorer" : "no scorer",
-      opens,
-    );
+    const scored = chosenWindow() === "game" && game.status?.score;
+    const source = game.boxScore?.scorer
+      ? "by the scorer"
+      : scored
+        ? "by the scoreboard"
+        : "by tracking alone";
+    const margin = account(ours.points_account, theirs.points_account, source, opens);
     const caveat = game.info.caveat && el("p", { class: "caveat muted" }, game.info.caveat);
     const notes = (game.status ?? game.info).notes.map((note) => el("p", { class: "caveat muted" }, note));
     return refill(ends, margin, notes, columns, lineup(ours.lineup, roster, ourTeam, opens), caveat);
