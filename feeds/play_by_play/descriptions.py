@@ -16,7 +16,7 @@ DETAILS = {
         "shot_clock": "shot clock",
     },
     "foul": {
-        "technical": r"\bt\.foul|\btech|\bdelay|taunting|non-unsports|defense 3 second",
+        "technical": r"\bt\.foul\b|\btech(nical)?\b|\bdelay\b|taunting|non-unsports|defense 3 second",
         "flagrant": "flagrant",
         "double": "double",
         "offensive": r"\boff\.foul|offensive",
@@ -30,6 +30,8 @@ THREE_SECONDS = re.compile(r"(?i)Def\. 3 Sec ([^()]+)\)")
 DOUBLE_FOUL = re.compile(r"(?i)Double \w+ - ([^,(]+)(?:\(\d+ PF\))?, ([^,(]+)")
 REBOUNDS_SO_FAR = re.compile(r"(?i)(.*) REBOUND \(Off:(\d+) Def:(\d+)\)")
 AFTER_NAME = re.compile(r"(?i) (?:\d+'|3PT|REBOUND \(|Free Throw|[PS]\.FOUL|Bad Pass|Lost Ball|Traveling)")
+COUNTED = r"(?i)\d PTS\)|REBOUND \(Off|Turnover \(P\d"  # a play that is in the box score
+NEEDED = "but only it tells what a shot was worth, or whether a free throw went in"
 FEET = re.compile(r" (\d\d?)'(?: |$)")
 
 

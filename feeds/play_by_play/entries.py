@@ -71,6 +71,10 @@ def rows_of(sheet: Sheet, period: str, clock: str, **columns: pl.Series) -> list
     return sorted(rows, key=moment)
 
 
+def actions_of(sheet: Sheet) -> pl.Series:
+    return sheet.texts("actionType").str.to_lowercase().str.strip_chars(".")
+
+
 def moment(row: dict[str, Any]) -> tuple[int, float]:
     return row["period"], -row["game_clock"]
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,7 @@ TABLES = (nba_v2, nba_live, nba_v3, plain)
 COLUMNS = tuple(dict.fromkeys(("GAME_ID", *(name for table in TABLES for name in table.COLUMNS))))
 FORMATS = "play-by-play (the NBA's V2, V3 or liveData, FIBA LiveStats, or Weakside's own form)"
 JSON_START = re.compile(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*[\[{]")
+MOST_PLAYERS = 80  # of one game: twice two full benches
 MOST_ENTRIES = 3000  # of one game: four times a long one's
 
 
@@ -47,12 +49,15 @@ class Logs:
         many = self.games is not None and len(self.game_ids) > 1
         sheet = self.sheet.where(self.games == game_id) if many and self.games is not None else self.sheet
         refuse_too_long(len(sheet), self.path)
+        blank = pl.all_horizontal(pl.exclude(LINE).cast(pl.String).str.strip_chars().fill_null("") == "")
+        sheet = sheet.where(~sheet.cells.select(blank).to_series())
         table = next(table for table in TABLES if table.recognises(self.sheet))
         try:
             entries: list[Entry] = table.read(sheet)
         except WeaksideError as error:
             told = str(error).replace(", line ", ", entry ", 1).replace("no column", "no field")
             raise WeaksideError(told if self.is_json else str(error)) from None
+        refuse_crowd(entries, self.path)
         if table is not plain:
             name_players(entries, people_in(entries))
         if table in (nba_v2, nba_v3):
@@ -71,7 +76,9 @@ def logs_in(content: bytearray, path: Path) -> Logs:
         document = decoded(content)
         if fiba.recognises(document):
             refuse_too_long(len(document["pbp"]) if isinstance(document["pbp"], list) else 0, path)
-            return Logs(path, entries=tuple(fiba.read(document, path)))
+            entries = fiba.read(document, path)
+            refuse_crowd(entries, path)
+            return Logs(path, entries=tuple(entries))
         game_id, records = records_of(document)
         if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
             raise WeaksideError(f"{path} is not {FORMATS}: it has no list of entries.")
@@ -95,6 +102,13 @@ def logs_of(sheet: Sheet, game_id: str | None, *, is_json: bool) -> Logs:
 def refuse_too_long(entries: int, path: Path) -> None:
     if entries > MOST_ENTRIES:
         raise WeaksideError(f"{path} has more than {MOST_ENTRIES:,} entries for one game.")
+
+
+def refuse_crowd(entries: list[Entry], path: Path) -> None:
+    if len({(entry.team_id, entry.player_id) for entry in entries}) > MOST_PLAYERS:
+        raise WeaksideError(
+            f"{path} has more than {MOST_PLAYERS} players: if it holds many games, add game_id."
+        )
 
 
 def decoded(content: bytearray) -> Any:
@@ -128,10 +142,10 @@ def records_of(document: Any) -> tuple[Any, Any]:
 
 def sheet_of(records: list[dict[str, Any]], path: Path) -> Sheet:
     wanted = set(map(column_name, COLUMNS))
-    keys = {key for record in records for key in record}
-    columns: dict[str, pl.Series] = {}
-    for key in sorted(key for key in keys if column_name(key) in wanted):
-        texts = [None if (cell := record.get(key)) is None else str(cell) for record in records]
-        column = pl.Series(texts, dtype=pl.String)
-        columns[column_name(key)] = columns.get(column_name(key), column).fill_null(column)
-    return Sheet(path, pl.DataFrame({LINE: range(1, len(records) + 1), **columns}))
+    columns: defaultdict[str, list[str | None]] = defaultdict(lambda: [None] * len(records))
+    for row, record in enumerate(records):
+        for key, cell in record.items():
+            if (name := column_name(key)) in wanted:
+                columns[name][row] = None if cell is None else str(cell)
+    cells = pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String))
+    return Sheet(path, cells.with_row_index(LINE, 1))

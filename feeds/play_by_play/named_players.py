@@ -1,6 +1,6 @@
 """Ids for the players whom a log names only in its descriptions."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from weakside.feeds.names import named
@@ -8,15 +8,18 @@ from weakside.feeds.play_by_play.descriptions import from_player, other_name, pl
 from weakside.feeds.play_by_play.entries import Entry, other_team
 
 LONGEST_NAME = 4  # words
+MOST_NAMES = 3  # of one player: in full, with an initial, and without
 People = Mapping[str | None, set[tuple[str, str]]]  # for each team, ids with a name that each goes by
 
 
 def people_in(entries: Iterable[Entry]) -> defaultdict[str | None, set[tuple[str, str]]]:
     people: defaultdict[str | None, set[tuple[str, str]]] = defaultdict(set)
+    names: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for entry in entries:
         if entry.player_id and entry.team_id:
-            names = filter(None, (player_name(entry), entry.full_name))
-            people[entry.team_id].update((entry.player_id, name) for name in names)
+            names[entry.team_id, entry.player_id].update(filter(None, (player_name(entry), entry.full_name)))
+    for (team_id, player_id), counts in names.items():
+        people[team_id].update((player_id, name) for name, _ in counts.most_common(MOST_NAMES))
     return people
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from weakside.feeds.nba import is_team_id, person_id
 from weakside.feeds.play_by_play import descriptions
-from weakside.feeds.play_by_play.entries import Entry, other_team, pair_substitutions, rows_of
+from weakside.feeds.play_by_play.entries import Entry, actions_of, other_team, pair_substitutions, rows_of
 from weakside.feeds.tabular.cells import Sheet
 
 # The NBA's name, then hoopR's.
@@ -14,8 +14,8 @@ ORDER = ("orderNumber", "order")
 # Who else had a part, for each kind.
 ASSIST, BLOCK, STEAL, FOULED = "assistPersonId", "blockPersonId", "stealPersonId", "foulDrawnPersonId"
 IDS = ("teamId", ASSIST, BLOCK, STEAL, FOULED)
-TEXTS = ("actionType", "subType", "descriptor", "qualifiers", "description", "shotResult", "playerNameI")
-COLUMNS = (*PERSON, *ORDER, *IDS, *TEXTS, "period", "clock", "shotDistance")
+TEXTS = ("subType", "descriptor", "qualifiers", "description", "shotResult", "playerNameI")
+COLUMNS = (*PERSON, *ORDER, *IDS, *TEXTS, "actionType", "period", "clock", "shotDistance")
 KINDS = {
     "2pt": "shot",
     "3pt": "shot",
@@ -36,7 +36,7 @@ Row = dict[str, Any]
 def recognises(sheet: Sheet) -> bool:
     if "actionType" not in sheet:
         return False
-    own_words = sheet.texts("actionType").str.to_lowercase().is_in(["2pt", "3pt", "freethrow", "jumpball"])
+    own_words = actions_of(sheet).is_in(["2pt", "3pt", "freethrow", "jumpball"])
     return ORDER[0] in sheet or own_words.any()
 
 
@@ -45,7 +45,7 @@ def read(sheet: Sheet) -> list[Entry]:
     sheet.require("period", "clock", person)
     if order in sheet:
         sheet = replace(sheet, cells=sheet.cells[sheet.numbers(order).arg_sort()])
-    shots = sheet.texts("actionType").str.to_lowercase().is_in(["2pt", "3pt", "freethrow"])
+    shots = actions_of(sheet).is_in(["2pt", "3pt", "freethrow"])
     told = sheet.texts("shotResult").str.to_lowercase().is_in(["made", "missed"]).fill_null(False)
     sheet.refuse("shotResult", shots & ~told, "but a shot is Made or Missed")
     rows = rows_of(
@@ -53,17 +53,18 @@ def read(sheet: Sheet) -> list[Entry]:
         "period",
         "clock",
         number=sheet.numbers(order),
+        action=actions_of(sheet),
         person=sheet.ids(person),
         feet=sheet.numbers("shotDistance"),
         **{name: sheet.ids(name) for name in IDS},
         **{name: sheet.texts(name) for name in TEXTS},
     )
-    plays = [row for row in rows if (row["actionType"] or "").lower() not in TOLD_WITH_THE_PLAY]
+    plays = [row for row in rows if row["action"] not in TOLD_WITH_THE_PLAY]
     return with_both_fouls(pair_substitutions(map(entry_of, plays)))
 
 
 def entry_of(row: Row) -> Entry:
-    action, how = (row["actionType"] or "").lower(), (row["subType"] or "").lower()
+    action, how = row["action"], (row["subType"] or "").lower()
     kind = PERIODS.get(how, "other") if action == "period" else KINDS.get(action, "other")
     entry = Entry(row["period"], row["game_clock"], kind, description=row["description"])
     if kind == "other":
@@ -71,7 +72,7 @@ def entry_of(row: Row) -> Entry:
     entry.team_id = person_id(row["teamId"])
     entry.player_id = None if is_team_id(row["person"]) else person_id(row["person"])
     entry.full_name = row["playerNameI"]
-    entry.detail = descriptions.detail_of(kind, how, row["descriptor"])
+    entry.detail = descriptions.detail_of(kind, how, row["descriptor"], row["description"])
     if kind in ("shot", "free_throw"):
         entry.made, entry.value = row["shotResult"].lower() == "made", {"2pt": 2, "3pt": 3}.get(action, 1)
         entry.other_player_id, entry.feet = person_id(row[ASSIST if entry.made else BLOCK]), row["feet"]

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+import polars as pl
+
 from weakside.feeds.nba import is_team_id, person_id
 from weakside.feeds.play_by_play import descriptions
 from weakside.feeds.play_by_play.entries import AWAY, HOME, Entry, other_team, rows_of
@@ -18,11 +20,11 @@ DESCRIPTIONS = ("HOMEDESCRIPTION", "NEUTRALDESCRIPTION", "VISITORDESCRIPTION")
 PEOPLE = ("PLAYER1_ID", "PLAYER1_TEAM_ID", "PLAYER2_ID", "PLAYER2_TEAM_ID", "PLAYER3_ID")
 COLUMNS = (*TYPE, *ACTION, *CLOCK, *NUMBER, *DESCRIPTIONS, *PEOPLE, "PERIOD", "PLAYER1_NAME", "PERSON1TYPE")
 
-MADE_SHOT = 1
+MADE_SHOT, FREE_THROW = 1, 3
 KINDS = {
     MADE_SHOT: "shot",
     2: "shot",
-    3: "free_throw",
+    FREE_THROW: "free_throw",
     4: "rebound",
     5: "turnover",
     6: "foul",
@@ -52,6 +54,9 @@ def read(sheet: Sheet) -> list[Entry]:
     types = sheet.numbers(kind)
     if kind == TYPE[0]:  # hoopR has no number for some of the newer kinds
         sheet.refuse(kind, types.is_null(), "but every entry needs one")
+    untold = pl.select(pl.all_horizontal(sheet.texts(name).is_null() for name in DESCRIPTIONS)).to_series()
+    why = f"with no description, {descriptions.NEEDED}"
+    sheet.refuse(kind, untold & types.is_between(MADE_SHOT, FREE_THROW), why)
     rows = rows_of(
         sheet,
         "PERIOD",

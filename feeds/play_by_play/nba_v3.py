@@ -6,12 +6,12 @@ from typing import Any
 
 from weakside.feeds.nba import is_team_id, person_id
 from weakside.feeds.play_by_play import descriptions
-from weakside.feeds.play_by_play.entries import AWAY, HOME, Entry, other_team, rows_of
+from weakside.feeds.play_by_play.entries import AWAY, HOME, Entry, actions_of, other_team, rows_of
 from weakside.feeds.tabular.cells import Sheet
 
 IDS = ("teamId", "personId")
-TEXTS = ("actionType", "subType", "description", "location", "playerNameI")
-COLUMNS = (*IDS, *TEXTS, "actionNumber", "period", "clock", "shotValue")
+TEXTS = ("subType", "description", "location", "playerNameI")
+COLUMNS = (*IDS, *TEXTS, "actionType", "actionNumber", "period", "clock", "shotValue")
 KINDS = {
     "made shot": "shot",
     "missed shot": "shot",
@@ -35,11 +35,17 @@ def recognises(sheet: Sheet) -> bool:
 
 def read(sheet: Sheet) -> list[Entry]:
     sheet.require("period", "clock", "description", *IDS)
+    actions, words = actions_of(sheet), sheet.texts("description")
+    unknown = ~actions.is_in(list(KINDS)).fill_null(False) & words.str.contains(descriptions.COUNTED)
+    sheet.refuse("actionType", unknown, "which is no kind of play, though the description tells one")
+    attempts = actions.is_in(["made shot", "missed shot"]) & sheet.numbers("shotValue").is_null()
+    sheet.refuse("description", (attempts | (actions == "free throw")) & words.is_null(), descriptions.NEEDED)
     rows = rows_of(
         sheet,
         "period",
         "clock",
         number=sheet.numbers("actionNumber"),
+        action=actions,
         value=sheet.numbers("shotValue"),
         **{name: sheet.ids(name) for name in IDS},
         **{name: sheet.texts(name) for name in TEXTS},
@@ -51,7 +57,7 @@ def read(sheet: Sheet) -> list[Entry]:
     stops = {
         play_of(row): row
         for row in rows
-        if not row["actionType"] and descriptions.STEAL_OR_BLOCK.fullmatch(row["description"] or "")
+        if not row["action"] and descriptions.STEAL_OR_BLOCK.fullmatch(row["description"] or "")
     }
     entries: list[Entry] = []
     for row in rows:
@@ -79,7 +85,7 @@ def team_of(row: Row) -> str | None:
 
 
 def entry_of(row: Row, team_id: str | None) -> Entry:
-    action, how, text = (row["actionType"] or "").lower(), (row["subType"] or "").lower(), row["description"]
+    action, how, text = row["action"], (row["subType"] or "").lower(), row["description"]
     kind = PERIODS.get(how, "other") if action == "period" else KINDS.get(action, "other")
     entry = Entry(row["period"], row["game_clock"], kind, description=text)
     if kind == "other":

@@ -59,7 +59,11 @@ def read(sheet: Sheet) -> list[Entry]:
         description=sheet.texts("description"),
         **{name: sheet.ids(name) for name in IDS},
     )
-    return [Entry(**row, feet=shot_feet(row["description"])) for row in rows]
+    entries = [Entry(**row, feet=shot_feet(row["description"])) for row in rows]
+    for entry in entries:
+        if entry.kind == "shot" and not entry.made and entry.other_player_id:
+            entry.detail = "blocked"
+    return entries
 
 
 def words(sheet: Sheet, name: str) -> pl.Series:

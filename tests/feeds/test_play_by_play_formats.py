@@ -66,6 +66,7 @@ FORMS = {
     "V3 in UTF-16.json": reply(v3_rows()).decode().encode("utf-16"),
     "V3.json.gz": gzip.compress(reply(v3_rows())),
     "V3.csv": as_csv(v3_rows()),
+    "V3 with a line of spaces.csv": as_csv(v3_rows()).replace(b"\n", b"\n   \n", 1),
     "V3 from hoopR.csv": as_csv(v3_rows(), snake),
     "liveData.json": reply(live_rows()),
     "liveData out of order.json": reply(live_rows()[5:] + live_rows()[:5]),
@@ -223,6 +224,11 @@ REFUSED = {
     "entry 2: game_clock is '700000'": own(game_clock=700_000),
     "has no field player_id": own().replace(b'"player_id', b'"shooter'),
     "shotResult is empty": reply([live_rows()[0] | {"shotResult": None}]),
+    "actionType is 'Board', which is no kind of play": reply([v3_rows()[3] | {"actionType": "Board"}]),
+    "description is '', but only it tells": reply([v3_rows()[0] | {"description": ""}]),
+    "EVENTMSGTYPE is '1', with no description": as_csv([V2[0] | {"HOMEDESCRIPTION": None}]),
+    "more than 80 players": as_json([own_rows()[0] | {"player_id": number} for number in range(81)]),
+    "it has no EVENTMSGTYPE": b"[{}]",
     "not FIBA LiveStats as expected": b'{"pbp": [{"actionType": "2pt"}]}',
 }
 
