@@ -14,7 +14,7 @@ from weakside.engine.models.sets import MANIFEST, SETS, SHIPPED, load_models
 from weakside.feeds import read_players
 from weakside.training.advice.train import train as train_advice
 from weakside.training.corpus import FULL_RATE, Corpus, gather
-from weakside.training.eav.cards import write_cards
+from weakside.training.eav.cards import check_cards, write_cards
 from weakside.training.eav.sets import train as train_sets
 from weakside.training.reading.fit import train as train_reading
 
@@ -50,6 +50,9 @@ def retrain(
         console.print(f"{minutes:2}:{seconds:02}  {news}")
 
     models = list(FOLDERS) if model == "all" else [model]
+    cards = cards or out / "cards"
+    if "eav" in models:
+        check_cards(cards)
     players = players or next((path / PLAYERS_FILE for path in data if (path / PLAYERS_FILE).is_file()), None)
     roster = read_players(players) if players else {}
     say(
@@ -91,5 +94,5 @@ def retrain(
             train_advice(corpus, staged / "advice", seed)
         shutil.copytree(staged, out, dirs_exist_ok=True, copy_function=shutil.copyfile)
     if "eav" in models:
-        write_cards(out, cards or out / "cards")
+        write_cards(out, cards)
     say(f"Done: use them with --models {out}")

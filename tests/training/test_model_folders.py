@@ -12,6 +12,7 @@ from tests.support.servers import WEAKSIDE
 from weakside.engine import Engine, WeaksideError
 from weakside.engine.events import Tick
 from weakside.engine.models.sets import SHIPPED, load_models
+from weakside.training.retrain import retrain
 
 TRAINING, TEST = ["0021500009", "0021500018", "0021500023"], ["0021500079"]
 
@@ -38,6 +39,14 @@ def test_a_folder_trained_on_real_games_is_judged_on_others_and_runs(real_data, 
     assert f"{manifest.metrics['shot']['rows']} shots in 1 test" in (tmp_path / "cards/shot.md").read_text()
     assert engine.models.digest != load_models().digest
     assert any(tick.eav for tick in of_type(engine.feed(synthetic.game.frames[:250]), Tick))
+
+
+@pytest.mark.parametrize("name", ["shot.md", "pass.png"])
+def test_cards_overwrite_no_file_of_the_users(tmp_path, name):
+    (tmp_path / name).write_text("my notes")
+    with pytest.raises(WeaksideError, match=f"{name} is not part of a model card"):
+        retrain("eav", [tmp_path / "games"], tmp_path / "models", cards=tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["my notes"]
 
 
 def test_test_games_alone_train_nothing(real_data, tmp_path):

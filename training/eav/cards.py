@@ -7,6 +7,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from weakside.analysis.measures.bootstrap import Estimate
+from weakside.engine.errors import WeaksideError
 from weakside.engine.models.sets import SETS, read_manifest
 from weakside.kernels.court import ZONES
 from weakside.training.eav.scores import Figures
@@ -171,6 +172,19 @@ def draw_calibration(sets: Sets, net: str, path: Path) -> None:
         )
         axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(path, dpi=100, metadata={"Software": None})
+
+
+def check_cards(folder: Path) -> None:
+    """Refuse, before any training, a folder in which the cards would overwrite files that are not cards."""
+    if folder.exists() and not folder.is_dir():
+        raise WeaksideError(f"{folder} is a file: give a folder for the model cards")
+    for name in CARDS:
+        card = folder / f"{name}.md"
+        if not (card.is_file() and card.read_bytes().startswith(b"# Model card")):
+            for path in filter(Path.exists, (card, card.with_suffix(".png"))):
+                raise WeaksideError(
+                    f"{path} is not part of a model card: move it, or give --cards another folder"
+                )
 
 
 def write_cards(models: Path, folder: Path) -> None:
