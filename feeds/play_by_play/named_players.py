@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from weakside.feeds.names import named
+from weakside.feeds.names import named, words_of
 from weakside.feeds.play_by_play.descriptions import from_player, other_name, player_name
 from weakside.feeds.play_by_play.entries import Entry, other_team
 
@@ -38,11 +38,17 @@ def team_of_other(entry: Entry, teams: Iterable[str | None]) -> str | None:
 def name_players(entries: Sequence[Entry], people: People) -> None:
     """Fill in the ids that descriptions give away. A name that two teammates share stays unknown."""
     teams = {entry.team_id for entry in entries} | set(people)
+    called = defaultdict(set)
+    for entry in entries:
+        if entry.player_id and entry.kind != "substitution" and (name := player_name(entry)):
+            called[entry.player_id].add(words_of(name))
     for entry in entries:
         if entry.player_id is None and entry.team_id and entry.kind not in ("timeout", "other"):
             entry.player_id = only(players_named(entry, people.get(entry.team_id, set())))
         if entry.other_player_id is None and (name := other_name(entry)):
             fitting = named(name, people.get(team_of_other(entry, teams), set()))
+            if len(fitting) > 1:  # where one is always G. Hill, plain Hill is the other
+                fitting = {each for each in fitting if not called[each] or words_of(name) in called[each]}
             entry.other_player_id = only(fitting - {entry.player_id})
 
 

@@ -25,27 +25,42 @@ class Players(dict[str, Player]):
         self.games: dict[str, dict[str, Player]] = {}  # each game's part of the counts, if the file tells it
 
 
-def with_players(matchup: Matchup, players: Mapping[str, Player], game_id: str | None = None) -> Matchup:
-    """The matchup with what `players` knows about those on its rosters, less their results in this game.
+def without_game(
+    players: Mapping[str, Player], matchup: Matchup, game_id: str | None
+) -> Mapping[str, Player]:
+    """`players` less their results in this game, where the file has rows for each game.
 
-    In a file with rows for each game, this one is known by `game_id`. Unless the ids are the NBA's, a game
-    that is not found could be any that these teams played against each other, so all of those are left out.
+    Unless the ids are the NBA's, a game that is not found could be any that these teams played against each
+    other, so all of those are left out.
     """
-    keys = keys_of(matchup, players)
-    games = players.games if isinstance(players, Players) else {}
+    if not isinstance(players, Players) or not players.games:
+        return players
     game_id = game_id_of(game_id or "")
-    if game_id in games:
-        left_out = [games[game_id]]
+    if game_id in players.games:
+        left_out = [players.games[game_id]]
     else:
-        unsure = (game for other, game in games.items() if not (is_game_id(other) and is_game_id(game_id)))
+        keys = keys_of(matchup, players)
+        unsure = (
+            game for each, game in players.games.items() if not (is_game_id(each) and is_game_id(game_id))
+        )
         left_out = [game for game in unsure if met_in(game, matchup, keys)]
+    played = {key for game in left_out for key in game}
+    return players | {
+        key: without(players[key], [game[key] for game in left_out if key in game]) for key in played
+    }
+
+
+def with_players(matchup: Matchup, players: Mapping[str, Player], game_id: str | None = None) -> Matchup:
+    """The matchup with what `players` knows about those on its rosters, less their results in this game."""
+    from_logs = isinstance(players, Players) and bool(players.games)
+    keys, known = keys_of(matchup, players), without_game(players, matchup, game_id)
 
     def informed(player: Player) -> Player:
         if (key := keys.get(player.id)) is None:
             return player
-        listed = without(players[key], [game[key] for game in left_out if key in game])
+        listed = known[key]
         # The file wins where both know. But the jersey is that night's, and a log shortens names.
-        name = player.name if player.name and (games or key != player.id) else listed.name
+        name = player.name if player.name and (from_logs or key != player.id) else listed.name
         listed = replace(listed, id=player.id, name=name, jersey=player.jersey or listed.jersey)
         return replace(player, **msgspec.to_builtins(listed))
 
@@ -101,8 +116,6 @@ def total(lines: Iterable[Player]) -> Player:
 
 
 def without(player: Player, lines: list[Player]) -> Player:
-    if not lines:
-        return player
     part = total(lines)
     counts = {
         name: count - (getattr(part, name) or 0)

@@ -5,7 +5,8 @@ from typer.testing import CliRunner
 
 from tests.support.scorer_logs import GAME, MATCHUP, fiba_reply, reply, table, v2_rows, v3_rows
 from weakside.cli.main import app
-from weakside.feeds import read_players, with_players
+from weakside.engine.matchup import Matchup, Team
+from weakside.feeds.players import read_players, with_players, without_game
 
 LATER = "0021500002"
 
@@ -41,6 +42,7 @@ def test_a_games_own_results_never_reach_its_rosters(logs, tmp_path):
     abe, porter, _ = with_players(MATCHUP, players, GAME).home.players
     assert (abe.name, abe.three_attempts, porter.ft_attempts) == ("Al Abe", 1, None)
     assert with_players(MATCHUP, players, LATER).home.players[1].ft_attempts == 3
+    assert without_game(players, Matchup(Team("1"), Team("2")), GAME)["7"].three_attempts == 1
     # Under an id that the file lacks, it could be either of these teams' games.
     assert with_players(MATCHUP, players, "tonight") == MATCHUP
     assert with_players(MATCHUP, players, "0021500777").home.players[0].three_attempts == 2

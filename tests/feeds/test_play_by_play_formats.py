@@ -107,6 +107,15 @@ def test_a_name_that_teammates_share_is_nobodys_until_an_initial_tells():
     assert plays(nameless.replace("Abe", "T. Abe").encode(), twins)[0][3] == "6"
 
 
+def test_an_assist_goes_to_the_namesake_whom_the_scorer_gives_no_initial():
+    assisted, rebound = v3_rows()[0], v3_rows()[3] | {"teamId": int(HOME), "location": "h"}
+    porters = [
+        rebound | {"personId": person, "description": f"{name} REBOUND (Off:0 Def:1)"}
+        for person, name in ((5, "M. Porter Jr."), (8, "Porter Jr."))
+    ]
+    assert parse_play_by_play(reply([assisted, *porters]))["other_player_id"][0] == "8"
+
+
 def test_a_double_foul_is_charged_to_both():
     both = [(600, "foul", HOME, "8", None, None, "double"), (600, "foul", AWAY, "22", None, None, "double")]
     v2 = V2[4] | {
