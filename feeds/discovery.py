@@ -2,7 +2,6 @@
 
 import gzip
 import os
-import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -17,18 +16,16 @@ from weakside.feeds.archives import (
     bare_name,
     no_tracking,
     read_bytes,
-    unpacked_name,
 )
 from weakside.feeds.play_by_play.recognise import looks_like_log
+from weakside.feeds.providers import MAPPED_TABLE, PROVIDERS, provider_of
+from weakside.feeds.providers.base import Source
 
 if TYPE_CHECKING:
     from weakside.feeds.game import Game
 
 StrPath = str | os.PathLike[str]
 Unpack = Callable[[Path], bytearray]
-JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*["}]|\[\s*[\[{\]])')
-SKILLCORNER_NAME = re.compile(r"(.*)_(tracking_data|game_data|dynamic_events)")
-X_COLUMN = re.compile(r"(?i:(?<![a-z])x(?![a-z])|x_?(loc|pos)|(loc|pos|ball)_?x)|[a-z]X\b")
 GLANCE = 4096  # bytes in which a file shows what it is
 GLANCE_ROWS = 10  # of each sheet of a workbook
 
@@ -48,26 +45,9 @@ def read_game(
     content = unpack(path)
     if not content or content.isspace():
         raise no_tracking(path)
-    is_json = JSON_START.match(content) or unpacked_name(path).suffix.lower() in JSON_SUFFIXES
-    if is_json and b'"frameIdx"' in content[:GLANCE]:
-        from weakside.feeds.providers.skillcorner import read_skillcorner
-
-        return read_skillcorner(content, path, skillcorner_files(path))
-    if is_json:
-        from weakside.feeds.providers.sportvu import read_sportvu
-
-        return read_sportvu(content, path)
-    if mapping := mapping or mapping_beside(path):
-        from weakside.feeds.providers.mapped_table import read_long_table
-        from weakside.feeds.providers.mapping import read_mapping
-        from weakside.feeds.tabular.read import read_sheet
-
-        layout = read_mapping(Path(mapping))
-        sheet = read_sheet(content, path, layout.columns.names(), f"the table that {mapping} describes")
-        return read_long_table(sheet, layout, game_id)
-    from weakside.feeds.providers.sportvu_tables import read_sportvu_table
-
-    return read_sportvu_table(content, path, game_id)
+    provider = MAPPED_TABLE if mapping else provider_of(path, as_text(content[:GLANCE]))
+    companions = {"mapping": Path(mapping)} if mapping else provider.companions(path)
+    return provider.read(Source(path, content, companions, game_id))
 
 
 def find_games(paths: Iterable[StrPath]) -> list[Path]:
@@ -87,42 +67,19 @@ def find_games(paths: Iterable[StrPath]) -> list[Path]:
 def files_of(path: StrPath) -> list[Path]:
     """Every file that goes into the game at `path`, that one first."""
     path = Path(path)
-    mapping = mapping_beside(path)
-    return [path, *skillcorner_files(path).values(), *([mapping] if mapping else [])]
+    return [path, *(each for provider in PROVIDERS for each in provider.companions(path).values())]
 
 
-def mapping_beside(table: Path) -> Path | None:
-    return first_file(table.with_name(f"{bare_name(table)}.mapping.toml"), table.with_name("mapping.toml"))
-
-
-def skillcorner_files(tracking: Path) -> dict[str, Path]:
-    """Those of its `game_data`, `dynamic_events` and `aliases` that a tracking file has."""
-    name = SKILLCORNER_NAME.fullmatch(bare_name(tracking))
-    if not name:
-        return {}
-    found = {
-        part: first_file(*(tracking.with_name(f"{name[1]}_{part}.json{packed}") for packed in ("", ".gz")))
-        for part in ("game_data", "dynamic_events")
-    }
-    found["aliases"] = first_file(
-        *(folder / "player_id_aliases.csv" for folder in tracking.resolve().parents[:3])
-    )
-    return {part: path for part, path in found.items() if path}
+def tracking_of(path: Path) -> Path | None:
+    """Where the tracking should be, if this is only a companion of it."""
+    return next(filter(None, (provider.tracking_of(path) for provider in PROVIDERS)), None)
 
 
 def tracking_file(path: Path) -> Path:
-    """Any of a SkillCorner game's three files stands for the game."""
-    name = SKILLCORNER_NAME.fullmatch(bare_name(path))
-    if not name or name[2] == "tracking_data":
-        return path
-    candidates = [path.with_name(f"{name[1]}_tracking_data.jsonl{packed}") for packed in (".gz", "")]
-    if not (tracking := first_file(*candidates)):
-        raise WeaksideError(f"No tracking in {path}: {candidates[0].name} should be beside it.")
+    tracking = tracking_of(path) or path
+    if not tracking.exists():
+        raise WeaksideError(f"No tracking in {path}: {tracking.name} should be beside it.")
     return tracking
-
-
-def first_file(*candidates: Path) -> Path | None:
-    return next((path for path in candidates if path.is_file()), None)
 
 
 def data_files(folder: Path, containing: str = "") -> Iterator[Path]:
@@ -140,19 +97,19 @@ def data_files(folder: Path, containing: str = "") -> Iterator[Path]:
 
 def may_be_tracking(path: Path) -> bool:
     """False only for what is plainly something else: a damaged game must be reported, not passed over."""
-    name = SKILLCORNER_NAME.fullmatch(bare_name(path))
-    if name:
-        return name[2] == "tracking_data"
-    start = glance(path)
-    if bare_name(path).lower() == "players" or "three_attempts" in start:
+    if tracking_of(path) or bare_name(path).lower() == "players":
         return False
+    start = glance(path)
     if not start.strip() or "git-lfs" in start or "<!doctype" in start.lower():
         return True
-    if looks_like_log(start):
+    if looks_like_log(start) or "three_attempts" in start:
         return False
-    if unpacked_name(path).suffix.lower() in JSON_SUFFIXES:
-        return bool(re.search('"(gameid|eventId|moments|visitor|frameIdx)"', start))
-    return bool(X_COLUMN.search(start) or mapping_beside(path))
+    return any(provider.recognises(path, start) for provider in PROVIDERS)
+
+
+def as_text(start: bytes | bytearray) -> str:
+    """Good enough to find names in, whatever the encoding."""
+    return start.decode("latin-1").replace("\0", "")
 
 
 def glance(path: Path) -> str:
@@ -171,6 +128,6 @@ def glance(path: Path) -> str:
 
             return b"".join(sheets_as_csv(bytes(read_bytes(path)), path, rows=GLANCE_ROWS)).decode()
         with gzip.open(path) if suffix == ".gz" else path.open("rb") as file:
-            return "" if suffix in (".7z", ".zip") else file.read(GLANCE).decode("latin-1").replace("\0", "")
+            return "" if suffix in (".7z", ".zip") else as_text(file.read(GLANCE))
     except (OSError, EOFError, zlib.error, WeaksideError):
         return ""

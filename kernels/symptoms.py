@@ -48,6 +48,7 @@ PACES = (0.7, 1.4)  # seconds of time in one of the game clock
 FEWEST = 4  # players a side
 APRON = 4.0  # ft outside the lines
 HUDDLE = (32.0, 17.0)  # ft that all the players fit into: a court in metres does too
+WIDEST_SPREAD = 25.0  # ft
 ACROSS = 2.0  # ft past the line between the hoops: nearly always somebody is, on each side
 BRISK = 12.0  # ft/s, the players' mean: live play averages 6, and a fast break 15 for a few seconds
 WALK, JOG = 4.0, 7.5  # ft/s
@@ -99,7 +100,8 @@ WATCH = np.dtype(
         ("afresh", "?"),  # the frames before this one may be of another kind
         ("held", "i8"),  # frames
         ("held_since", "f8"),  # as `play`
-        ("frames", "i8"),
+        ("frames", "i8"),  # with both teams in them
+        ("frames_on_floor", "i8"),
         ("play", "f8"),  # s
         ("spread_out", "f8"),  # s of it on the floor and across it
         ("sideways", "f8"),  # the players' y, summed over it
@@ -233,7 +235,7 @@ def watch_breaks(watch: Record, now: Record, before: Record) -> bool:
     step = now.time - before.time
     gap = step <= 0 or step > max(1.0, 4 * watch.step) or now.period != before.period
     cut = gap or abs(now.game_clock - before.game_clock) > 2 * CLOCK_TICK
-    reach = 2 + 25 * min(step, STEPS[1])
+    reach = (2 + 25 * min(step, STEPS[1])) * max(1.0, before.spread / WIDEST_SPREAD)  # in any unit
     jumped = same_counts(now, before) and math.hypot(now.x - before.x, now.y - before.y) > reach
     jumped |= same_counts(now, before) and not 0.5 * before.spread <= now.spread <= 2 * before.spread
     watch.step = step
@@ -384,7 +386,7 @@ def watch_frame(watch: Record, frame: Record) -> None:
     running = first or math.isnan(now.game_clock) or ticked > 0
     odd_step = first or not STEPS[0] < step < STEPS[1]
     broken = first or watch_breaks(watch, now, before)
-    watch.frames += 1
+    watch.frames, watch.frames_on_floor = watch.frames + 1, watch.frames_on_floor + now.on_floor
     if running and not first:
         weigh(watch, STEP, 1.0 if odd_step else -3.0, 1.0)
     first_look(watch, STEP, odd_step, running)

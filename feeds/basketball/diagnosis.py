@@ -19,6 +19,7 @@ from weakside.kernels.symptoms import WATCH, watch_frames
 ENOUGH_TO_DOUBT = 1.5  # s of play
 ENOUGH_TO_CONVERT = 6.0
 FITS = 0.75  # the share of play that must be on the court and across it
+FINE = ("in", "cm", "mm")
 OFF_CENTRE = 5.0  # ft to one side that play may be, on average
 CLEAR_LEAD = 2.0  # ft by which any other reading must be further off: half a court fits when turned, too
 LOOSE, TIGHT = 11.0, 5.5  # ft inside the lines that players must reach
@@ -84,9 +85,11 @@ def floors_that_fit(records: Records, conversion: Conversion) -> tuple[Conversio
     for places in (turned["xy"], turned["ball"][:, :2]):
         places[:] = (places - zero)[..., ::-1] * sign + zero
     origins = {declared._replace(origin=at).origin_name: at for at in ("centre", "corner", declared.origin)}
+    # A scale may have been given the other way up.
+    inverse = [] if isinstance(declared.unit, str) else [1 / declared.unit]
     candidates = [
         replace(conversion, found=declared._replace(unit=unit, origin=origin), height_unit=None)
-        for unit in dict.fromkeys((declared.unit, *get_args(Unit)))
+        for unit in dict.fromkeys((declared.unit, *(inverse or get_args(Unit))))
         for origin in origins.values()
     ]
     trials = [
@@ -116,7 +119,7 @@ def misfit(records: Records, middle: Records, conversion: Conversion) -> float:
         return np.inf  # which spares most surveys
     found = survey(records, conversion)
     # Pixels pass for inches or centimetres unless the lines are close to where they should be.
-    slack, reach = LOOSE if conversion.found.unit in ("ft", "m") else TIGHT, found.watch["reach"]
+    slack, reach = LOOSE if conversion.found.unit not in FINE else TIGHT, found.watch["reach"]
     fills = max(reach[:2]) > court.half_length - slack and min(reach[2:]) > court.half_width - slack
     return abs(float(found.watch["sideways"])) / found.play if fills and found.spread_out > FITS else np.inf
 

@@ -10,7 +10,15 @@ from weakside.engine.matchup import CourtName
 from weakside.feeds.basketball import findings
 from weakside.feeds.basketball.check import BasketballCheck, without
 from weakside.feeds.basketball.conversion import Conversion, copy_of
-from weakside.feeds.basketball.diagnosis import ENOUGH_TO_CONVERT, SPEEDS, Survey, diagnose, fault_of, survey
+from weakside.feeds.basketball.diagnosis import (
+    ENOUGH_TO_CONVERT,
+    ENOUGH_TO_DOUBT,
+    SPEEDS,
+    Survey,
+    diagnose,
+    fault_of,
+    survey,
+)
 from weakside.feeds.basketball.findings import MIXED, OTHER_COURT, Finding
 from weakside.feeds.basketball.sides import Sides
 from weakside.feeds.coordinates import Coordinates
@@ -82,18 +90,20 @@ def counting_down(records: Records, court: CourtName) -> Records:
 
 def fault_throughout(found: Survey, records: Records, conversion: Conversion) -> Finding | None:
     share = 0.5 if found.play >= ENOUGH_TO_CONVERT else NEARLY_ALL
-    for symptom, least in (
-        (symptoms.FLOOR, 1.5),
-        (symptoms.STEP, 25),
-        (symptoms.PACE, 1.5),
-        (symptoms.RIM, 10),
+    for symptom, shown in (
+        (symptoms.FLOOR, found.shows(symptoms.FLOOR, share=share)),
+        (symptoms.STEP, found.shows(symptoms.STEP, share=share, least=25)),
+        (symptoms.PACE, found.shows(symptoms.PACE, share=share)),
+        (symptoms.RIM, found.shows(symptoms.RIM, share=0.7, least=10)),
     ):
-        if found.shows(symptom, share=max(share, 0.7 * (symptom == symptoms.RIM)), least=least):
+        if shown:
             return fault_of(symptom, records, conversion)
+    if found.play < ENOUGH_TO_DOUBT and found.watch["frames"] > 25 + 10 * found.watch["frames_on_floor"]:
+        return findings.off_the_floor(records, conversion.declared, None)  # no play, and no court either
     long_enough = found.watch["timed"] >= MINUTE
     if found.speed > (SPEEDS[1] if long_enough else 2 * SPEEDS[1]):
         return findings.FAST
-    if (long_enough and 0 < found.speed < SPEEDS[0]) or found.reached_limit(symptoms.SLOW) > long_enough:
+    if (0 < found.speed < SPEEDS[0]) if long_enough else found.reached_limit(symptoms.SLOW):
         return findings.SLOW
     at_end = found.watch["at_end"]
     if at_end.sum() > BOTH_ENDS_WITHIN and at_end.min() < 0.02 * at_end.sum():

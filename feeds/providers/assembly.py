@@ -15,6 +15,7 @@ from weakside.feeds.archives import no_tracking
 from weakside.feeds.basketball.whole_game import NotBasketball, checked
 from weakside.feeds.coordinates import Coordinates
 from weakside.feeds.game import Game
+from weakside.feeds.providers.balls import ball_in_play
 from weakside.kernels.files.sightings import BALL, IGNORED, Codes, place_sightings
 from weakside.kernels.records import MAX_PLAYERS, Floats
 
@@ -25,7 +26,10 @@ Person = tuple[int, str]  # HOME, AWAY, BALL or IGNORED, and an id
 HOME, AWAY = 0, 1
 MAX_FRAMES = 1_000_000  # over four hours at 60 Hz
 MAX_PEOPLE = 2_000
+MOST_BALLS = 32
+FEWEST_IN_A_PERIOD = 10  # frames
 SAME_DAY = 12 * 3600.0  # s from the game's middle: a time further off is in another unit, or a glitch
+BREAK = 60.0  # s allowed for an interval whose length the file does not tell
 FARTHEST = 100.0  # ft from centre court along any axis: beyond it lies no arena floor
 RATE = " If a table's time column counts frames, give its mapping a `rate` (docs/formats.md)."
 REMEDIES = {
@@ -68,7 +72,8 @@ def assemble(
     dropped: dict[str, int],
 ) -> Game:
     """One frame for each time, in order. `dropped` counts the frames that the reader already left out."""
-    kept, left_out = in_order(instants.time)
+    time = carried_on(instants.time, instants.period)
+    kept, left_out = in_order(time)
     refuse_too_many(len(kept), path)
 
     teams, people = with_own_ids(teams, sightings)
@@ -77,9 +82,13 @@ def assemble(
     balls = np.flatnonzero(who == BALL)
     x, y, z = sightings.xyz[balls].T
     who[balls[(x == 0) & (y == 0) & (z <= 0)]] = IGNORED  # how providers write a ball that they lost
+    if len(np.unique(sightings.who[who == BALL])) > 1:
+        who[spare_balls(time[kept], instants.first_rows[kept], instants.sizes[kept], who, sightings)] = (
+            IGNORED
+        )
 
     records = unknown_frames(len(kept))
-    records["time"] = instants.time[kept]
+    records["time"] = time[kept]
     period = instants.period[kept]
     records["period"] = np.where((period >= 1) & (period < 100), period, 0)
     for name, clock in (("game_clock", instants.game_clock[kept]), ("shot_clock", instants.shot_clock[kept])):
@@ -138,6 +147,54 @@ def refuse_too_many(frames: int, path: Path) -> None:
 def refuse_a_crowd(people: int, path: Path) -> None:
     if people > MAX_PEOPLE:
         raise WeaksideError(f"{path} has more than {MAX_PEOPLE:,} different player ids.")
+
+
+def carried_on(time: Numbers, period: Numbers, interval: float = BREAK) -> Numbers:
+    """Times that start again with a period, made to run on after an `interval`."""
+    known = np.isfinite(time) & (period >= 1) & (period < 100)
+    # Rows that name no period go with those above them.
+    period = (
+        period[np.maximum.accumulate(np.where(known, np.arange(len(time)), known.argmax()))]
+        if known.any()
+        else period
+    )
+    before = None
+    for number in np.unique(period[known]):
+        inside = (period == number) & np.isfinite(time)
+        if inside.sum() < FEWEST_IN_A_PERIOD:
+            continue
+        # Quantiles, because a few moments in a game have a wild time or the wrong period.
+        if before is not None and np.quantile(time[inside], 0.1) < np.quantile(time[before], 0.9):
+            later = np.isfinite(time) & (period >= number)
+            time = time + later * (span(time[before])[1] + interval - span(time[inside])[0])
+        before = inside
+    return time
+
+
+def span(times: Numbers) -> tuple[float, float]:
+    """The first and the last time, leaving out wild ones."""
+    low, high = np.quantile(times, [0.1, 0.9])
+    times = times[(times >= low - 10 * (high - low)) & (times <= high + 10 * (high - low))]
+    return times.min(), times.max()
+
+
+def spare_balls(
+    time: Numbers, first_rows: Indexes, sizes: Indexes, who: Codes, sightings: Sightings
+) -> Indexes:
+    """The sightings of balls that are not the one in play."""
+    frame = np.repeat(np.arange(len(sizes)), sizes)
+    rows = np.arange(len(frame)) + (first_rows - np.cumsum(sizes) + sizes)[frame]
+    xy, is_ball = sightings.xyz[rows, :2], who[rows] == BALL
+    is_player = (who[rows] >= 0) & np.isfinite(xy).all(axis=1)
+    sums = [np.bincount(frame[is_player], xy[is_player, axis], len(sizes)) for axis in range(2)]
+    centre = np.stack(sums, axis=1) / np.bincount(frame[is_player], minlength=len(sizes)).clip(1)[:, None]
+    codes = np.unique(sightings.who[rows[is_ball]])
+    if len(codes) > MOST_BALLS or np.bincount(frame[is_ball]).max(initial=0) < 2:
+        return rows[:0]  # one ball that a tracker keeps renaming
+    number = np.searchsorted(codes, sightings.who[rows[is_ball]])
+    balls = np.full((len(codes), len(sizes), 2), np.nan)
+    balls[number, frame[is_ball]] = xy[is_ball]
+    return np.asarray(rows[is_ball][number != ball_in_play(time, balls, centre)[frame[is_ball]]])
 
 
 def in_order(times: Numbers) -> tuple[Indexes, dict[str, int]]:

@@ -19,13 +19,23 @@ from weakside.feeds.providers.assembly import (
     assemble,
     refuse_a_crowd,
 )
-from weakside.feeds.providers.mapping import Columns, Mapping
+from weakside.feeds.providers.base import Source
+from weakside.feeds.providers.mapping import Columns, Mapping, read_mapping
 from weakside.feeds.tabular.cells import Sheet, factorize
 from weakside.feeds.tabular.clock_time import CLOCKS, by_game_clock, differs
+from weakside.feeds.tabular.read import read_sheet
 from weakside.feeds.tabular.wall_time import by_wall_time, times_in
 from weakside.kernels.files.sightings import BALL, IGNORED
 
 LONGEST_PERIOD = 1200  # s: a college half
+MOST_BALLS = 4  # under one id: more at one time means that the times were rounded
+
+
+def read(source: Source) -> Game:
+    mapping = read_mapping(described_by := source.companions["mapping"])
+    what = f"the table that {described_by} describes"
+    sheet = read_sheet(source.content, source.path, mapping.columns.names(), what, stack=True)
+    return read_long_table(sheet, mapping, source.game_id)
 
 
 def read_long_table(sheet: Sheet, mapping: Mapping, game_id: str | None) -> Game:
@@ -100,6 +110,7 @@ def game_of(rows: pl.DataFrame, entries: pl.DataFrame, mapping: Mapping, game_id
     firsts, codes = factorize(entries[used].select("team", "player"))
     rows = rows.with_columns(pl.col("who").replace_strict(used, codes))
     teams, people = sides(entries[used][firsts], mapping, path)
+    rows, people = with_balls_apart(rows, people)
 
     timed = by_wall_time(rows, mapping.rate, path)
     if timed is None and rows["game_clock"].is_null().all():
@@ -107,7 +118,7 @@ def game_of(rows: pl.DataFrame, entries: pl.DataFrame, mapping: Mapping, game_id
             f"{path} has no game clock, and no times that tell its frames apart. "
             "Were they rounded? If they count frames, give the mapping a `rate`."
         )
-    rows, repeated = timed or by_game_clock(rows, len(people), path)
+    rows, dropped = timed or by_game_clock(rows, len(people), path)
     first_rows = rows.select(differs("time").arg_true()).to_series().to_numpy().astype(np.int64)
     time, period, game_clock, shot_clock = rows[first_rows].select("time", *CLOCKS).to_numpy().T
     sizes = np.diff(first_rows, append=len(rows))
@@ -115,7 +126,27 @@ def game_of(rows: pl.DataFrame, entries: pl.DataFrame, mapping: Mapping, game_id
     sightings = Sightings(people, rows["who"].to_numpy(), rows.select("x", "y", "z").to_numpy())
     if mapping.columns.error:
         sightings.errors = (rows["error"].clip(0) * mapping.coordinates.feet).to_numpy().astype(np.float32)
-    return assemble(path, game_id, teams, instants, sightings, mapping.coordinates, {"repeated": repeated})
+    return assemble(path, game_id, teams, instants, sightings, mapping.coordinates, dropped)
+
+
+def with_balls_apart(rows: pl.DataFrame, people: list[Person]) -> tuple[pl.DataFrame, list[Person]]:
+    """Where several balls share one id, the rows of each time are taken to list them in one order."""
+    balls = [code for code, (side, _) in enumerate(people) if side == BALL]
+    if len(balls) != 1 or rows["time"].is_null().any():
+        return rows, people
+    seen = (
+        rows.with_row_index()
+        .filter(who=balls[0])
+        .unique(["time", "period", "x", "y"], keep="first", maintain_order=True)
+    )
+    turn = seen.select(pl.int_range(pl.len()).over("time", "period")).to_series()
+    if not len(seen) / 3 < (turn > 0).sum() or (count := int(turn.to_numpy().max())) >= MOST_BALLS:
+        return rows, people
+    spare = seen.filter(turn > 0).with_columns(
+        who=(turn.filter(turn > 0) + len(people) - 1).cast(rows["who"].dtype)
+    )
+    rows = rows.with_columns(rows["who"].scatter(spare["index"], spare["who"]))
+    return rows, [*people, *((BALL, str(number)) for number in range(count))]
 
 
 def is_ball(entries: pl.DataFrame, mapping: Mapping) -> pl.Series:

@@ -1,5 +1,6 @@
 """A mapping: which columns of a long table hold what, and in which units."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +10,12 @@ from msgspec import Meta, Struct
 
 from weakside.engine.errors import WeaksideError
 from weakside.engine.matchup import CourtName
-from weakside.feeds.coordinates import Coordinates, Origin, Unit
+from weakside.feeds.coordinates import FEET, Coordinates, Origin, Unit
+
+UNITS = (
+    f"The unit is one of {', '.join(FEET)}, or a scale: the feet in one unit, "
+    "such as `unit = 0.1` for pixels on a 94 ft court drawn 940 wide."
+)
 
 
 class Columns(Struct, frozen=True, forbid_unknown_fields=True):
@@ -37,7 +43,7 @@ class Columns(Struct, frozen=True, forbid_unknown_fields=True):
 class Mapping(Struct, frozen=True, forbid_unknown_fields=True):
     columns: Columns
     court: CourtName
-    unit: Unit
+    unit: Unit | Annotated[float, Meta(ge=1e-6, le=1e3)]  # a number is the feet in one unit
     origin: Origin
     ball: str | int  # in the team or the player column
     mirrored: bool = False
@@ -54,4 +60,5 @@ def read_mapping(path: Path) -> Mapping:
     try:
         return msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), Mapping)
     except (msgspec.ValidationError, tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise WeaksideError(f"{path} is not a valid mapping: {error}") from error
+        advice = f". {UNITS}" if re.search(r"\bunit`", str(error)) else ""
+        raise WeaksideError(f"{path} is not a valid mapping: {error}{advice}") from error

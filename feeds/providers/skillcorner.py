@@ -27,6 +27,7 @@ from weakside.feeds.providers.assembly import (
     refuse_a_crowd,
     refuse_too_many,
 )
+from weakside.feeds.providers.base import Source
 from weakside.feeds.providers.skillcorner_events import DynamicEvents, Id, actions_of, log_of
 from weakside.feeds.tabular.read import read_sheet
 from weakside.kernels.files.sightings import BALL
@@ -77,7 +78,8 @@ class GameData(Struct, rename="camel"):
     away_team: Roster
 
 
-def read_skillcorner(content: bytearray, path: Path, beside: dict[str, Path]) -> Game:
+def read(source: Source) -> Game:
+    path, content, beside, _ = source
     canonical = canonical_ids(beside.get("aliases"))
     if "game_data" in beside:
         data = read_json(beside["game_data"], GameData)

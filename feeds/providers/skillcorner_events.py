@@ -6,7 +6,8 @@ from typing import NamedTuple
 import polars as pl
 from msgspec import Struct
 
-from weakside.feeds.game import ACTION_LABELS, PLAY_BY_PLAY
+from weakside.feeds.game import ACTION_LABELS
+from weakside.feeds.play_by_play.entries import Entry, frame_of, tell_rebounds
 
 Id = int | str
 FRAME_SECONDS = 0.04
@@ -41,7 +42,10 @@ class Shot(Record, kw_only=True):
     shooter_id: Id | None = None
     outcome: bool
     three: bool | None = None
+    assisted: bool | None = None
+    passer_id: Id | None = None
     blocked: bool | None = None
+    blocker_id: Id | None = None
     fouled: bool | None = None
     foul_id: Id | None = None
 
@@ -53,6 +57,7 @@ class Pass(Record, kw_only=True):
 
 class Rebound(Record, kw_only=True):
     rebounder_id: Id | None = None
+    defensive: bool | None = None
 
 
 class Turnover(Record, kw_only=True):
@@ -63,6 +68,7 @@ class Turnover(Record, kw_only=True):
 class Foul(Record, kw_only=True):
     fouler_id: Id | None = None
     fouler_team_id: Id | None = None
+    fouled_id: Id | None = None
     shooting: bool | None = None
     is_technical: bool | None = None
 
@@ -119,7 +125,7 @@ class DynamicEvents(Struct):
     isolations: list[Action] = []
 
 
-class Entry(NamedTuple):
+class Play(NamedTuple):
     record: Record
     kind: str
     team: Id | None
@@ -127,53 +133,58 @@ class Entry(NamedTuple):
     detail: str | None = None
     made: bool | None = None
     value: int | None = None
+    other: Id | None = None
 
 
 def log_of(events: DynamicEvents, game_id: str, canonical: Callable[[Id], str]) -> pl.DataFrame:
     """A shot's clock is that of its release."""
-    rows = [
-        {
-            "game_id": game_id,
-            "period": entry.record.period,
-            "game_clock": entry.record.clock,
-            "team_id": None if entry.team is None else str(entry.team),
-            "player_id": None if entry.player is None else canonical(entry.player),
-            **{name: getattr(entry, name) for name in ("kind", "detail", "made", "value")},
-        }
-        for entry in sorted(entries(events), key=lambda entry: (entry.record.period, entry.record.moment))
+    log = [
+        Entry(
+            play.record.period,
+            play.record.clock,  # type: ignore[arg-type]  # None stays unknown
+            play.kind,
+            None if play.team is None else str(play.team),
+            None if play.player is None else canonical(play.player),
+            play.made,
+            play.value,
+            play.detail,
+            None if play.other is None else canonical(play.other),
+        )
+        for play in sorted(plays(events), key=lambda play: (play.record.period, play.record.moment))
     ]
-    return pl.DataFrame(rows, schema=PLAY_BY_PLAY)
+    tell_rebounds(log)
+    return frame_of(log, game_id)
 
 
-def entries(events: DynamicEvents) -> Iterator[Entry]:
-    """Entries of one frame come in the order that a scorer gives them."""
+def plays(events: DynamicEvents) -> Iterator[Play]:
+    """Plays of one frame come in the order that a scorer gives them."""
     for shot in events.shots:
         if shot.outcome or not shot.fouled:  # a fouled miss is no attempt
             detail = "blocked" if shot.blocked else None
-            yield Entry(
-                shot, "shot", shot.off_team_id, shot.shooter_id, detail, shot.outcome, 3 if shot.three else 2
-            )
+            value, other = 3 if shot.three else 2, shot.passer_id if shot.assisted else shot.blocker_id
+            yield Play(shot, "shot", shot.off_team_id, shot.shooter_id, detail, shot.outcome, value, other)
     for foul in events.fouls:
-        yield Entry(foul, "foul", foul.fouler_team_id, foul.fouler_id, foul.detail)
+        yield Play(foul, "foul", foul.fouler_team_id, foul.fouler_id, foul.detail, other=foul.fouled_id)
     yield from free_throws(events)
     for rebound in events.rebounds:
-        yield Entry(rebound, "rebound", rebound.team_id, rebound.rebounder_id)
+        detail = None if rebound.defensive is None else "defensive" if rebound.defensive else "offensive"
+        yield Play(rebound, "rebound", rebound.team_id, rebound.rebounder_id, detail)
     yield from turnovers(events)
     for timeout in events.timeouts:
-        yield Entry(timeout, "timeout", timeout.team_id)
+        yield Play(timeout, "timeout", timeout.team_id)
 
 
-def free_throws(events: DynamicEvents) -> Iterator[Entry]:
+def free_throws(events: DynamicEvents) -> Iterator[Play]:
     technicals = {foul.id for foul in events.fouls if foul.is_technical} - {None}
     throws = sorted(events.free_throws, key=lambda throw: throw.moment)
     trips = [(throw.period, throw.foul_id or throw.clock, throw.shooter_id) for throw in throws]
     for index, throw in enumerate(throws):
         last = trips[index + 1 : index + 2] != [trips[index]]
         detail = "technical" if throw.foul_id in technicals else "last" if last else None
-        yield Entry(throw, "free_throw", throw.off_team_id, throw.shooter_id, detail, throw.outcome, 1)
+        yield Play(throw, "free_throw", throw.off_team_id, throw.shooter_id, detail, throw.outcome, 1)
 
 
-def turnovers(events: DynamicEvents) -> Iterator[Entry]:
+def turnovers(events: DynamicEvents) -> Iterator[Play]:
     """A turnover's record does not say how it came about; the passes and fouls of its chance do."""
     bad_passes = {(throw.chance_id, throw.passer_id) for throw in events.passes if not throw.complete}
     charges = {(foul.chance_id, foul.fouler_id) for foul in events.fouls if foul.detail == "offensive"}
@@ -181,13 +192,12 @@ def turnovers(events: DynamicEvents) -> Iterator[Entry]:
         key = turnover.chance_id, turnover.turned_over_id
         detail = "lost_ball" if turnover.stealer_id is not None else None
         detail = "offensive_foul" if key in charges else "bad_pass" if key in bad_passes else detail
-        yield Entry(
-            turnover, "turnover", turnover.team_id or turnover.off_team_id, turnover.turned_over_id, detail
-        )
+        team = turnover.team_id or turnover.off_team_id
+        yield Play(turnover, "turnover", team, turnover.turned_over_id, detail, other=turnover.stealer_id)
     listed = {turnover.chance_id for turnover in events.turnovers}
     for foul in events.fouls:
         if foul.detail == "offensive" and foul.chance_id not in listed:
-            yield Entry(foul, "turnover", foul.fouler_team_id, foul.fouler_id, "offensive_foul")
+            yield Play(foul, "turnover", foul.fouler_team_id, foul.fouler_id, "offensive_foul")
 
 
 def actions_of(events: DynamicEvents, canonical: Callable[[Id], str]) -> pl.DataFrame:

@@ -23,10 +23,12 @@ from weakside.feeds.providers.assembly import (
     Numbers,
     Sightings,
     assemble,
+    carried_on,
     in_order,
     refuse_a_crowd,
     refuse_too_many,
 )
+from weakside.feeds.providers.base import Source
 from weakside.feeds.tabular.cells import factorize
 from weakside.kernels.files.moments import DAMAGED, HEAD, ROW, Text, find_moments, read_moments
 from weakside.kernels.files.sightings import BALL, IGNORED
@@ -65,7 +67,8 @@ class Document(Event):
     events: list[Event] | None = None
 
 
-def read_sportvu(content: bytearray, path: Path) -> Game:
+def read(source: Source) -> Game:
+    path, content = source.path, source.content
     text = np.frombuffer(content, np.uint8)
     outline, starts, sizes = cut_out_moments(content, text, path)
     try:
@@ -80,14 +83,15 @@ def read_sportvu(content: bytearray, path: Path) -> Game:
     if home is None or away is None:
         raise WeaksideError(f"{path} is not SportVU JSON: it names no `home` and `visitor` teams.")
 
-    kept, dropped = in_order(parse(text, starts, 0, path)[0][:, 1] / 1000)
+    period, unix_ms = parse(text, starts, 0, path)[0][:, :2].T
+    kept, dropped = in_order(time := carried_on(unix_ms / 1000, period))
     refuse_too_many(len(kept), path)
     sizes = sizes[kept]
     if sizes.max(initial=0) > MOST_ROWS:
         raise WeaksideError(f"{path} is not SportVU JSON: a moment has {sizes.max():,} rows.")
     heads, rows = parse(text, starts[kept], int(sizes.sum()), path)
-    period, unix_ms, game_clock, shot_clock = heads.T
-    instants = Instants(unix_ms / 1000, period, game_clock, shot_clock, np.cumsum(sizes) - sizes, sizes)
+    period, _, game_clock, shot_clock = heads.T
+    instants = Instants(time[kept], period, game_clock, shot_clock, np.cumsum(sizes) - sizes, sizes)
     game_id = game_id_of(str(document.gameid or bare_name(path)))
     return assemble(
         path, game_id, (home, away), instants, sightings_of(rows, home, away, path), COORDINATES, dropped
@@ -108,9 +112,9 @@ def cut_out_moments(content: bytearray, text: Text, path: Path) -> tuple[bytes, 
 
 def parse(text: Text, starts: Indexes, row_count: int, path: Path) -> tuple[Numbers, Numbers]:
     heads, rows = np.full((len(starts), HEAD), np.nan), np.full((row_count, ROW), np.nan)
-    read = read_moments(text, starts, heads, rows)
-    if read < len(starts):
-        raise WeaksideError(f"{path} is damaged: the moment at byte {starts[read]:,} is not all numbers.")
+    count = read_moments(text, starts, heads, rows)
+    if count < len(starts):
+        raise WeaksideError(f"{path} is damaged: the moment at byte {starts[count]:,} is not all numbers.")
     return heads, rows
 
 

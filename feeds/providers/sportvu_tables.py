@@ -1,12 +1,12 @@
 """SportVU as a table: long, with a row for each player, or wide, with a row for each frame."""
 
 from itertools import chain
-from pathlib import Path
 
 import polars as pl
 
 from weakside.engine.errors import WeaksideError
 from weakside.feeds.game import Game
+from weakside.feeds.providers.base import Source
 from weakside.feeds.providers.mapped_table import frame_columns, game_of, one_game, read_long_table
 from weakside.feeds.providers.mapping import Columns, Mapping
 from weakside.feeds.providers.sportvu import COORDINATES
@@ -37,12 +37,15 @@ SLOTS = [
     for prefix in (side[0], f"{side}_")
     for number in range(1, 7)
 ]
-SLOT_COLUMNS = [f"{slot}_{part}" for _, slot in SLOTS for part in ("ent", "id", "x", "y")]
+SLOT_COLUMNS = [f"{slot}_{part}" for _, slot in SLOTS for part in ("ent", "id", "team", "team_id", "x", "y")]
 
 
-def read_sportvu_table(content: bytearray, path: Path, game_id: str | None) -> Game:
+def read(source: Source) -> Game:
+    path, content, _, game_id = source
     known = [*chain(*NAMES.values()), *SLOT_COLUMNS, "home_team_id", "away_team_id"]
-    sheet = read_sheet(content, path, known, "SportVU tracking, and has no mapping.toml beside it")
+    sheet = read_sheet(
+        content, path, known, "SportVU tracking, and has no mapping.toml beside it", stack=True
+    )
     names = {role: sheet.first_of(*names) for role, names in NAMES.items()}
     slots = [(side, slot) for side, slot in SLOTS if f"{slot}_x" in sheet]
     needed = ["x", "y"]
@@ -72,8 +75,12 @@ def as_long(sheet: Sheet, columns: Columns, slots: list[tuple[str, str]]) -> pl.
         id_column = sheet.first_of(f"{slot}_ent", f"{slot}_id")
         sheet.require(id_column, f"{slot}_y")
         place = {axis: sheet.numbers(f"{slot}_{axis}") for axis in "xy"}
-        team = sheet.ids(f"{side}_team_id").fill_null(side)
+        team = sheet.ids(sheet.first_of(f"{slot}_team", f"{slot}_team_id", f"{side}_team_id")).alias("team")
         parts.append(
-            frames.with_columns(team=team, player=sheet.ids(id_column), **place).drop_nulls("player")
+            frames.with_columns(
+                team=team, side=pl.lit(side), player=sheet.ids(id_column), **place
+            ).drop_nulls("player")
         )
-    return pl.concat(parts, how="diagonal").sort("index", maintain_order=True).drop("index")
+    named = pl.col("team").drop_nulls().first().over("side")
+    rows = pl.concat(parts, how="diagonal").with_columns(team=pl.coalesce("team", named, "side"))
+    return rows.sort("index", maintain_order=True).drop("index", "side")

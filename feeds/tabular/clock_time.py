@@ -6,20 +6,20 @@ import numpy as np
 import polars as pl
 
 from weakside.engine.errors import WeaksideError
-from weakside.feeds.providers.assembly import Indexes, Numbers
+from weakside.feeds.providers.assembly import BREAK, Indexes, Numbers
 from weakside.kernels.files.sightings import number_frames
 
 CLOCKS = ("period", "game_clock", "shot_clock")
 SIGHTING = (*CLOCKS, "who", "x", "y", "z")
 USUAL_STEP = 0.04  # s, for a table whose clock never runs
 CORRECTION = 1.5  # s: after a whistle the scorer puts back up to about one
-BREAK = 60.0  # s allowed for an interval whose length the table does not tell
+FEWEST_STEPS = 100  # that all go one way, before that is more than luck
 UNEVEN = 1.75  # times the usual drop: what rounding can make of it, and less than a missing frame does
 
 
-def by_game_clock(rows: pl.DataFrame, people: int, path: Path) -> tuple[pl.DataFrame, int]:
-    """The rows of each distinct frame, in order and with a `time`; and how many frames were repeats."""
-    rows = frame_by_frame(rows.filter(differs(*SIGHTING, "event")))
+def by_game_clock(rows: pl.DataFrame, people: int, path: Path) -> tuple[pl.DataFrame, dict[str, int]]:
+    """The rows of each distinct frame, in order and with a `time`; and those dropped, by reason."""
+    rows, unordered = frame_by_frame(rows.filter(differs(*SIGHTING, "event")), path)
     changes = rows.select(differs(*CLOCKS, "event")).to_series().to_numpy(writable=True)
     who = rows["who"].to_numpy(writable=True)
     # Where the ball is listed first, it also opens the frame after one that lacks it.
@@ -40,7 +40,10 @@ def by_game_clock(rows: pl.DataFrame, people: int, path: Path) -> tuple[pl.DataF
     times = np.full(len(first_rows), np.nan)
     times[fresh[order]] = elapsed(period[order], clock[order])
     timed = rows.with_columns(time=times[frame]).filter(pl.col("time").is_not_nan())
-    return timed.sort("time", maintain_order=True), len(first_rows) - len(fresh)
+    return timed.sort("time", maintain_order=True), {
+        "repeated": len(first_rows) - len(fresh),
+        "unordered": unordered,
+    }
 
 
 def differs(*columns: str) -> pl.Expr:
@@ -49,14 +52,53 @@ def differs(*columns: str) -> pl.Expr:
     return pl.any_horizontal(*above, pl.int_range(pl.len()) == 0)
 
 
-def frame_by_frame(rows: pl.DataFrame) -> pl.DataFrame:
-    """Rows sorted some other way, such as player by player, are put back in order of the clock."""
-    if rows.select(differs(*CLOCKS, "event").mean()).item() < 0.5:
-        return rows
+def frame_by_frame(rows: pl.DataFrame, path: Path) -> tuple[pl.DataFrame, int]:
+    """Rows sorted some other way, put back in order of the clock; and how many frames that lost.
+
+    Frames that share their clocks, as in a stoppage, are told apart only by the order of each player's rows.
+    """
+    same_clocks, same_player = ~differs(*CLOCKS, "event"), ~differs("who")
+    by_clock, by_player, in_runs, backwards = rows.select(
+        by_clock=same_clocks.mean() > 0.5,
+        by_player=same_player.mean() > 0.5,
+        in_runs=(same_clocks & same_player).sum() > 0.02 * pl.len(),
+        backwards=sorted_backwards(),
+    ).row(0)
+    by_position = is_by_position(rows)
+    if by_clock and not (in_runs or backwards or by_position):
+        return rows, 0
+    lost = 0
+    if by_position or not (by_clock or by_player):
+        rows = rows.unique(SIGHTING, maintain_order=True).with_columns(event=0)
+        rows = rows.with_columns(frames=pl.len().over(*CLOCKS, "who").max().over(*CLOCKS))
+        lost = int(rows.filter(pl.col("frames") > 1).unique(CLOCKS)["frames"].sum())
+        if (rows["frames"] == 1).sum() < len(rows) / 3:
+            raise WeaksideError(
+                f"{path}: the rows were sorted or shuffled, and with no time column their order is lost."
+            )
+        rows = rows.filter(frames=1).drop("frames")
     turn = pl.int_range(pl.len()).over(*CLOCKS, "event", "who")
-    return rows.sort(
-        *CLOCKS, "event", turn, descending=[False, True, True, False, False], maintain_order=True
-    )
+    order = [False, True, True, False, False, False]
+    return rows.sort(*CLOCKS, "event", turn, "who", descending=order, maintain_order=True), lost
+
+
+def sorted_backwards() -> pl.Expr:
+    """Both clocks rise, but the shot clock does not start from 0 as one that counts up does."""
+    game_clock, shot_clock = pl.col("game_clock").diff(), pl.col("shot_clock").diff()
+    rise = (game_clock > 0).sum() > 2 * (game_clock < 0).sum()
+    from_zero = (pl.col("shot_clock").filter(shot_clock < -CORRECTION) < 1).mean().fill_null(0) > 0.5
+    return rise & ((shot_clock > 0).sum() > 2 * (shot_clock < 0).sum()) & ~from_zero
+
+
+def is_by_position(rows: pl.DataFrame) -> bool:
+    """Whether rows of the same clocks run one way in x or in y: all of them, or else each player's."""
+    pairs = rows.select(pl.col("x", "y").diff(), alike=~differs("period", "game_clock"), own=~differs("who"))
+    for steps in (pairs.filter("alike"), pairs.filter("alike", "own")):
+        for axis in "xy":
+            rising, falling = int((steps[axis] > 0).sum()), int((steps[axis] < 0).sum())
+            if rising + falling > FEWEST_STEPS and min(rising, falling) < 0.01 * (rising + falling):
+                return True
+    return False
 
 
 def order_of_play(period: Numbers, clock: Numbers) -> Indexes:

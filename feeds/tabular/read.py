@@ -31,8 +31,13 @@ class Header(NamedTuple):
     line_end: str
 
 
-def read_sheet(content: bytearray, path: Path, known: Collection[str], what: str) -> Sheet:
-    """The `known` columns of a table, which is said to be `what`. May empty `content`, to free its memory."""
+def read_sheet(
+    content: bytearray, path: Path, known: Collection[str], what: str, stack: bool = False
+) -> Sheet:
+    """The `known` columns of a table, which is said to be `what`. May empty `content`, to free its memory.
+
+    With `stack`, headings that are repeated across the table, as for each sensor, become further rows.
+    """
     wanted = set(map(column_name, known))
     try:
         if content.startswith(PARQUET):
@@ -45,7 +50,7 @@ def read_sheet(content: bytearray, path: Path, known: Collection[str], what: str
         if header is None:
             example = next(iter(known))
             raise WeaksideError(f"{path} is not {what}: no header names a column such as {example}.")
-        return read_csv(text, header, path, wanted)
+        return read_csv(text, header, path, wanted, stack)
     except (pl.exceptions.PolarsError, csv.Error) as error:
         raise WeaksideError(f"{path} is not a readable table: {str(error).splitlines()[0][:120]}") from error
 
@@ -86,7 +91,7 @@ def find_header(text: bytes, wanted: set[str]) -> Header | None:
     return max(candidates, key=itemgetter(0), default=None)
 
 
-def read_csv(text: bytes, header: Header, path: Path, wanted: set[str]) -> Sheet:
+def read_csv(text: bytes, header: Header, path: Path, wanted: set[str], stack: bool) -> Sheet:
     places = [place for place, name in enumerate(header.names) if column_name(name) in wanted]
     names = [header.names[place] for place in places]
     refuse_too_large(text.count(header.line_end.encode()) * (len(places) + 2), path)
@@ -119,8 +124,27 @@ def read_csv(text: bytes, header: Header, path: Path, wanted: set[str]) -> Sheet
     totals = [line for line, *row in last_rows if TOTAL.fullmatch(next(filter(None, row), ""))]
     blank = pl.all_horizontal(pl.col(read).is_null() | pl.col(read).is_in(["", " "]))
     keep = cells.select(~blank & pl.col(read[0]).ne_missing(names[0]) & ~pl.col(LINE).is_in(totals))
-    table = named(cells.select(read), names, path).with_columns(cells[LINE])
-    return Sheet(path, table, header.separator == ";", tuple(header.names)).where(keep.to_series())
+    cells = cells if keep.to_series().all() else cells.filter(keep.to_series())
+    blocks = repeated_blocks(names) if stack else []
+    parts = [
+        named(cells.select(read[at] for at in block), [names[at] for at in block], path).with_columns(
+            cells[LINE]
+        )
+        for block in blocks or [list(range(len(read)))]
+    ]
+    table = pl.concat(parts).sort(LINE, maintain_order=True) if blocks else parts[0]
+    return Sheet(path, table, header.separator == ";", tuple(header.names))
+
+
+def repeated_blocks(names: list[str]) -> list[list[int]]:
+    """The places of each repeat of a group of names, with the names that stand once."""
+    places: dict[str, list[int]] = {}
+    for place, name in enumerate(names):
+        places.setdefault(column_name(name), []).append(place)
+    repeats = [len(found) for found in places.values() if len(found) > 1]
+    if len(repeats) < 3 or len(set(repeats)) > 1:
+        return []
+    return [[found[block % len(found)] for found in places.values()] for block in range(repeats[0])]
 
 
 def refuse_too_large(cells: int, path: Path) -> None:

@@ -1,16 +1,21 @@
 """Frames and their times, for a table with a time column."""
 
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from weakside.feeds.providers.assembly import refuse_too_many
+from weakside.feeds.providers.assembly import BREAK, carried_on, refuse_too_many
 from weakside.feeds.tabular.cells import Sheet
 
 UNITS = (1.0, 1e3, 1e6, 1e9)  # in a second
 STEPS = (0.004, 0.9)  # s between frames: narrow enough that one unit at most fits
 DROPOUT = 2.5  # steps without a report, after which a sensor counts as silent
+DAY = 86_400e6  # microseconds
+INTERVAL = 25 * BREAK  # steps put between two periods whose times each start afresh
+MOST_RESTARTS = 8
+SIGHTING = ["who", "x", "y"]
 TIME_OF_DAY = r"^\d\d?:\d\d:\d\d([.,]\d+)?$"
 
 
@@ -29,25 +34,30 @@ def times_in(sheet: Sheet, name: str) -> pl.Series:
             name, cells.is_null() & texts.is_not_null(), "not a time such as 2026-01-31T19:30:00.050"
         )
     if cells.dtype == pl.Datetime:
-        return cells.dt.epoch("us").cast(pl.Float64)
+        times = cells.dt.epoch("us").cast(pl.Float64)
+        past_midnight = (times < DAY / 2) & (times.is_between(0.9 * DAY, DAY).any())  # of times with no date
+        return times + DAY * past_midnight.cast(pl.Float64)
     return cells.to_physical().cast(pl.Float64) if cells.dtype.is_temporal() else sheet.numbers(name)
 
 
-def by_wall_time(rows: pl.DataFrame, rate: float | None, path: Path) -> tuple[pl.DataFrame, int] | None:
-    """The rows in order with `time` in seconds, and how many frames were repeats.
+def by_wall_time(
+    rows: pl.DataFrame, rate: float | None, path: Path
+) -> tuple[pl.DataFrame, dict[str, int]] | None:
+    """The rows in order with `time` in seconds, and how many frames were dropped, by reason.
 
-    None if the times cannot tell frames apart: absent, rounded, or frame numbers with no `rate`.
+    None if the times are of no use: absent, rounded, counting down, or frame numbers with no `rate`.
     """
     timed = rows.filter(pl.col("time").is_finite())
-    if len(timed) < 0.9 * len(rows):
+    if len(timed) < 0.9 * len(rows) or counts_down(timed):
         return None
+    timed = run_on(timed)
     distinct = timed.filter(timed.select("time", "who").hash_rows().is_first_distinct())
     if timed.select("time", "who", "x", "y").hash_rows().n_unique() > 1.5 * len(distinct):
         return None
     distinct = distinct.sort("time", maintain_order=True)
     step = distinct.select(pl.col("time").diff().over("who").median()).item()
     if step is None:  # a single frame
-        return distinct, 0
+        return distinct, {}
     unit = rate or next((unit for unit in UNITS if STEPS[0] < step / unit < STEPS[1]), None)
     if unit is None:
         return None
@@ -55,7 +65,38 @@ def by_wall_time(rows: pl.DataFrame, rate: float | None, path: Path) -> tuple[pl
     repeated = round((len(timed) / len(distinct) - 1) * len(frames))
     if float(np.median(np.diff(frames))) < 0.75 * step:
         distinct = in_step(distinct, step, path)
-    return distinct.with_columns(time=distinct["time"].to_numpy() / unit), repeated
+    return distinct.with_columns(time=distinct["time"].to_numpy() / unit), {"repeated": repeated}
+
+
+def counts_down(rows: pl.DataFrame) -> bool:
+    """Whether the time column is a second game clock."""
+    time, clock = pl.col("time").diff(), pl.col("game_clock").diff()
+    return bool(rows.head(50_000).select(((time < 0) & (clock < 0)).sum() > 0.6 * (clock != 0).sum()).item())
+
+
+def run_on(rows: pl.DataFrame) -> pl.DataFrame:
+    """Time that starts again, at each period or where the rows show it, made to run through the game."""
+    period = rows["period"] if rows["period"].n_unique() > 1 else restarts(rows)
+    if period.n_unique() < 2:
+        return rows
+    own = rows.with_columns(period=period).filter(who=rows["who"].mode().min()).unique(["period", "time"])
+    step = own.sort("period", "time").select(pl.col("time").diff().over("period").median()).item()
+    return rows.with_columns(
+        time=carried_on(rows["time"].to_numpy(), period.to_numpy(), INTERVAL * (step or 1))
+    )
+
+
+def restarts(rows: pl.DataFrame) -> pl.Series:
+    """With no period to go by, numbers the runs of rows that begin at the first time with other positions."""
+    since = rows["time"].to_numpy() - rows["time"].to_numpy().min()
+    again = np.flatnonzero(since[1:] < 0.01 * since[:-1]) + 1
+    starts = np.zeros(len(rows))
+    if len(again) <= MOST_RESTARTS and since[0] < 0.01 * since.max():
+        for before, row in pairwise([0, *again]):
+            seen, later = rows[before:row].select(SIGHTING), rows.slice(row, 40).select(SIGHTING)
+            same_people = later["who"].is_in(seen["who"].implode()).any() and later["who"].n_unique() > 5
+            starts[row] = same_people and len(later.join(seen, SIGHTING, "semi")) < len(later) / 2
+    return pl.Series(1 + np.cumsum(starts))
 
 
 def in_step(rows: pl.DataFrame, step: float, path: Path) -> pl.DataFrame:

@@ -8,6 +8,7 @@ import pytest
 from tests.support.game_files import UNIX_START, assert_same_frames, players_in
 from weakside.engine.errors import WeaksideError
 from weakside.feeds import files_of, read_game
+from weakside.feeds.providers.balls import ball_in_play
 from weakside.feeds.synthetic import synthetic_game
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "formats.md").read_text(encoding="utf-8")
@@ -79,13 +80,27 @@ def test_the_manuals_example(read, export, played, tmp_path):
         ('"centre"', "[20, -3]", [pl.col(X) + 20, pl.col(Y) - 3]),
         ('"centre"', '"centre"\nmirrored = true', [-pl.col(Y)]),
         ('unit = "m"', 'unit = "cm"', [pl.col(X, Y, Z) * 100]),
+        ('unit = "m"', "unit = 0.1", [pl.col(X, Y, Z) / 0.03048]),
         ('unit = "m"', 'unit = "m"\nrate = 20', [(pl.col(TIME) - UNIX_START) // 50]),
         ("", "", [pl.col(TIME) / 1000]),
         ("", "", [pl.col(TIME) * 1000]),
         ("", "", [pl.from_epoch(TIME, "ms")]),
         ("", "", [pl.from_epoch(TIME, "ms").dt.strftime("%H:%M:%S%.3f")]),
+        ("", "", [pl.from_epoch(pl.col(TIME) - UNIX_START - 2000, "ms").dt.strftime("%H:%M:%S%.3f")]),
     ],
-    ids=["corner", "offset", "mirrored", "cm", "frames", "seconds", "microseconds", "dates", "time of day"],
+    ids=[
+        "corner",
+        "offset",
+        "mirrored",
+        "cm",
+        "pixels",
+        "frames",
+        "s",
+        "µs",
+        "dates",
+        "time of day",
+        "midnight",
+    ],
 )
 def test_other_units_and_origins(read, export, played, old, new, columns):
     assert_same_play(read(export.with_columns(columns), MAPPING.replace(old, new)), played)
@@ -118,6 +133,40 @@ def test_sensors_out_of_step_are_brought_to_common_frames_but_not_across_a_dropo
     assert (silent[0], silent[-1], len(silent)) == (1.0, 2.0, 21)
 
 
+def test_a_row_for_each_instant_with_the_headings_repeated_for_each_sensor(export, played, tmp_path):
+    lines = [f"{TIME}" + f";{';'.join(export.columns[1:])}" * 11]
+    for (time,), rows in export.group_by(TIME, maintain_order=True):
+        lines.append(";".join([str(time), *rows.drop(TIME).write_csv(separator=";").splitlines()[1:]]))
+    (tmp_path / "practice.csv").write_text("\n".join(lines))
+    (tmp_path / "mapping.toml").write_text(MAPPING)
+    assert_same_play(read_game(tmp_path / "practice.csv"), played)
+
+
+@pytest.mark.parametrize("spare_id", ["899", "900"], ids=["its own id", "the same id"])
+@pytest.mark.parametrize("jitter", [0, 0.05])
+def test_the_ball_in_play_is_followed_past_one_that_lies_still(read, export, played, spare_id, jitter):
+    noise = np.random.default_rng(0).normal(0, jitter, (2, 80))
+    place = {"mapped id": pl.lit(spare_id), X: 0.5 + noise[0], Y: -8.5 + noise[1], Z: 0.12}
+    spare = export.filter(pl.col(GROUP) == "Ball").with_columns(**place)
+    assert_same_play(read(pl.concat([spare, export]).sort(TIME, maintain_order=True)), played)
+
+
+def test_balls_that_change_places_are_each_followed_while_in_play():
+    time = np.arange(0, 60, 0.1)
+    in_play, rack = np.stack([20 * np.sin(time / 3), 10 * np.cos(time)], axis=1), np.array([0.0, -28.0])
+    first_half = (time < 30)[:, None]
+    balls = np.stack([np.where(first_half, in_play, rack), np.where(first_half, rack, in_play)])
+    chosen = ball_in_play(time, balls, in_play + 5)
+    assert (set(chosen[time < 28]), set(chosen[time > 32])) == ({0}, {1})
+
+
+def test_frame_numbers_are_not_taken_for_milliseconds(read, export):
+    every_fifth = export.with_columns((pl.col(TIME) - UNIX_START) // 10)
+    longer = pl.concat(every_fifth.with_columns(pl.col(TIME) + 400 * lap) for lap in range(3))
+    with pytest.raises(WeaksideError, match="give its mapping a `rate`"):
+        read(longer)
+
+
 def test_jersey_numbers_as_ids_stay_two_players(read, export):
     table = export.with_columns(pl.col("mapped id").rank("dense").over(GROUP))
     lineup = read(table).frames.lineups[0]
@@ -140,7 +189,7 @@ def test_a_tables_own_mapping_comes_before_the_folders(read, export, played, tmp
     [
         ('unit = "m"', 'unit = "ft"', "look like metres"),
         ('unit = "m"', 'unit = "cm"', "look like metres, not centimetres"),
-        ('unit = "m"', 'unit = "yards"', r"not a valid mapping.*\$.unit"),
+        ('unit = "m"', 'unit = "yards"', r"not a valid mapping.*\$.unit.*ft, in, m, cm, mm, or a scale"),
         ('unit = "m"', "", "missing required field `unit`"),
         ("origin", "orign", "unknown field `orign`"),
         ('"centre"', '"corner"', "off a court"),

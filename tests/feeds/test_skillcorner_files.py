@@ -6,6 +6,7 @@ import pytest
 from tests.support.game_files import assert_same_frames, lfs_pointer, skillcorner_lines, write_skillcorner
 from weakside.engine.errors import WeaksideError
 from weakside.feeds import files_of, find_games, read_game
+from weakside.feeds.synthetic import synthetic_game
 
 
 @pytest.fixture
@@ -93,7 +94,7 @@ def test_outcomes_become_the_play_by_play(tmp_path, clip, lines):
     assert log.select("game_clock", "kind", "team_id", "player_id", "made", "value", "detail").rows() == [
         (596, "shot", "1", "11", True, 3, None),
         (592, "shot", "1", "11", False, 2, "blocked"),
-        (591, "rebound", "2", None, None, None, None),
+        (591, "rebound", "2", None, None, None, "defensive"),
         (588, "foul", "2", "22", None, None, "shooting"),
         (587, "free_throw", "1", "11", False, 1, None),
         (586, "free_throw", "1", "11", True, 1, "last"),
@@ -105,6 +106,30 @@ def test_outcomes_become_the_play_by_play(tmp_path, clip, lines):
         (572, "turnover", "1", "12", None, None, "offensive_foul"),
         (568, "timeout", None, None, None, None, None),
     ]
+
+
+def test_the_log_names_who_assisted_blocked_stole_and_was_fouled(tmp_path, clip, lines):
+    events = {
+        "shots": [
+            record(100, span=True, shooterId=11, outcome=True, assisted=True, passerId="12"),
+            record(200, span=True, shooterId=11, outcome=True, assisted=False, passerId="12"),
+            record(300, span=True, shooterId=11, outcome=False, blocked=True, blockerId=21, passerId="12"),
+        ],
+        "rebounds": [record(325, teamId=1, rebounderId=13, defensive=0)],
+        "turnovers": [record(400, teamId=1, turnedOverId=13, stealerId=22)],
+        "fouls": [record(500, foulerId=23, foulerTeamId=2, fouledId=14)],
+    }
+    log = read_game(write_skillcorner(tmp_path, clip, lines, events)).play_by_play
+    assert log["other_player_id"].to_list() == ["12", None, "21", None, "22", "14"]
+    assert log["detail"][3] == "offensive"
+
+
+@pytest.mark.parametrize("court", ["nba", "fiba"])
+def test_the_court_is_told_from_the_game(tmp_path, court):
+    played = synthetic_game(seconds=10, court=court).game
+    game = read_game(write_skillcorner(tmp_path, played, skillcorner_lines(played)))
+    assert (game.matchup.court, len(game.notes)) == (court, court == "nba")
+    assert_same_frames(game.frames, played.frames)
 
 
 def test_labelled_actions_take_weaksides_words(tmp_path, clip, lines):

@@ -1,10 +1,12 @@
 import copy
+import io
 
 import numpy as np
 import polars as pl
 import pytest
+import xlsxwriter
 
-from tests.support.game_files import assert_same_frames, long_table, moments_of, wide_table
+from tests.support.game_files import assert_same_frames, long_table, moments_of, sportvu_json, wide_table
 from weakside.engine.errors import WeaksideError
 from weakside.feeds import read_game
 from weakside.feeds.synthetic import synthetic_game
@@ -36,6 +38,16 @@ def test_parquet_in_single_precision_keeps_the_clock_exact(tmp_path, clip, momen
     assert game.frames.records["game_clock"].tolist() == [moment[2] for moment in moments]
 
 
+def workbook(table):
+    with xlsxwriter.Workbook(content := io.BytesIO()) as book:
+        book.add_worksheet("Notes").write(0, 0, "Team and quarter")
+        formats = {"game_clock": "[mm]:ss.00"}
+        table.with_columns(pl.col("game_clock") / 86_400).write_excel(
+            book, "Tracking", position="B3", column_formats=formats
+        )
+    return content.getvalue()
+
+
 SAVED_AS = {
     "semicolons and decimal commas": lambda t: t.write_csv(separator=";", decimal_comma=True),
     "tabs in UTF-16": lambda t: t.write_csv(separator="\t").encode("utf-16"),
@@ -63,6 +75,12 @@ SAVED_AS = {
         )
     ),
     "times that a spreadsheet rounded": lambda t: t.with_columns(unix_ms=pl.lit("1.45E+12")),
+    "sorted by the clock, rising": lambda t: t.sort("game_clock", maintain_order=True),
+    "shuffled": lambda t: t.sample(fraction=1, shuffle=True, seed=0).sort(
+        pl.col("team_id") != 1, maintain_order=True
+    ),
+    "the game clock again as time": lambda t: t.with_columns(time="game_clock"),
+    "a workbook with a cover sheet": workbook,
     "frame numbers as time": lambda t: t.with_columns(time=pl.int_range(pl.len()) // 11),
 }
 
@@ -85,6 +103,59 @@ def test_a_stopped_clock_keeps_frames_apart_through_a_lost_ball_and_a_substituti
     timed = read(long_table(moments, wall_time=True))
     assert len(timed.frames) == 100
     assert_same_frames(read(long_table(moments[:60], moments[35:])).frames, timed.frames)
+
+
+@pytest.mark.parametrize("rising", [False, True])
+@pytest.mark.parametrize("then_by", [["x_loc"], ["player_id", "y_loc"]])
+def test_frames_whose_order_a_sort_lost_are_dropped_and_counted(read, moments, then_by, rising):
+    for moment in moments[30:60]:
+        moment[2:4] = moments[30][2:4]
+    table = long_table(moments).sort("game_clock", *then_by, descending=[not rising, *[False] * len(then_by)])
+    game, whole = read(table), read(long_table(moments))
+    assert game.dropped == {"unordered": 30}
+    players = [np.sort(each.frames.records["xy"].reshape(-1, 64)) for each in (game, whole)]
+    np.testing.assert_array_equal(players[0], np.delete(players[1], range(30, 60), axis=0))
+
+
+def test_rows_sorted_by_clock_and_player_keep_their_order(read, moments):
+    for moment in moments[30:60]:
+        moment[2:4] = moments[30][2:4]
+    table = long_table(moments)
+    found = read(table.sort("game_clock", "player_id", descending=[True, False], maintain_order=True))
+    assert_same_frames(found.frames, read(table).frames)
+
+
+@pytest.mark.parametrize("form", ["table", "shuffled table", "table with no period", "json"])
+def test_time_that_starts_again_at_each_period(read, clip, moments, form):
+    for number, moment in enumerate(moments):
+        moment[:2] = 1 + number // 50, number % 50 * 40 + number % 3
+    table = long_table(moments, wall_time=True)
+    game = read(
+        {
+            "table": table,
+            "shuffled table": table.sample(fraction=1, shuffle=True, seed=0),
+            "table with no period": table.drop("quarter"),
+            "json": sportvu_json(clip, moments),
+        }[form]
+    )
+    records = game.frames.records
+    np.testing.assert_allclose(records["ball"], clip.frames.records["ball"], atol=0.001)
+    assert np.flatnonzero(np.diff(records["time"]) > 0.05).tolist() == [49]
+
+
+def test_a_table_in_metres_is_converted_once_it_has_enough_play(read):
+    played = synthetic_game(seconds=15).game
+    game = read(long_table(moments_of(played)).with_columns(pl.col("x_loc", "y_loc", "radius") * 0.3048))
+    assert_same_frames(game.frames, played.frames)
+    assert game.notes == ("the positions look like metres, not feet from the corner, and were converted",)
+
+
+def test_a_wide_table_names_its_teams_beside_each_player(read, moments):
+    teams = {
+        f"{side}{slot}_team": team for side, team in (("h", 1610612761), ("a", 7)) for slot in range(1, 6)
+    }
+    matchup = read(wide_table(moments).with_columns(**teams)).matchup
+    assert (matchup.home.abbreviation, matchup.away.id) == ("TOR", "7")
 
 
 def test_missing_frames_and_a_new_period_take_time(read, moments):
@@ -153,6 +224,7 @@ REFUSED = {
     "has 3 teams": cell("team_id", 2, "77"),
     "no column y_loc.*mapping.toml": lambda t: t.drop("y_loc"),
     "counts up": lambda t: t.with_columns(game_clock=720 - pl.col("game_clock")),
+    "their order is lost": lambda t: t.with_columns(pl.col("game_clock", "shot_clock").round()).sort("x_loc"),
     "not the seconds left": lambda t: t.with_columns(pl.col("game_clock") * 1000),
     "line 2: more cells than the header": lambda t: t.write_csv().replace(".", ","),
     "two different columns named X LOC": lambda t: t.with_columns(pl.col("y_loc").alias("X LOC")),
