@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import math
 import secrets
 import ssl
 import time
@@ -10,7 +9,6 @@ from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from itertools import cycle
-from numbers import Real
 from typing import Any, NamedTuple, Self
 
 import msgspec
@@ -37,12 +35,12 @@ logger = logging.getLogger("weakside")
 _decode_reply = msgspec.json.Decoder(Ready | Ack | Refusal).decode
 
 
-class Message(NamedTuple):
-    times: list[float]  # of its frames, less those refused
-    body: bytes
+class Kept(NamedTuple):
+    """One that was acknowledged, at a time, when the game had so many frames."""
 
-    def stored_by(self, time: float | None) -> bool:
-        return not self.times or (time is not None and max(self.times) <= time)
+    body: bytes
+    time: float
+    frames: int
 
 
 class Interrupted(Exception):
@@ -50,7 +48,7 @@ class Interrupted(Exception):
 
 
 def log_refusal(refusal: Refusal) -> None:
-    about = "the service objects" if refusal.time is None else f"frame at {refusal.time} refused"
+    about = "about this feed" if refusal.time is None else f"frame at {refusal.time} refused"
     logger.warning("%s: %s", about, refusal.message)
 
 
@@ -58,7 +56,8 @@ class Feed:
     """An async context manager. Entering it connects; leaving it waits until all that was sent is stored.
 
     `url` may be a list of replicas, tried in turn. What reconnecting cannot cure, such as a wrong token or
-    another feed for the game, is raised as `WeaksideError`. A refused frame goes to `on_refusal`.
+    another feed for the game, is raised as `WeaksideError`. So, on leaving, are frames that were not stored,
+    unless they were refused and you gave an `on_refusal`. That also hears what is wrong with a feed.
     """
 
     def __init__(
@@ -68,20 +67,25 @@ class Feed:
         matchup: Matchup | Mapping[str, Any],
         *,
         token: str | None = None,
-        on_refusal: Callable[[Refusal], None] = log_refusal,
+        on_refusal: Callable[[Refusal], None] | None = None,
         tls: ssl.SSLContext | None = None,
     ) -> None:
         self.stored_until: float | None = None  # the time of the last frame that the service has stored
         self.ended = False
         self.connections = 0
+        self.stored = 0  # frames in the game
+        self.refused = 0  # frames and unreadable messages
+        self.lost = 0  # frames that the store lost too long after their ack to be resent
         self._addresses = [Address(each) for each in ([url] if isinstance(url, str) else url)]
         # The id lets this feed take its own game back without waiting for the lease.
-        self._path = f"{game_path(game_id)}/frames?feed={secrets.token_hex(8)}"
+        self._path = f"{game_path(game_id)}/frames?feed={secrets.token_hex(8)}&counts=1"
         self._greeting = _encode(matchup if isinstance(matchup, Matchup) else {"type": "game", **matchup})
         self._headers, self._on_refusal, self._tls = bearer(token), on_refusal, tls
-        self._unsent: deque[Message] = deque()
-        self._unanswered: deque[Message] = deque()
-        self._kept: deque[tuple[float, Message]] = deque()  # with when each was acknowledged
+        self._unsent: deque[bytes] = deque()
+        self._unanswered: deque[bytes] = deque()
+        self._kept: deque[Kept] = deque()
+        self._answered = 0  # messages of this connection
+        self._forgotten = 0  # the game's frames up to here are no longer kept
         self._ending = False
         self._to_send, self._progress = asyncio.Event(), asyncio.Event()
 
@@ -95,9 +99,16 @@ class Feed:
         try:
             if kind is None:
                 await self.flush()
+                self._raise_unless_all_stored()
         finally:
             self._task.cancel()
             await asyncio.gather(self._task, return_exceptions=True)
+
+    def _raise_unless_all_stored(self) -> None:
+        if self.lost:
+            raise WeaksideError(f"the service's store lost {self.lost:,} frames that it had acknowledged")
+        if self.refused and not self._on_refusal:
+            raise WeaksideError(f"{self.refused:,} frames were refused and not stored; the rest were")
 
     async def send(self, frames: FrameLike | Sequence[FrameLike]) -> None:
         """Queue a frame, or a list of them. This waits only when half an hour's worth is already queued."""
@@ -107,19 +118,21 @@ class Feed:
         several = [frames] if isinstance(frames, Frame | Mapping) else frames
         for start in range(0, len(several), FRAMES_PER_ARRAY):
             part = [_tagged(frame) for frame in several[start : start + FRAMES_PER_ARRAY]]
-            times = [time for time in map(_time_of, part) if time is not None]
-            self._unsent.append(Message(times, _encode(part if len(part) > 1 else part[0])))
+            self._unsent.append(_encode(part if len(part) > 1 else part[0]))
         self._to_send.set()
 
     async def flush(self, leaving: int = 0) -> None:
         """Wait until the service has answered all messages but the last `leaving`."""
-        await self._until(lambda: len(self._unsent) + len(self._unanswered) <= leaving or self.ended)
+        await self._until(lambda: len(self._unsent) + len(self._unanswered) <= leaving)
 
     async def end(self) -> None:
         """End the game, and wait until that is stored."""
         self._ending = True
         self._to_send.set()
-        await self._until(lambda: self.ended)
+        await self._until(self._is_over)
+
+    def _is_over(self) -> bool:
+        return self.ended and not (self._unsent or self._unanswered)
 
     async def _until(self, done: Callable[[], bool]) -> None:
         while True:
@@ -169,6 +182,8 @@ class Feed:
                 ready = _decode_reply(await socket.recv())
             if not isinstance(ready, Ready):
                 raise (Interrupted if ready.code in PASSING else WeaksideError)(ready.message)
+            if ready.frames is None:
+                raise WeaksideError(f"{address.ws} runs an older Weakside; upgrade it")
             self._rewind(ready)
             await self._converse(socket)
         finally:
@@ -179,12 +194,15 @@ class Feed:
 
     def _rewind(self, ready: Ready) -> None:
         """Queue again whatever the service does not have."""
-        missing = [*(message for _, message in self._kept), *self._unanswered]
-        self._unsent.extendleft(each for each in reversed(missing) if not each.stored_by(ready.last_time))
-        self._kept = deque(kept for kept in self._kept if kept[1].stored_by(ready.last_time))
+        stored = ready.frames or 0
+        self._unsent.extendleft(reversed(self._unanswered))
         self._unanswered.clear()
-        if self.stored_until is not None and (ready.last_time is None or ready.last_time < self.stored_until):
+        while self._kept and self._kept[-1].frames > stored:
+            self._unsent.appendleft(self._kept.pop().body)
+        if stored < self.stored:
             logger.warning("the store lost its last frames; resending up to %.0f s of them", KEEP_SECONDS)
+        self.lost += max(self._forgotten - stored, 0)
+        self.stored, self._forgotten, self._answered = stored, min(self._forgotten, stored), 0
         if ready.ended and self._unsent and not self._ending:
             raise WeaksideError("another feed has ended this game")
         self.stored_until, self.ended = ready.last_time, ready.ended
@@ -195,10 +213,11 @@ class Feed:
         async with asyncio.timeout(None) as silence:
             writer = asyncio.create_task(self._write(socket, silence))
             try:
-                while not self.ended:
+                while not self._is_over():
                     self._hear(_decode_reply(await socket.recv()))
                     silence.reschedule(None)
-                    self._settle(silence)
+                    self._expect_answer(silence)
+                    self._progress.set()
             finally:
                 writer.cancel()
 
@@ -207,35 +226,34 @@ class Feed:
             while self._unsent or not self._ending:
                 if self._unsent:
                     self._unanswered.append(message := self._unsent.popleft())
-                    self._settle(silence)
-                    await socket.send(message.body, text=True)
+                    self._expect_answer(silence)
+                    await socket.send(message, text=True)
                 else:
                     self._to_send.clear()
                     await self._to_send.wait()
-            self._settle(silence)
+            self._expect_answer(silence)
             await socket.send(_encode(GameOver()), text=True)
 
     def _hear(self, reply: Ack | Refusal) -> None:
         if isinstance(reply, Ack):
-            self.stored_until, self.ended = reply.time, reply.ended
-            while self._kept and self._kept[0][0] < time.monotonic() - KEEP_SECONDS:
-                self._kept.popleft()
+            now = time.monotonic()
+            self.stored_until, self.ended, self.stored = reply.time, reply.ended, reply.frames or 0
+            while self._unanswered and self._answered < (reply.messages or 0):
+                self._kept.append(Kept(self._unanswered.popleft(), now, self.stored))
+                self._answered += 1
+            while self._kept and self._kept[0].time < now - KEEP_SECONDS:
+                self._forgotten = self._kept.popleft().frames
         elif reply.code in PASSING:
             raise Interrupted(reply.message)
+        elif reply.code == "wrong_game":
+            raise WeaksideError(reply.message)
         else:
-            self._on_refusal(reply)
-            for message in reversed(self._unanswered):  # of two frames with one time, the later is refused
-                if reply.time in message.times:
-                    message.times.remove(reply.time)
-                    break
+            self.refused += reply.kept is not True
+            (self._on_refusal or log_refusal)(reply)
 
-    def _settle(self, silence: asyncio.Timeout) -> None:
-        """Set aside what is stored, and expect an answer to the rest."""
-        while self._unanswered and self._unanswered[0].stored_by(self.stored_until):
-            self._kept.append((time.monotonic(), self._unanswered.popleft()))
+    def _expect_answer(self, silence: asyncio.Timeout) -> None:
         if (self._unanswered or self._ending) and silence.when() is None:
             silence.reschedule(asyncio.get_running_loop().time() + SILENCE_SECONDS)
-        self._progress.set()
 
 
 def _raise_if_final(error: Exception, address: Address, reconnecting: bool) -> None:
@@ -249,11 +267,6 @@ def _raise_if_final(error: Exception, address: Address, reconnecting: bool) -> N
 
 def _tagged(frame: FrameLike) -> FrameLike:
     return frame if isinstance(frame, Frame) else {"type": "frame", **frame}
-
-
-def _time_of(frame: FrameLike) -> float | None:
-    time = frame.time if isinstance(frame, Frame) else frame.get("time")
-    return float(time) if isinstance(time, Real) and math.isfinite(time) else None
 
 
 # NumPy's arrays and numbers, as a vendor's library may give them, become lists and Python's own.

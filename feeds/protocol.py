@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Annotated
 
 import numpy as np
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from weakside.engine.frames import UNKNOWN_FRAME, Frames, Lineup
 from weakside.kernels.records import FRAME, MAX_PLAYERS
@@ -60,11 +60,14 @@ class GameOver(Struct, tag_field="type", tag="end"):
 class Ready(Struct, omit_defaults=True, tag_field="type", tag="ready"):
     last_time: float | None
     ended: bool = False
+    frames: int | None = None  # in the game; only for a feed that asks for counts
 
 
 class Ack(Struct, omit_defaults=True, gc=False, tag_field="type", tag="ack"):
     time: float | None
     ended: bool = False
+    frames: int | None = None  # as in `Ready`
+    messages: int | None = None  # of this connection, whose every frame is stored or refused; likewise
 
 
 class Refusal(Struct, tag_field="type", tag="error"):
@@ -72,6 +75,7 @@ class Refusal(Struct, tag_field="type", tag="error"):
     message: str
     field: str | None = None
     time: float | None = None
+    kept: bool | UnsetType = UNSET  # true if no frame is lost by it
 
 
 # The refusals that close the socket, and that a feed gets past by connecting again.

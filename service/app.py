@@ -16,9 +16,17 @@ from weakside.feeds.protocol import Refusal
 from weakside.service.auth.guard import Guard
 from weakside.service.fanout import viewer
 from weakside.service.game_log.base import StoreError
-from weakside.service.ingest import session
 from weakside.service.jobs.worker import WorkerUnavailable
-from weakside.service.routes import games, health, import_export, responses, whatif
+from weakside.service.routes import (
+    events,
+    feed,
+    games,
+    health,
+    import_export,
+    play_by_play,
+    responses,
+    whatif,
+)
 from weakside.service.state import Service
 
 STATIC = Path(__file__).parent / "static"
@@ -49,7 +57,7 @@ def _routed() -> FastAPI:
         redoc_url=None,
         responses=responses.PROBLEMS,
     )
-    for routes in (session, viewer, games, import_export, whatif, health):
+    for routes in (feed, events, games, play_by_play, import_export, whatif, health):
         app.include_router(routes.router)
     return app
 

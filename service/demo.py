@@ -1,13 +1,15 @@
-"""Synthetic games, one after another, fed to the service through its own socket."""
+"""Synthetic games, one after another, fed to the service through its own socket, with a scorer."""
 
 import logging
 import ssl
+from functools import partial
 from itertools import count
 
 from weakside.engine.errors import WeaksideError
 from weakside.feeds.client import Feed
-from weakside.feeds.playback import play
-from weakside.feeds.synthetic import synthetic_plays
+from weakside.feeds.playback import play_with_log
+from weakside.feeds.synthetic.game import scored_plays
+from weakside.service.routes.play_by_play import take_log
 from weakside.service.state import Service
 
 logger = logging.getLogger("weakside")
@@ -22,12 +24,15 @@ async def feed_synthetic_games(service: Service, port: int) -> None:
         tls = ssl.create_default_context(cafile=settings.tls_cert)
         tls.check_hostname = False
         tls.verify_flags = ssl.VERIFY_X509_PARTIAL_CHAIN
-    try:
-        for seed in count():
-            matchup, plays = synthetic_plays(seed)
-            async with Feed(url, f"synthetic-{seed}", matchup, token=settings.feed_token, tls=tls) as feed:
+    for seed in count():
+        game_id, (matchup, plays, log) = f"synthetic-{seed}", scored_plays(seed)
+        stored = None
+        try:
+            stored = await service.log.game(game_id)
+            async with Feed(url, game_id, matchup, token=settings.feed_token, tls=tls) as feed:
                 if not feed.ended:
-                    await play(feed, plays)
-                    await feed.end()
-    except WeaksideError as error:
-        logger.error("the synthetic feed stopped", extra={"cause": str(error)})
+                    await play_with_log(feed, plays, log, partial(take_log, service, game_id))
+        except WeaksideError as error:
+            logger.error("the synthetic feed stopped", extra={"cause": str(error)})
+            if not stored:  # else it may be a game that another version left unfinished
+                return

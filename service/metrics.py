@@ -16,4 +16,5 @@ LATENCY = Histogram(
     "weakside_event_latency_seconds", "From a frame's arrival until its events are stored.", buckets=SECONDS
 )
 APPEND = Histogram("weakside_append_seconds", "One write to the store.", buckets=SECONDS)
+SYNC = Histogram("weakside_sync_seconds", "One wait for the disk, before acks.", buckets=SECONDS)
 LOOP_LAG = Histogram("weakside_loop_lag_seconds", "How late the event loop runs a timer.", buckets=SECONDS)

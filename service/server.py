@@ -18,11 +18,13 @@ import uvicorn
 from weakside import feeds
 from weakside.engine import warm_up
 from weakside.engine.models.sets import ModelSet, load_models
+from weakside.feeds.basketball import check
 from weakside.service.app import create_app
 from weakside.service.auth import access
 from weakside.service.game_log import open_log
 from weakside.service.log_format import start_logging
 from weakside.service.settings import MAX_MESSAGE_BYTES, Settings
+from weakside.service.sockets import PingingProtocol
 from weakside.service.state import Service
 
 DRAIN_SECONDS = 5
@@ -73,6 +75,7 @@ async def _serve(
             log_config=None,
             access_log=False,
             server_header=False,
+            ws=PingingProtocol,
             ws_max_size=MAX_MESSAGE_BYTES,
             ws_per_message_deflate=False,  # it would compress each tick again for every viewer
             timeout_graceful_shutdown=DRAIN_SECONDS,
@@ -109,6 +112,7 @@ def _warm_up(models: ModelSet) -> None:
     timer.start()
     try:
         warm_up(models, tell)
+        check.warm_up()
     finally:
         timer.cancel()
 

@@ -42,18 +42,18 @@ class Service:
         metrics.VIEWERS.set_function(lambda: self.channels.viewers)
         metrics.VIEWER_LAG.set_function(self.channels.worst_lag)
 
-    def new_game(self, matchup: Matchup) -> NewGame:
+    def new_game(self, matchup: Matchup, game_id: str) -> NewGame:
         if self.players:
             from weakside.feeds.players import NOBODY_KNOWN, knows_nobody, with_players
 
             if knows_nobody(self.players, matchup):
                 logger.warning(NOBODY_KNOWN)
-            matchup = with_players(matchup, self.players)
+            matchup = with_players(matchup, self.players, game_id)
         return NewGame.of(matchup, "feed", time.time(), Progress(self.models.name, self.threshold))
 
     @asynccontextmanager
     async def running(self, *others: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
-        chores = (self.writer.run(), self.writer.hurry_lingerers(), self.log.maintain(), self._sweep())
+        chores = (self.writer.run(), self.log.maintain(), self._sweep())
         tasks = [asyncio.create_task(chore) for chore in (*chores, *others)]
         try:
             yield

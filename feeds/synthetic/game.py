@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -33,8 +33,15 @@ def synthetic_plays(
     seed: int = 0, court: CourtName = "nba", rate: float = 25
 ) -> tuple[Matchup, Iterator[Frames]]:
     """The matchup at once, then the frames of `synthetic_game`, made on demand a possession at a time."""
+    return scored_plays(seed, court, rate)[:2]
+
+
+def scored_plays(
+    seed: int = 0, court: CourtName = "nba", rate: float = 25
+) -> tuple[Matchup, Iterator[Frames], list[dict[str, Any]]]:
+    """As `synthetic_plays`, with the scorer's log, which grows as the plays are made."""
     floor = _floor(seed, court)
-    return floor.matchup, (Frames(records, floor.lineups) for records, _ in _plays(floor, rate))
+    return floor.matchup, (Frames(records, floor.lineups) for records, _ in _plays(floor, rate)), floor.log
 
 
 def synthetic_game(

@@ -19,6 +19,7 @@ from weakside.service.sockets import until_first_ends
 RECENT_EVENTS = 64
 STATUS_SECONDS = 1.0
 POLL_SECONDS = 0.2  # for a game that does not exist yet, or a store that is down
+QUIET_SECONDS = 0.3  # with no event from this replica, after which the log is checked for corrections
 
 FeedState = Literal["waiting", "live", "stopped", "ended", "unknown"]
 
@@ -49,11 +50,13 @@ def standing(record: GameRecord | None, read_ago: float = 0.0) -> Standing:
         last_seq=record.last_seq,
         feed="ended" if progress.ended else fed,
         age=None if progress.time is None else age,
-        time=progress.time,
+        time=progress.time if progress.event_time is None else progress.event_time,
         period=progress.period,
         game_clock=progress.game_clock,
         shot_clock=progress.shot_clock,
         score=progress.score,
+        problem=progress.problem,
+        notes=progress.notes,
     )
 
 
@@ -182,7 +185,10 @@ class Channel:
             await asyncio.sleep(POLL_SECONDS)
             await self.refresh()
         elif record.ended or record.owner in self._owners:  # our own writer publishes
-            await asyncio.sleep(STATUS_SECONDS / 2)
+            head = self.head
+            await asyncio.sleep(QUIET_SECONDS)
+            if self.head == head:
+                await self.refresh()
         else:
             generation = self.generation
             entries = await self._log.follow(record.epoch, self.head, PAGE, STATUS_SECONDS)
@@ -194,7 +200,7 @@ class Channels:
     """The channels of the games that have viewers here."""
 
     def __init__(self, log: GameLog) -> None:
-        self.owners: set[str] = set()  # the leases that this replica holds
+        self._owners: set[str] = set()  # the leases that this replica holds
         self.viewers = 0
         self._log = log
         self._open: dict[str, tuple[Channel, asyncio.Task[None]]] = {}
@@ -204,9 +210,18 @@ class Channels:
             watched[0].publish(epoch, entries)
 
     @contextmanager
+    def publishing(self, owner: str) -> Iterator[None]:
+        """While this lease is held here, its events need not be read back from the log."""
+        self._owners.add(owner)
+        try:
+            yield
+        finally:
+            self._owners.discard(owner)
+
+    @contextmanager
     def join(self, game_id: str, cursor: Cursor) -> Iterator[Channel]:
         if game_id not in self._open:
-            channel = Channel(game_id, self._log, self.owners)
+            channel = Channel(game_id, self._log, self._owners)
             self._open[game_id] = channel, asyncio.create_task(channel.watch())
         channel, watcher = self._open[game_id]
         channel.cursors.add(cursor)

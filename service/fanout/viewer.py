@@ -1,36 +1,25 @@
-"""The event socket: a game's events from any point on, each once and in order."""
+"""One viewer: a game's events from any point on, each once and in order."""
 
 import asyncio
-import re
-from contextlib import suppress
 from typing import Annotated, Literal, get_args
 
 import msgspec
-from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+from fastapi import WebSocket
 from msgspec import Meta, Struct
 
 from weakside.engine.events import Event
-from weakside.feeds.address import GAME_ID, GAME_ID_RULE
-from weakside.feeds.protocol import Refusal
 from weakside.service.fanout.channel import STATUS_SECONDS, Channel, Cursor, Post, Standing
 from weakside.service.fanout.field import with_areas, with_field
 from weakside.service.game_log import PAGE
 from weakside.service.game_log.base import StoreError
 from weakside.service.sockets import (
-    POLICY_VIOLATION,
-    TRY_AGAIN_LATER,
-    receive,
-    refuse,
     send,
     send_text,
-    until_first_ends,
 )
 from weakside.service.state import Service
 
 EVENT_TYPES = frozenset(str(kind.__struct_config__.tag) for kind in get_args(Event))
 POSTS_PER_TURN = 5  # of a backlog, between turns of the live games
-
-router = APIRouter()
 
 
 class ViewerQuery(Struct):
@@ -63,39 +52,6 @@ class Reset(Struct, tag_field="type", tag="reset"):
 
 class WrongPlace(Exception):
     """What the viewer holds is not the start of this log."""
-
-
-@router.websocket("/v1/games/{game_id}/events")
-async def events(socket: WebSocket, game_id: str) -> None:
-    service: Service = socket.app.state.service
-    await socket.accept()
-    with suppress(WebSocketDisconnect):
-        try:
-            if not re.fullmatch(GAME_ID, game_id):
-                raise ValueError(GAME_ID_RULE)
-            query = msgspec.convert(dict(socket.query_params), ViewerQuery, strict=False)
-        except ValueError as error:
-            await refuse(socket, Refusal("invalid_query", str(error)))
-            return await socket.close(POLICY_VIOLATION)
-        if service.channels.viewers >= (most := service.settings.max_viewers):
-            await refuse(
-                socket, Refusal("too_many_viewers", f"this service takes {most} viewers (--max-viewers)")
-            )
-            return await socket.close(TRY_AGAIN_LATER)
-        cursor = Cursor()
-        try:
-            with service.channels.join(game_id, cursor) as channel:
-                await until_first_ends(Viewer(socket, service, channel, cursor, query).run(), listen(socket))
-        except WrongPlace as misfit:
-            await send(socket, Reset(str(misfit)))
-            await socket.close()
-
-
-async def listen(socket: WebSocket) -> None:
-    """Notice when the viewer leaves. It has nothing to say, so whatever it sends is read slowly."""
-    while True:
-        await receive(socket)
-        await asyncio.sleep(0.05)
 
 
 class Viewer:

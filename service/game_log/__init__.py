@@ -15,7 +15,7 @@ async def open_log(settings: Settings) -> GameLog:
         return await RedisLog.open(settings.redis_url)
     from weakside.service.game_log.sqlite import SqliteLog
 
-    return SqliteLog(settings.data_dir, settings.fsync)
+    return SqliteLog(settings.data_dir)
 
 
 async def event_pages(

@@ -15,9 +15,9 @@ from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Event
 from weakside.engine.matchup import Matchup
 
-FORMAT = 1
+FORMAT = 2  # 1 is the same, with fewer kinds of event
 EPOCH_BITS = 36
-LEASE_SECONDS = 2.0  # after this long without a frame, another feed may take the game
+LEASE_SECONDS = 2.0  # after this long with no sign of its feed, another may take a game
 DRAFT = "~"  # starts the id of a game that is still being loaded; no public id can
 
 
@@ -39,8 +39,16 @@ class Entry(NamedTuple):
         return cls(event.seq, tag, event.possession or 0, msgspec.json.encode(event))
 
 
+def numbered(entries: Sequence[Entry], after: int) -> list[Entry]:
+    """Entries that were made with a `seq` of 0, as they are stored after this one."""
+    return [
+        entry._replace(seq=seq, body=entry.body.replace(b'"seq":0', b'"seq":%d' % seq, 1))
+        for seq, entry in enumerate(entries, after + 1)
+    ]
+
+
 class Heading(Struct):
-    """What never changes about a game. Its `matchup` has no rosters, which keeps a listing small."""
+    """What is said once about a game. Its `matchup` has no rosters, which keeps a listing small."""
 
     matchup: Matchup
     source: Literal["feed", "analysis"]
@@ -64,12 +72,20 @@ class Progress(Struct, gc=False):
     possessions: int = 0
     last_tick: int = 0  # its seq
     ended: bool = False
-    time: float | None = None
+    time: float | None = None  # as the feed sent it
     period: int | None = None
     game_clock: float | None = None
     shot_clock: float | None = None
     score: tuple[int, int] | None = None
-    jump: Jump | None = None  # the latest, which a new owner may have to take back
+    event_time: float | None = None  # `time` as the events have it, if that differs
+    engine_seq: int = 0  # how many of the events are the engine's, and not the scorer's
+    fault: str | None = None  # the code of the `problem`
+    problem: str | None = None
+    notes: tuple[str, ...] = ()
+    # What a new owner's timeline starts from:
+    jump: Jump | None = None  # the latest, which may have to be taken back
+    shift: float | None = None  # added to the feed's time; None until that has once gone back
+    clocks: tuple[int | None, float | None] = (None, None)  # the last period and game clock that were known
 
 
 class GameRecord(Struct):
@@ -112,7 +128,10 @@ class NewGame(NamedTuple):
 
 
 class Append(NamedTuple):
-    """Frames and the events they caused. It is stored only if `owner` and `revision` are still the game's."""
+    """Frames and the events they caused.
+
+    It is stored only if `owner` and `revision` are still the game's, and the entries come next in `seq`.
+    """
 
     game_id: str
     epoch: str
@@ -130,10 +149,25 @@ class GameLog(Protocol):
     async def claim(self, game_id: str, feed: str, owner: str, new: NewGame) -> GameRecord | None:
         """Make `owner` the game's only writer, unless a feed other than `feed` holds a fresh lease."""
 
+    async def redeclare(self, record: GameRecord, new: NewGame) -> None:
+        """Give a game another heading and matchup."""
+
+    async def renew(self, game_id: str, owner: str) -> bool:
+        """Renew a lease. False if it has passed on."""
+
     async def release(self, game_id: str, owner: str) -> None: ...
 
     async def append(self, appends: Sequence[Append]) -> list[bool]:
-        """Store each atomically and renew its lease, or end it with the game. False means fenced."""
+        """Store each atomically and renew its lease, or end it with the game. False means not stored."""
+
+    async def correct(self, game_id: str, epoch: str, seen: int, entries: Sequence[Entry]) -> int | None:
+        """Number and store corrections, whoever owns the game, and return the `seq` before them.
+
+        None, with nothing stored, if the game is gone or has a correction later than the event `seen`.
+        """
+
+    async def sync(self) -> None:
+        """Wait until all that is stored would survive a power cut."""
 
     async def game(self, game_id: str) -> GameRecord | None: ...
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -10,7 +11,7 @@ import msgspec
 from redis.asyncio import Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
-from redis.exceptions import RedisError
+from redis.exceptions import OutOfMemoryError, RedisError, ResponseError
 
 from weakside.engine.errors import WeaksideError
 from weakside.engine.matchup import Matchup
@@ -28,6 +29,8 @@ from weakside.service.game_log.base import (
 
 TIMEOUT_SECONDS = 3.0  # longer than any `follow`
 MAX_CONNECTIONS = 10_000  # each game watched here and fed elsewhere keeps one waiting
+LOOK_SECONDS = 1.0
+REPLICA_WAIT_MS = 250  # a replica that takes longer must not stop the game
 
 logger = logging.getLogger("weakside")
 
@@ -54,14 +57,16 @@ class RedisLog:
                 "--redis-url has an unknown option; for TLS, start it with rediss://"
             ) from None
         self._redis.response_callbacks.clear()
+        self._looked_at, self._replicas, self._writes = 0.0, 0, 0
 
     @classmethod
     async def open(cls, url: str) -> "RedisLog":
         log = cls(url)
         try:
-            if not (found := await log._call("GET", "weakside:format")):
-                await log._call("SET", "weakside:format", FORMAT, "NX")
-            check_format(int(found or FORMAT), "Redis")
+            check_format(found := int(await log._call("GET", "weakside:format") or 0), "Redis")
+            if found < FORMAT:
+                with suppress(StoreError):  # a full Redis can still be read
+                    await log.check()
         except WeaksideError:
             await log.close()
             raise
@@ -71,15 +76,60 @@ class RedisLog:
         try:
             return await self._redis.execute_command(*command)  # type: ignore[no-untyped-call]
         except (RedisError, OSError) as error:
-            raise StoreError(f"Redis: {error}") from error
+            raise await self._failure(error) from error
+
+    async def _call_together(self, first: list[object], last: list[object]) -> list[Any]:
+        """Two commands on one connection. The first one's error is returned, not raised."""
+        together = self._redis.pipeline(transaction=False)
+        for command in (first, last):
+            together.execute_command(*command)
+        try:
+            replies = await together.execute(raise_on_error=False)
+            if isinstance(replies[1], RedisError):
+                raise replies[1]
+        except (RedisError, OSError) as error:
+            raise await self._failure(error) from error
+        return replies
+
+    async def _failure(self, error: Exception) -> StoreError:
+        """After a failover the address leads to the new primary, while open connections stay with the old."""
+        if isinstance(error, OutOfMemoryError):
+            return StoreError("Redis is full: delete games, or raise its maxmemory")
+        self._looked_at = 0.0
+        with suppress(RedisError, OSError):
+            await self._redis.connection_pool.disconnect()
+        return StoreError(f"Redis: {error}")
+
+    async def _look(self, every: float = LOOK_SECONDS) -> None:
+        """Make sure that this is still the primary, and that it still has what was written."""
+        if time.monotonic() - self._looked_at < every:
+            return
+        self._looked_at, known = time.monotonic(), self._writes
+        role, writes = await self._call_together(["ROLE"], ["GET", "weakside:writes"])
+        if not isinstance(role, ResponseError):  # some hosted services do not offer ROLE
+            if role[0] != b"master":
+                raise await self._failure(RedisError("this address leads to a replica, not the primary"))
+            self._replicas = len(role[2])
+        if (writes := int(writes or 0)) < min(known, self._writes):
+            lost = "some of its data" if writes else "its data"
+            logger.error(f"Redis has lost {lost}", extra={"writes_lost": known - writes})
+            self._writes = writes
+        self._writes = max(self._writes, writes)
 
     async def _run(self, script: str, *arguments: object) -> Any:
         # Sending the script costs a few microseconds, and needs no care when Redis restarts.
         return await self._call("EVAL", script, 0, *arguments)
 
     async def claim(self, game_id: str, feed: str, owner: str, new: NewGame) -> GameRecord | None:
+        await self._look(every=0)  # before new writes can hide a loss
         row = await self._run(scripts.CLAIM, game_id, feed, owner, *new)
         return _record(row) if row else None
+
+    async def redeclare(self, record: GameRecord, new: NewGame) -> None:
+        await self._run(scripts.REDECLARE, record.id, record.epoch, new.heading, new.matchup)
+
+    async def renew(self, game_id: str, owner: str) -> bool:
+        return bool(await self._run(scripts.RENEW, game_id, owner))
 
     async def release(self, game_id: str, owner: str) -> None:
         await self._run(scripts.RELEASE, game_id, owner)
@@ -90,13 +140,31 @@ class RedisLog:
         for *lease, frames, entries, progress, snapshot in appends:
             outline = encode([*lease, progress.ended, [entry[:3] for entry in entries]])
             arguments += [outline, encode(progress), frames, snapshot, *[entry.body for entry in entries]]
-        return list(map(bool, await self._run(scripts.APPEND, *arguments)))
+        stored = await self._run(scripts.APPEND, *arguments)
+        if any(stored):
+            self._writes = self._writes or 1
+        return list(map(bool, stored))
+
+    async def correct(self, game_id: str, epoch: str, seen: int, entries: Sequence[Entry]) -> int | None:
+        before: int | None = await self._run(
+            scripts.CORRECT, game_id, epoch, seen, *(entry.body for entry in entries)
+        )
+        return before
+
+    async def sync(self) -> None:
+        """With `appendfsync always` a write was on the disk when it was answered. This waits for replicas."""
+        if self._replicas:  # WAIT covers what came before a write on its own connection
+            await self._call_together(
+                ["SET", "weakside:format", FORMAT], ["WAIT", self._replicas, REPLICA_WAIT_MS]
+            )
 
     async def game(self, game_id: str) -> GameRecord | None:
+        await self._look()
         row = await self._run(scripts.GAME, game_id)
         return _record(row) if row else None
 
     async def games(self) -> list[GameRecord]:
+        await self._look()
         return list(map(_record, await self._run(scripts.GAMES)))
 
     async def matchup(self, epoch: str) -> Matchup | None:
@@ -137,7 +205,7 @@ class RedisLog:
 
     async def check(self) -> None:
         # Also puts the format back in a Redis that came up empty.
-        await self._call("SET", "weakside:format", FORMAT, "NX")
+        await self._call("SET", "weakside:format", FORMAT)
 
     async def maintain(self) -> None:
         with suppress(StoreError):  # some hosted services do not offer INFO
@@ -146,7 +214,12 @@ class RedisLog:
                 logger.warning("Redis runs without appendonly, so its restart loses acknowledged frames")
             if b"maxmemory_policy:allkeys" in info:
                 logger.warning("Redis may evict stored games; set its maxmemory-policy to noeviction")
-        await asyncio.Event().wait()
+            if b"aof_enabled:1" in info and b"always" not in await self._call("CONFIG", "GET", "appendfsync"):
+                logger.warning("Redis's appendfsync is not always, so a power cut loses acknowledged frames")
+        while True:
+            with suppress(StoreError):
+                await self._look(every=0)
+            await asyncio.sleep(LOOK_SECONDS)
 
     async def close(self) -> None:
         await self._redis.aclose()

@@ -1,6 +1,7 @@
 """The Lua that makes each step of the Redis log atomic. Leases are timed by Redis's clock alone.
 
 weakside:games           the set of game ids
+weakside:writes          a count that goes down only if Redis loses data
 weakside:game:ID         a hash: the game's record and its lease
 weakside:EPOCH:parts     a hash: matchup, snapshot, and the first and last seq of each possession
 weakside:EPOCH:frames    a stream, by revision
@@ -23,6 +24,17 @@ end
 local function holder(id)
   local r = redis.call('HMGET', game_key(id), 'owner', 'leased', 'feed')
   return r[1] and r[1] ~= '' and math.abs(now - r[2]) <= {LEASE_SECONDS} and r[3]
+end
+"""
+
+_ADD_EVENT = """
+local function add_event(prefix, seq, kind, possession, body)
+  redis.call('XADD', prefix .. ':events', seq, 'type', kind, 'possession', possession, 'body', body)
+  if kind ~= 'tick' then
+    redis.call('XADD', prefix .. ':plays', seq, 'type', kind, 'possession', possession, 'body', body)
+  end
+  redis.call('HSETNX', prefix .. ':parts', 'first:' .. possession, seq)
+  redis.call('HSET', prefix .. ':parts', 'last:' .. possession, seq)
 end
 """
 
@@ -53,13 +65,31 @@ return record(id)
 """
 )
 
+REDECLARE = """
+local game, epoch = 'weakside:game:' .. ARGV[1], ARGV[2]
+if redis.call('HGET', game, 'epoch') ~= epoch then return end
+redis.call('HSET', game, 'heading', ARGV[3])
+redis.call('HSET', 'weakside:' .. epoch .. ':parts', 'matchup', ARGV[4])
+"""
+
+RENEW = (
+    _SHARED
+    + """
+if redis.call('HGET', game_key(ARGV[1]), 'owner') ~= ARGV[2] then return 0 end
+redis.call('HSET', game_key(ARGV[1]), 'leased', now)
+return 1
+"""
+)
+
 RELEASE = """
 local game = 'weakside:game:' .. ARGV[1]
 if redis.call('HGET', game, 'owner') == ARGV[2] then redis.call('HSET', game, 'owner', '') end
 """
 
 # For each append: a JSON list that describes it, its progress, frames and snapshot, then each event.
-APPEND = """
+APPEND = (
+    _ADD_EVENT
+    + """
 local clock = redis.call('TIME')
 local now = string.format('%s.%06d', clock[1], clock[2])
 local stored, at = {}, 1
@@ -68,20 +98,16 @@ while at <= #ARGV do
   local game, prefix = 'weakside:game:' .. id, 'weakside:' .. epoch
   local held = redis.call('HMGET', game, 'owner', 'revision', 'seq')
   local allowed, seq = held[1] == owner and tonumber(held[2]) == revision, held[3]
+  allowed = allowed and (#entries == 0 or entries[1][1] == seq + 1)
   if allowed then
+    redis.call('INCR', 'weakside:writes')
     redis.call('XADD', prefix .. ':frames', revision + 1, 'body', ARGV[at + 2])
     if ARGV[at + 3] ~= '' then
       redis.call('HSET', prefix .. ':parts', 'revision', revision + 1, 'snapshot', ARGV[at + 3])
     end
     for index, entry in ipairs(entries) do
-      local kind, possession, body = entry[2], entry[3], ARGV[at + 3 + index]
       seq = entry[1]
-      redis.call('XADD', prefix .. ':events', seq, 'type', kind, 'possession', possession, 'body', body)
-      if kind ~= 'tick' then
-        redis.call('XADD', prefix .. ':plays', seq, 'type', kind, 'possession', possession, 'body', body)
-      end
-      redis.call('HSETNX', prefix .. ':parts', 'first:' .. possession, seq)
-      redis.call('HSET', prefix .. ':parts', 'last:' .. possession, seq)
+      add_event(prefix, seq, entry[2], entry[3], ARGV[at + 3 + index])
     end
     redis.call('HSET', game, 'revision', revision + 1, 'seq', seq, 'written', now, 'leased', now,
       'progress', ARGV[at + 1], 'owner', ended and '' or owner)
@@ -91,6 +117,25 @@ while at <= #ARGV do
 end
 return stored
 """
+)
+
+# The game, its epoch and the last event seen, then each correction with a seq of 0.
+CORRECT = (
+    _ADD_EVENT
+    + """
+local game, prefix = 'weakside:game:' .. ARGV[1], 'weakside:' .. ARGV[2]
+local held = redis.call('HMGET', game, 'epoch', 'seq', 'corrected')
+if held[1] ~= ARGV[2] or tonumber(held[3] or 0) > tonumber(ARGV[3]) then return false end
+local seq = tonumber(held[2])
+redis.call('INCR', 'weakside:writes')
+for at = 4, #ARGV do
+  seq = seq + 1
+  add_event(prefix, seq, 'correction', 0, (string.gsub(ARGV[at], '"seq":0', '"seq":' .. seq, 1)))
+end
+redis.call('HSET', game, 'seq', seq, 'corrected', seq)
+return tonumber(held[2])
+"""
+)
 
 RENAME = """
 local id, new_id = unpack(ARGV)

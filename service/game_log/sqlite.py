@@ -1,8 +1,7 @@
 """The game log in one SQLite file.
 
 Statements run on the event loop, since a commit to the write-ahead log takes less time than a hand-over to
-a thread. Whatever waits for the disk runs in a thread: a sync each second, checkpoints, and with
-`fsync` every commit.
+a thread. Whatever waits for the disk runs in a thread: syncs and checkpoints.
 """
 
 import asyncio
@@ -11,9 +10,9 @@ import sqlite3
 import sys
 import threading
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -32,6 +31,7 @@ from weakside.service.game_log.base import (
     StoreError,
     check_format,
     game_record,
+    numbered,
 )
 
 Result = TypeVar("Result")
@@ -40,8 +40,8 @@ Result = TypeVar("Result")
 NUMBER_BITS = 63 - EPOCH_BITS
 LAST = (1 << NUMBER_BITS) - 1
 POLL_SECONDS = 0.05  # for a game that another process writes
-SYNC_SECONDS = 1.0
-LONG_WAL_BYTES = 128 << 20
+TIDY_SECONDS = 1.0
+LONG_WAL_BYTES = 64 << 20
 PURGE_ROWS = 50
 
 # Small pages, and rows in order of arrival, make a commit a third cheaper and the file a third smaller.
@@ -64,6 +64,7 @@ COMMIT;
 """
 GAMES = "SELECT id, epoch, owner, revision, seq, ? - written, heading, progress FROM games"
 EVENTS = f"SELECT key & {LAST}, type, possession, body FROM events"
+PLAYS = "INDEXED BY plays WHERE type != 'tick' AND"
 PROBE = "REPLACE INTO probe VALUES (0, randomblob(32768))"
 
 
@@ -72,11 +73,10 @@ def key(epoch: str, number: int = 0) -> int:
 
 
 class SqliteLog:
-    def __init__(self, folder: Path, fsync: bool = False) -> None:
+    def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         self._path = folder / "games.sqlite"
         self._wal = folder / "games.sqlite-wal"
-        self._fsync = fsync
         self._background = ThreadPoolExecutor(1, initializer=_yield_to_live_games)
         self._writing, self._janitor_busy = asyncio.Lock(), threading.Lock()
         self._wants_room = False  # a checkpoint may free some: a write failed, or a game was purged
@@ -86,6 +86,7 @@ class SqliteLog:
             check_format(found, str(self._path))
             if not found:
                 self._writer.executescript(FILE_LAYOUT)
+            if found < FORMAT:
                 self._writer.executescript(SCHEMA)
             self._janitor.execute("PRAGMA user_version")  # until it has read, its checkpoints do nothing
         except sqlite3.Error as error:
@@ -94,7 +95,7 @@ class SqliteLog:
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(self._path, timeout=2, isolation_level=None, check_same_thread=False)
         connection.executescript(
-            f"PRAGMA synchronous = {'FULL' if self._fsync else 'NORMAL'}; PRAGMA wal_autocheckpoint = 0;"
+            "PRAGMA synchronous = NORMAL; PRAGMA fullfsync = ON; PRAGMA wal_autocheckpoint = 0;"
             f"PRAGMA journal_size_limit = {LONG_WAL_BYTES};"
         )
         return connection
@@ -116,8 +117,6 @@ class SqliteLog:
             raise StoreError(f"SQLite: {error}") from error
 
     async def _write(self, work: Callable[[sqlite3.Connection], Result]) -> Result:
-        if self._fsync:
-            return await self._alone_in_thread(lambda: self._transact(work))
         async with self._writing:
             return self._transact(work)
 
@@ -148,12 +147,44 @@ class SqliteLog:
 
         return await self._write(claim)
 
+    async def redeclare(self, record: GameRecord, new: NewGame) -> None:
+        def redeclare(db: sqlite3.Connection) -> None:
+            db.execute("UPDATE games SET heading = ? WHERE epoch = ?", (new.heading, record.epoch))
+            db.execute("UPDATE matchups SET body = ? WHERE key = ?", (new.matchup, key(record.epoch)))
+
+        await self._write(redeclare)
+
+    async def renew(self, game_id: str, owner: str) -> bool:
+        renew = "UPDATE games SET leased = ? WHERE id = ? AND owner = ?"
+        return await self._write(lambda db: db.execute(renew, (time.time(), game_id, owner)).rowcount > 0)
+
     async def release(self, game_id: str, owner: str) -> None:
         release = "UPDATE games SET owner = '' WHERE id = ? AND owner = ?"
         await self._write(lambda db: db.execute(release, (game_id, owner)))
 
     async def append(self, appends: Sequence[Append]) -> list[bool]:
         return await self._write(lambda db: [_append(db, append) for append in appends])
+
+    async def correct(self, game_id: str, epoch: str, seen: int, entries: Sequence[Entry]) -> int | None:
+        def correct(db: sqlite3.Connection) -> int | None:
+            found = db.execute(
+                "SELECT seq FROM games WHERE id = ? AND epoch = ?", (game_id, epoch)
+            ).fetchone()
+            later = f"SELECT 1 FROM events {PLAYS} type = 'correction' AND key > ? AND key <= ? LIMIT 1"
+            if not found or db.execute(later, (key(epoch, seen), key(epoch, LAST))).fetchall():
+                return None
+            db.execute("UPDATE games SET seq = seq + ? WHERE id = ?", (len(entries), game_id))
+            _insert_events(db, epoch, numbered(entries, found[0]))
+            return int(found[0])
+
+        return await self._write(correct)
+
+    async def sync(self) -> None:
+        try:
+            await asyncio.to_thread(_flush_to_disk, self._wal)
+        except OSError as error:
+            self._wants_room = True  # the system may not try these pages again; a checkpoint rewrites them
+            raise StoreError(f"SQLite: {error}") from error
 
     async def game(self, game_id: str) -> GameRecord | None:
         rows = await self._read(f"{GAMES} WHERE id = ?", time.time(), game_id)
@@ -175,7 +206,7 @@ class SqliteLog:
         return [body for (body,) in await self._read(query, key(epoch, after), key(epoch, after + limit))]
 
     async def events(self, epoch: str, after: int, limit: int, ticks: bool = True) -> list[Entry]:
-        which = "WHERE" if ticks else "INDEXED BY plays WHERE type != 'tick' AND"
+        which = "WHERE" if ticks else PLAYS
         query = f"{EVENTS} {which} key > ? AND key <= ? ORDER BY key LIMIT ?"
         return list(map(Entry._make, await self._read(query, key(epoch, after), key(epoch, LAST), limit)))
 
@@ -191,7 +222,9 @@ class SqliteLog:
 
     async def rename(self, game_id: str, new_id: str) -> bool:
         rename = "UPDATE OR IGNORE games SET id = ?, owner = '' WHERE id = ?"
-        return await self._write(lambda db: db.execute(rename, (new_id, game_id)).rowcount > 0)
+        renamed = await self._write(lambda db: db.execute(rename, (new_id, game_id)).rowcount > 0)
+        await self.sync()
+        return renamed
 
     async def delete(self, game_id: str) -> bool:
         def unlist(db: sqlite3.Connection) -> bool:
@@ -208,11 +241,11 @@ class SqliteLog:
         await self._write(lambda db: db.execute(PROBE))
 
     async def maintain(self) -> None:
-        await asyncio.gather(_regularly(partial(asyncio.to_thread, self._sync_wal)), _regularly(self._tidy))
-
-    def _sync_wal(self) -> None:
-        with self._wal.open("rb+") as wal:
-            os.fsync(wal)
+        while True:
+            await asyncio.sleep(TIDY_SECONDS)
+            # A full disk is reported by `check`; housekeeping just tries again.
+            with suppress(OSError, sqlite3.Error, StoreError):
+                await self._tidy()
 
     async def _tidy(self) -> None:
         if self._wants_room or self._wal.stat().st_size > LONG_WAL_BYTES:
@@ -221,18 +254,28 @@ class SqliteLog:
         await self._purge()
 
     async def _checkpoint(self) -> None:
-        def copy(then: str = "") -> None:
-            with self._janitor_busy:
-                self._janitor.executescript(f"PRAGMA wal_checkpoint(PASSIVE); {then}")
+        """Before 3.51.3, SQLite can corrupt a file whose write-ahead log starts over as a checkpoint begins.
 
-        # The write-ahead log starts over only when a checkpoint catches up with it, which under steady
-        # writes needs a pause. Each copy beforehand leaves less for that pause.
-        for _ in range(4):
-            await asyncio.wrap_future(self._background.submit(copy))
-        await self._alone_in_thread(lambda: copy(PROBE))  # the write that restarts it waits for the disk
+        So one pass copies the bulk under an open read, which keeps the log from starting over, and the
+        other copies the rest with writers locked out. Both hold against other processes too.
+        """
+
+        def copy_the_bulk() -> None:
+            with self._janitor_busy, closing(self._connect()) as reading:
+                reading.execute("BEGIN")
+                reading.execute("SELECT count(*) FROM games").fetchall()
+                self._janitor.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+
+        def copy_the_rest() -> None:
+            with self._janitor_busy:
+                self._transact(lambda _: self._janitor.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall())
+                self._janitor.execute(PROBE)  # the write that starts the log over waits for the disk
+
+        await asyncio.wrap_future(self._background.submit(copy_the_bulk))
+        await self._alone_in_thread(copy_the_rest)
 
     async def _purge(self) -> None:
-        deadline = time.monotonic() + SYNC_SECONDS
+        deadline = time.monotonic() + TIDY_SECONDS
         for (epoch,) in await self._read("SELECT epoch FROM deleted LIMIT 1"):
             while time.monotonic() < deadline:
                 if not await self._write(partial(_purge_some, epoch=epoch)):
@@ -254,30 +297,39 @@ def _yield_to_live_games() -> None:
         os.nice(12)
 
 
-async def _regularly(chore: Callable[[], Awaitable[None]]) -> None:
-    while True:
-        await asyncio.sleep(SYNC_SECONDS)
-        # A full disk is reported by `check`; housekeeping just tries again.
-        with suppress(OSError, sqlite3.Error, StoreError):
-            await chore()
+def _flush_to_disk(path: Path) -> None:
+    with path.open("rb+", buffering=0) as file:
+        if sys.platform == "darwin":  # where fsync stops at the drive's own cache
+            import fcntl
+
+            with suppress(OSError):  # a network volume has only fsync
+                fcntl.fcntl(file, fcntl.F_FULLFSYNC)
+        getattr(os, "fdatasync", os.fsync)(file.fileno())
 
 
 def _append(db: sqlite3.Connection, append: Append) -> bool:
     game_id, epoch, owner, revision, frames, entries, progress, snapshot = append
-    seq = entries[-1].seq if entries else 0
     if not db.execute(
-        "UPDATE games SET revision = ?1 + 1, seq = max(seq, ?2), written = ?3, leased = ?3, progress = ?4,"
-        " owner = iif(?7, '', owner) WHERE id = ?5 AND owner = ?6 AND revision = ?1",
-        (revision, seq, time.time(), msgspec.json.encode(progress), game_id, owner, progress.ended),
+        "UPDATE games SET revision = ?1 + 1, seq = seq + ?2, written = ?3, leased = ?3, progress = ?4,"
+        " owner = iif(?7, '', owner) WHERE id = ?5 AND owner = ?6 AND revision = ?1 AND ?8 IN (0, seq + 1)",
+        (
+            *(revision, len(entries), time.time(), msgspec.json.encode(progress)),
+            *(game_id, owner, progress.ended, entries[0].seq if entries else 0),
+        ),
     ).rowcount:
         return False
     first = key(epoch)
     db.execute("INSERT INTO frames VALUES (?, ?)", (first + revision + 1, frames))
     if entries:
-        db.executemany("INSERT INTO events VALUES (? + ?, ?, ?, ?)", [(first, *entry) for entry in entries])
+        _insert_events(db, epoch, entries)
     if snapshot:
         db.execute("REPLACE INTO snapshots VALUES (?, ?, ?)", (first, revision + 1, snapshot))
     return True
+
+
+def _insert_events(db: sqlite3.Connection, epoch: str, entries: Sequence[Entry]) -> None:
+    first = key(epoch)
+    db.executemany("INSERT INTO events VALUES (? + ?, ?, ?, ?)", [(first, *entry) for entry in entries])
 
 
 def _purge_some(db: sqlite3.Connection, epoch: str) -> bool:

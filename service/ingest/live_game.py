@@ -1,26 +1,48 @@
-"""A game that this replica owns: its engine, and what has yet to be stored."""
+"""A game that this replica owns: its frames' way through the check and the engine, and into the log."""
 
 import asyncio
 import logging
+import math
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 
 import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
 
 from weakside.engine import Engine
 from weakside.engine.events import Event, Possession, Tick
+from weakside.engine.frames import Frames
 from weakside.engine.matchup import Matchup, Player
 from weakside.engine.models.sets import ModelSet
-from weakside.feeds.protocol import Ack, Frame, Refusal, to_frames
+from weakside.feeds.basketball.check import BasketballCheck
+from weakside.feeds.basketball.findings import Finding
+from weakside.feeds.protocol import Frame, Refusal, to_frames
 from weakside.service import metrics
 from weakside.service.game_log import frame_pages
-from weakside.service.game_log.base import Append, Entry, GameLog, GameRecord, Jump, Progress
+from weakside.service.game_log.base import Append, Entry, GameLog, GameRecord, Progress
+from weakside.service.ingest.timeline import Stretch
 
 SNAPSHOT_FRAMES = 750  # besides one at each possession, so that a takeover after half-time is as quick
 
+FENCED = Refusal("fenced", "this connection no longer owns the game; connect again")
+
 decode_frames = msgspec.msgpack.Decoder(list[Frame]).decode
 logger = logging.getLogger("weakside")
+
+
+class Snapshot(Struct):
+    engine: bytes
+    check: bytes
+
+
+class Step(Struct):
+    """Frames and their events, on their way to the log."""
+
+    frames: list[Frame] = []
+    events: list[Event] = []
+    since: float = 0.0  # when the frame that caused the first event arrived
 
 
 def note(progress: Progress, events: list[Event]) -> None:
@@ -33,6 +55,8 @@ def note(progress: Progress, events: list[Event]) -> None:
 
 
 class LiveGame:
+    """A frame is taken, then stored, then durable. The session does the first and the writer the others."""
+
     def __init__(
         self,
         record: GameRecord,
@@ -42,91 +66,169 @@ class LiveGame:
         players: Mapping[str, Player] | None = None,
     ) -> None:
         self.id, self.epoch, self.owner = record.id, record.epoch, record.owner
-        self.ack = Ack(record.progress.time, record.ended)  # what is known to be stored
+        self.taken = replace(record.progress, models=models.name, threshold=threshold)
+        self.stored = self.durable = record.progress
+        self.revision, self._last_seq = record.revision, record.last_seq  # of what is stored
+        self.waiting = Step()
         self.failure: Refusal | None = None  # once set, the engine is ahead of the log and of no more use
-        self.changed = asyncio.Event()  # set with either of those
-        self.frames: list[Frame] = []  # valued, and waiting to be stored
-        self.entries: list[Entry] = []
-        self.waiting_since = 0.0  # when the frame that caused the first of those entries arrived
+        self._changed = asyncio.Event()
         self._new_engine = partial(Engine, matchup, models, threshold, players)
-        self._engine = self._new_engine()
-        self._progress = msgspec.structs.replace(record.progress, models=models.name, threshold=threshold)
-        self._revision, self._seq = record.revision, record.last_seq
+        self._engine, self._check = self._new_engine(), BasketballCheck(matchup)
+        self._engine_time = -math.inf
+        self._told: tuple[Finding | None, tuple[Finding, ...]] | None = None  # this connection
         self._snapshot_due = 0  # as a count of frames
 
     async def resume(self, log: GameLog) -> None:
-        """Bring the engine to where the log ends."""
-        if not self._revision or self._progress.ended:
+        """Bring the check and the engine to where the log ends."""
+        if not self.revision or self.taken.ended:
             return
-        revision, snapshot = await log.snapshot(self.epoch)
-        if exact := self._engine.restore(snapshot):
+        revision, saved = await log.snapshot(self.epoch)
+        try:
+            snapshot = msgspec.msgpack.decode(saved, type=Snapshot)
+        except msgspec.DecodeError:
+            snapshot = Snapshot(b"", b"")
+        checked, exact = self._check.restore(snapshot.check), self._engine.restore(snapshot.engine)
+        if checked:
             async for page in frame_pages(log, self.epoch, revision):
                 for stored in filter(None, map(decode_frames, page)):
-                    self._engine.feed(to_frames(stored))
+                    for run in self._check.feed(self._shifted(stored)):
+                        if exact:
+                            self._engine.feed(run)
                     await asyncio.sleep(0)
-            exact = self._engine.seq == self._seq
+        exact = exact and checked and self._engine.seq == self.taken.engine_seq
         if not exact:
-            self._cut()
+            self.taken.engine_seq = self._last_seq
+            self._cut(self.taken.time if self.taken.event_time is None else self.taken.event_time)
+        self._engine_time = -math.inf if self._engine.last_time is None else self._engine.last_time
         how = "exact" if exact else "cut"
         metrics.RESUMES.labels(how).inc()
-        logger.info("game resumed", extra={"game": self.id, "how": how, "seq": self._seq})
+        logger.info("game resumed", extra={"game": self.id, "how": how, "seq": self._last_seq})
 
-    def _cut(self) -> None:
-        self._engine = self._new_engine()
-        self._snapshot_due = 0
-        self._engine.resume_after_cut(
-            seq=self._seq, possession=self._progress.possessions, last_time=self._progress.time
-        )
-
-    def feed(self, frames: list[Frame], arrived: float, jump: Jump | None = None) -> Refusal | None:
-        if self._progress.time is not None and frames[0].time < self._progress.time:
-            self._progress.time = None  # the last jump in time turned out to be a mistake
-            self._cut()
+    def feed(self, stretch: Stretch, arrived: float) -> list[Refusal]:
+        """Take frames, whatever can be made of them, and return what their feed should be told."""
+        taken, frames, last = self.taken, stretch.frames, stretch.frames[-1]
+        if taken.shift != stretch.shift or (taken.time is not None and frames[0].time <= taken.time):
+            self._snapshot_due = 0  # a takeover replays frames in order of time, under one shift
+        taken.jump, taken.shift, taken.clocks = stretch.jump, stretch.shift, stretch.clocks
+        taken.frames += len(frames)
+        taken.time, (taken.period, taken.score) = last.time, last.standing()
+        taken.game_clock, taken.shot_clock = last.game_clock, last.shot_clock
+        self.waiting.frames += frames
         try:
-            events = self._engine.feed(to_frames(frames))
+            for run in self._check.feed(self._shifted(frames)):
+                self._value(run, arrived)
         except Exception:
             # Otherwise the feed would send the same frame again, and the game would never get past it.
             logger.exception("the engine failed", extra={"game": self.id})
-            self._cut()
-            return Refusal("engine_failed", "these frames were dropped, as at a cut", time=frames[-1].time)
-        progress, last = self._progress, frames[-1]
-        progress.frames += len(frames)
-        progress.jump = jump
-        progress.time, (progress.period, progress.score) = last.time, last.standing()
-        progress.game_clock, progress.shot_clock = last.game_clock, last.shot_clock
-        self.frames += frames
-        if events:
-            self._add(events, arrived)
-        return None
+            self._cut(None)
+            return [Refusal("engine_failed", "these frames are kept, with no values", kept=True)]
+        if (taken.shift or self._check.notes) and self._engine_time > -math.inf:
+            taken.event_time = self._engine_time
+        else:
+            taken.event_time = None
+        return [] if self._told == (self._check.fault, self._check.notes) else self._news()
 
-    def finish(self) -> None:
-        self._add(self._engine.finish(), time.perf_counter())
-        self._progress.ended = True
+    def finish(self) -> list[Refusal]:
+        now = time.perf_counter()
+        for run in self._check.finish():
+            self._value(run, now)
+        self._add(self._engine.finish(), now)
+        self.taken.ended = True
+        return self._news()
+
+    def _shifted(self, messages: list[Frame]) -> Frames:
+        frames = to_frames(messages)
+        if self.taken.shift:
+            frames.records["time"] += self.taken.shift
+        return frames
+
+    def _value(self, frames: Frames, arrived: float) -> None:
+        times = frames.records["time"]
+        if times[0] <= self._engine_time:  # a jump was taken back, or time is now read in another unit
+            self._cut(None)
+        self._engine_time = float(times[-1])
+        if events := self._engine.feed(frames):
+            self._add(events, arrived)
+
+    def _cut(self, last_time: float | None) -> None:
+        self._engine, self._snapshot_due = self._new_engine(), 0
+        self._engine.resume_after_cut(
+            seq=self.taken.engine_seq, possession=self.taken.possessions, last_time=last_time
+        )
 
     def _add(self, events: list[Event], arrived: float) -> None:
-        possessions = self._progress.possessions
-        note(self._progress, events)
-        if self._progress.possessions != possessions:
+        possessions = self.taken.possessions
+        note(self.taken, events)
+        if self.taken.possessions != possessions:
             self._snapshot_due = 0
-        if not self.entries:
-            self.waiting_since = arrived
-        self.entries += map(Entry.of, events)
-        self._seq = events[-1].seq
+        if not self.waiting.events:
+            self.waiting.since = arrived
+        self.waiting.events += events
+        self.taken.engine_seq = self._engine.seq
 
-    @property
-    def all_stored(self) -> bool:
-        return self.ack.time == self._progress.time and self.ack.ended == self._progress.ended
+    def _news(self) -> list[Refusal]:
+        """What the check has found since the feed was last told."""
+        (old_fault, old_notes), fault, notes = self._told or (None, ()), self._check.fault, self._check.notes
+        self._told, self._snapshot_due = (fault, notes), 0
+        self.taken.fault, self.taken.problem = (fault.code, fault.message) if fault else (None, None)
+        self.taken.notes = tuple(each.message for each in notes)
+        news = [
+            Refusal(each.code, each.message, each.field, kept=True) for each in notes if each not in old_notes
+        ]
+        if fault and fault != old_fault:
+            message = f"{fault.message}. Frames are kept, with no values until this is mended"
+            news.append(Refusal(fault.code, message, fault.field, kept=True))
+        for each in news:
+            logger.warning("the feed is doubtful", extra={"game": self.id, "cause": each.message})
+        if old_fault and not fault:
+            logger.info("the feed has recovered", extra={"game": self.id})
+        return news
 
-    def drain(self) -> Append:
-        """Hand over all that is waiting, as one step of the log."""
-        snapshot = b""
-        if self._progress.frames >= self._snapshot_due and not self._progress.ended:
-            snapshot = self._engine.snapshot()
-            self._snapshot_due = self._progress.frames + SNAPSHOT_FRAMES
-        frames, progress = msgspec.msgpack.encode(self.frames), msgspec.structs.replace(self._progress)
-        append = Append(
-            self.id, self.epoch, self.owner, self._revision, frames, self.entries, progress, snapshot
+    def drain(self) -> tuple[Step, Append]:
+        """Hand over all that is waiting. The writer then calls `was_stored`, `was_overtaken` or `fail`."""
+        step, self.waiting, snapshot = self.waiting, Step(), b""
+        if self.taken.frames >= self._snapshot_due and not self.taken.ended:
+            snapshot = msgspec.msgpack.encode(Snapshot(self._engine.snapshot(), self._check.snapshot()))
+            self._snapshot_due = self.taken.frames + SNAPSHOT_FRAMES
+        # The engine counts only its own events; the log has the scorer's among them.
+        for seq, event in enumerate(step.events, self._last_seq + 1):
+            event.seq = seq
+        progress = replace(self.taken, last_tick=self.stored.last_tick)
+        note(progress, step.events)
+        frames, entries = msgspec.msgpack.encode(step.frames), list(map(Entry.of, step.events))
+        return step, Append(
+            self.id, self.epoch, self.owner, self.revision, frames, entries, progress, snapshot
         )
-        self.frames, self.entries = [], []
-        self._revision += 1
-        return append
+
+    def was_stored(self, append: Append) -> None:
+        self.stored, self.revision = append.progress, self.revision + 1
+        self._last_seq += len(append.entries)
+        self._changed.set()
+
+    def was_overtaken(self, step: Step, record: GameRecord | None) -> None:
+        """If only corrections came first, the step goes after them. Otherwise the game is another's."""
+        ours = self.epoch, self.owner, self.revision
+        if record and (record.epoch, record.owner, record.revision) == ours:
+            self._last_seq, self._snapshot_due = record.last_seq, 0
+            self.waiting = Step(
+                step.frames + self.waiting.frames, step.events + self.waiting.events, step.since
+            )
+        else:
+            self.fail(FENCED)
+
+    def became_durable(self, progress: Progress) -> None:
+        self.durable = progress
+        self._changed.set()
+
+    def fail(self, refusal: Refusal) -> None:
+        self.failure = refusal
+        self._changed.set()
+
+    async def until(self, done: Callable[[], bool]) -> None:
+        """Wait for the writer, unless it fails."""
+        while not (done() or self.failure):
+            self._changed.clear()
+            await self._changed.wait()
+
+    def has_all(self, progress: Progress) -> bool:
+        return (progress.frames, progress.ended) == (self.taken.frames, self.taken.ended)

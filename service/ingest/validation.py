@@ -10,8 +10,6 @@ from msgspec import Raw, Struct
 
 from weakside.engine.matchup import Matchup
 from weakside.feeds.protocol import MAX_ID_LENGTH, Frame, GameOver, Refusal
-from weakside.service.game_log.base import Progress
-from weakside.service.ingest.timestamps import Problem, Timing
 from weakside.service.settings import (
     MAX_FRAMES_PER_GAME,
     MAX_FRAMES_PER_MESSAGE,
@@ -84,38 +82,32 @@ def check_matchup(matchup: Matchup, size: int) -> Refusal | None:
     return None
 
 
-class Gate:
-    """Judges each frame against those before it."""
+class Limits:
+    """What no game may exceed, whatever its frames' order."""
 
-    def __init__(self, progress: Progress) -> None:
-        self.ended, self.timing = progress.ended, Timing(progress)
+    def __init__(self, frames: int) -> None:
+        self._frames = frames
         self._players: set[str] = set()
         self._second_starts, self._in_second = -math.inf, 0
 
-    def refusal(self, frame: Frame) -> Refusal | None:
+    def admit(self, frame: Frame) -> Refusal | None:
+        """Count the frame, or say why not."""
         time = frame.time
-        if self.ended:
-            return Refusal("game_ended", "this game has ended; feed a new one under another id", "time", time)
-        problem = self.timing.problem(time) or self._over_limit(time) or self._bad_players(frame)
-        return Refusal(*problem, time=time) if problem else None
+        if not self._second_starts <= time < self._second_starts + 1:
+            self._second_starts, self._in_second = time, 0
+        if self._in_second >= MAX_FRAMES_PER_SECOND:
+            problem = "frame_rate", f"more than {MAX_FRAMES_PER_SECOND} frames in one second of time", "time"
+        elif self._frames >= MAX_FRAMES_PER_GAME:
+            problem = "too_many_frames", f"a game has at most {MAX_FRAMES_PER_GAME:,} frames", "time"
+        elif bad := self._bad_players(frame):
+            problem = bad
+        else:
+            self._in_second += 1
+            self._frames += 1
+            return None
+        return Refusal(*problem, time=time)
 
-    def accept(self, frame: Frame) -> None:
-        if not self._in_this_second(frame.time):
-            self._second_starts, self._in_second = frame.time, 0
-        self._in_second += 1
-        self.timing.accept(frame.time)
-
-    def _in_this_second(self, time: float) -> bool:
-        return self._second_starts <= time < self._second_starts + 1
-
-    def _over_limit(self, time: float) -> Problem | None:
-        if self._in_second >= MAX_FRAMES_PER_SECOND and self._in_this_second(time):
-            return "frame_rate", f"more than {MAX_FRAMES_PER_SECOND} frames in one second of time", "time"
-        if self.timing.count >= MAX_FRAMES_PER_GAME:
-            return "too_many_frames", f"a game has at most {MAX_FRAMES_PER_GAME:,} frames", "time"
-        return None
-
-    def _bad_players(self, frame: Frame) -> Problem | None:
+    def _bad_players(self, frame: Frame) -> tuple[str, str, str] | None:
         everyone = frame.home + frame.away
         ids = {player.id for player in everyone}
         if len(ids) < len(everyone):

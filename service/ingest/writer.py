@@ -1,22 +1,26 @@
-"""Writes what all live games have produced to the log, in one step for however many are waiting."""
+"""Writes what all live games have produced to the log, in one step for however many are waiting.
+
+Viewers get events once they are written. Acks wait until the disk has them, again in one step for all.
+"""
 
 import asyncio
 import logging
 import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
-from weakside.feeds.protocol import Ack, Refusal
+from weakside.feeds.protocol import Refusal
 from weakside.service import metrics
 from weakside.service.fanout.channel import Channels
-from weakside.service.game_log.base import GameLog, StoreError
+from weakside.service.game_log.base import GameLog, Progress, StoreError
 from weakside.service.ingest.live_game import LiveGame
 
 # With more games than this, a frame that caused no event waits for the game's next event, up to
 # LINGER_SECONDS. That delays only its ack, and saves four writes in five.
 BUSY_GAMES = 8
 LINGER_SECONDS = 0.25
+BUSY_SYNC_SECONDS = 0.05  # between syncs, which would otherwise never stop
 FAILURE_LASTS_SECONDS = 2.0
-
-FENCED = Refusal("fenced", "this connection no longer owns the game; connect again")
 
 logger = logging.getLogger("weakside")
 
@@ -27,23 +31,37 @@ class LogWriter:
         self._log, self._channels = log, channels
         self._due: set[LiveGame] = set()
         self._lingering: dict[LiveGame, float] = {}  # since when
-        self._wake = asyncio.Event()
+        self._unsynced: dict[LiveGame, Progress] = {}
+        self._to_write, self._to_sync = asyncio.Event(), asyncio.Event()
         self._failure, self._failed_at = "", 0.0
 
     @property
     def recent_failure(self) -> str:
         return self._failure if time.monotonic() - self._failed_at < FAILURE_LASTS_SECONDS else ""
 
+    @contextmanager
+    def serving(self) -> Iterator[None]:
+        """Count one more feed."""
+        self.feeds += 1
+        try:
+            yield
+        finally:
+            self.feeds -= 1
+
     def submit(self, game: LiveGame, urgent: bool = False) -> None:
-        if urgent or game.entries or self.feeds <= BUSY_GAMES:
+        if not (game.waiting.frames or game.waiting.events):
+            return
+        if urgent or game.waiting.events or self.feeds <= BUSY_GAMES:
             self._lingering.pop(game, None)
-            if game.frames or game.entries:
-                self._due.add(game)
-                self._wake.set()
+            self._due.add(game)
+            self._to_write.set()
         elif game not in self._lingering:
             self._lingering[game] = time.monotonic()
 
-    async def hurry_lingerers(self) -> None:
+    async def run(self) -> None:
+        await asyncio.gather(self._keep_writing(), self._keep_syncing(), self._hurry_lingerers())
+
+    async def _hurry_lingerers(self) -> None:
         step = LINGER_SECONDS / 5
         while True:
             due = time.monotonic() + step
@@ -53,41 +71,61 @@ class LogWriter:
             for game in [
                 game for game, since in self._lingering.items() if now - since > LINGER_SECONDS - step
             ]:
+                del self._lingering[game]
                 self.submit(game, urgent=True)
 
-    async def run(self) -> None:
+    async def _keep_writing(self) -> None:
         while True:
-            await self._wake.wait()
-            self._wake.clear()
+            await self._to_write.wait()
+            self._to_write.clear()
             games, self._due = [game for game in self._due if not game.failure], set()
-            if not games:
-                continue
             try:
-                await self._write(games)
+                if games:
+                    await self._write(games)
             except Exception as error:  # whatever went wrong, other games still need their writer
-                self._failure, self._failed_at = str(error), time.monotonic()
-                metrics.STORE_FAILURES.inc()
-                expected = isinstance(error, StoreError)
-                logger.error("an append failed", extra={"cause": str(error)}, exc_info=not expected)
-                for game in games:
-                    game.failure = Refusal("store_unavailable", str(error))
-            for game in games:
-                game.changed.set()
+                self._fail(games, error)
 
     async def _write(self, games: list[LiveGame]) -> None:
-        counts = [(len(game.frames), game.waiting_since) for game in games]
-        appends = [game.drain() for game in games]
+        steps, appends = zip(*(game.drain() for game in games), strict=True)
         started = time.perf_counter()
         results = await self._log.append(appends)
         now = time.perf_counter()
         metrics.APPEND.observe(now - started)
-        for game, append, stored, (frames, arrived) in zip(games, appends, results, counts, strict=True):
+        for game, step, append, stored in zip(games, steps, appends, results, strict=True):
             if not stored:
-                game.failure = FENCED
+                game.was_overtaken(step, await self._log.game(game.id))
+                self.submit(game, urgent=True)
                 continue
-            game.ack = Ack(append.progress.time, append.progress.ended)
-            metrics.FRAMES.inc(frames)
             if append.entries:
                 self._channels.publish(game.id, game.epoch, append.entries)
                 metrics.EVENTS.inc(len(append.entries))
-                metrics.LATENCY.observe(now - arrived)
+                metrics.LATENCY.observe(now - step.since)
+            metrics.FRAMES.inc(len(step.frames))
+            game.was_stored(append)
+            self._unsynced[game] = append.progress
+            self._to_sync.set()
+
+    async def _keep_syncing(self) -> None:
+        while True:
+            await self._to_sync.wait()
+            await asyncio.sleep(BUSY_SYNC_SECONDS if self.feeds > BUSY_GAMES else 0)  # viewers go first
+            self._to_sync.clear()
+            games, self._unsynced, started = self._unsynced, {}, time.perf_counter()
+            try:
+                await self._log.sync()
+            except Exception as error:
+                self._fail(games, error)
+                continue
+            metrics.SYNC.observe(time.perf_counter() - started)
+            for game, progress in games.items():
+                if not game.failure or game.failure.code == "fenced":  # else an earlier sync may have failed
+                    game.became_durable(progress)
+
+    def _fail(self, games: Iterable[LiveGame], error: Exception) -> None:
+        self._failure, self._failed_at = str(error), time.monotonic()
+        metrics.STORE_FAILURES.inc()
+        logger.error(
+            "a write failed", extra={"cause": str(error)}, exc_info=not isinstance(error, StoreError)
+        )
+        for game in games:
+            game.fail(Refusal("store_unavailable", str(error)))

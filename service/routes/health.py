@@ -1,10 +1,11 @@
 """REST: signing in, the evidence for advice, health and metrics."""
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from weakside.engine.models.evidence import Evidence
 from weakside.service.auth.guard import view_cookie
+from weakside.service.game_log.base import DRAFT, StoreError
 from weakside.service.routes.responses import gives, reply
 from weakside.service.state import Served
 
@@ -37,11 +38,14 @@ async def alive() -> Response:
 
 @router.get("/readyz", responses=gives(dict[str, str]))
 async def ready(service: Served) -> Response:
-    """503 while the store does not take writes."""
-    if failure := service.writer.recent_failure:
-        raise HTTPException(503, failure)
-    await service.log.check()
-    return reply({"status": "ready"})
+    """503 while the store cannot be read. One that is full stops only feeding, and `feeding` says why."""
+    feeding = service.writer.recent_failure or "ok"
+    try:
+        await service.log.check()
+    except StoreError as error:
+        feeding = str(error)
+        await service.log.game(DRAFT)
+    return reply({"status": "ready", "feeding": feeding})
 
 
 @router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})

@@ -21,6 +21,7 @@ from weakside.feeds.playback import play
 from weakside.feeds.protocol import from_frames
 from weakside.service.game_log.base import GameRecord, Heading, Progress
 from weakside.service.ingest.live_game import LiveGame
+from weakside.service.ingest.timeline import Stretch
 
 MID_POSSESSION = 260  # frames
 
@@ -177,7 +178,8 @@ def test_a_full_disk_gives_no_false_ack_and_heals_alone(running, store, game, ex
     def fill_and_free(feed):
         resource.prlimit(writer.process.pid, resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
         try:
-            wait_for(lambda: readiness(server) == 503)
+            wait_for(lambda: server.http.get("/readyz").json().get("feeding") != "ok")
+            assert readiness(server) == 200
             time.sleep(0.3)
             assert feed.stored_until <= stored_until(server, game_id) < game.frames.records["time"][-1]
         finally:
@@ -186,7 +188,7 @@ def test_a_full_disk_gives_no_false_ack_and_heals_alone(running, store, game, ex
     with Follower(game_id, server) as viewer:
         feed_through(fill_and_free, game, game_id, server)
     assert viewer.events == server.events(game_id) == expected
-    wait_for(lambda: readiness(server) == 200)
+    wait_for(lambda: server.http.get("/readyz").json()["feeding"] == "ok")
 
 
 def test_viewers_that_stop_reading_cost_little_and_delay_nobody(running, synthetic):
@@ -238,19 +240,25 @@ def test_a_replica_with_other_models_goes_on_as_after_a_cut(running, game, expec
     assert any(event.get("eav") for event in events[len(before) :])
 
 
-def test_a_fault_in_the_engine_costs_its_frames_and_not_the_game(game, monkeypatch):
+def test_a_fault_in_the_engine_costs_neither_its_frames_nor_the_game(game, monkeypatch):
     record = GameRecord(
         "g", "1", "owner", 0, 0, 0, Heading(game.matchup, "feed", 0), Progress("default", 1.2)
     )
     live, sent = LiveGame(record, game.matchup, load_models("default"), 1.2), from_frames(game.frames)
-    assert live.feed(sent[:200], 0) is None
-    before = live.drain()
+
+    def store(frames):
+        told = live.feed(Stretch(frames, None, None, (None, None)), 0)
+        live.was_stored(append := live.drain()[1])
+        return [each.code for each in told], append
+
+    _, before = store(sent[:200])
     with monkeypatch.context() as faulty:
         faulty.setattr(Engine, "feed", lambda *_: 1 / 0)
-        assert live.feed(sent[200:201], 0).code == "engine_failed"
-    assert live.feed(sent[201:400], 0) is None
-    after = live.drain()
+        told, failed = store(sent[200:201])
+    assert told == ["engine_failed"]
+    _, after = store(sent[201:400])
+    assert after.progress.frames == 400
     entries = [*before.entries, *after.entries]
     assert [entry.seq for entry in entries] == list(range(1, len(entries) + 1))
     assert after.progress.last_tick > before.progress.last_tick
-    assert after.snapshot  # so that a takeover never replays across the gap
+    assert failed.snapshot  # so that a takeover never replays across the gap

@@ -107,7 +107,8 @@ def test_only_the_bad_frames_of_an_array_are_refused(server):
 )
 def test_a_run_of_frames_outweighs_the_one_before_it(server, first, rest):
     with feeding(server, game_id := new_id()) as feed:
-        assert len(feed.store([frame(first), *(frame(rest + step / 25) for step in range(60))])) == 50
+        assert feed.store([frame(first), *(frame(rest + step / 25) for step in range(60))]) == []
+    assert len(stored_times(server, game_id)) == 61
     assert server.http.get(f"/v1/games/{game_id}").json()["time"] == rest + 59 / 25
 
 
@@ -124,8 +125,8 @@ def test_a_mistaken_jump_is_taken_back(server, game, place, errors, reconnect):
         with feeding(server, game_id, game.matchup) as feed:
             feed.store(sent[:resumed])
     with feeding(server, game_id, game.matchup) as feed:
-        assert [error["code"] for error in feed.store(sent)] == ["time_order"] * 50
-    assert stored_times(server, game_id) == [each["time"] for each in sent[:resumed] + sent[resumed + 50 :]]
+        assert feed.store(sent) == []
+    assert stored_times(server, game_id) == [each["time"] for each in sent]
     ticks = [event["time"] for event in server.events(game_id) if event["type"] == "tick"]
     assert ticks[-1] == pytest.approx(sent[-1]["time"], abs=0.3)
 
@@ -134,7 +135,7 @@ def test_the_python_client_gets_past_a_mistaken_jump(server, game):
     frames = editable(game.frames[:400])
     frames.records["time"][100] += 30
     server.feed(game, game_id := new_id(), frames=frames)
-    assert len(stored_times(server, game_id)) == 350
+    assert len(stored_times(server, game_id)) == 400
 
 
 def test_resending_across_real_jumps_takes_none_back(server):
@@ -144,18 +145,6 @@ def test_resending_across_real_jumps_takes_none_back(server):
     with feeding(server, game_id) as feed:
         assert feed.store(sent) == []
     assert stored_times(server, game_id) == [each["time"] for each in sent]
-
-
-@pytest.mark.parametrize(
-    ("scale", "shift", "cause"), [(0.3048, 0, "like metres"), (1, (47, 25), "off a court")]
-)
-def test_other_units_or_origins_are_named_and_lose_nothing(server, synthetic, scale, shift, cause):
-    frames = editable(synthetic.game.frames[:1500])
-    frames.records["xy"] = frames.records["xy"] * scale + shift
-    with feeding(server, game_id := new_id(), synthetic.game.matchup) as feed:
-        [error] = feed.store(messages(frames))
-    assert error["code"] == "coordinates" and cause in error["message"]
-    assert len(stored_times(server, game_id)) == len(frames)
 
 
 def test_harmless_ways_to_write_a_value_keep_the_frame(server):
@@ -211,25 +200,6 @@ def test_limits_on_frame_rate_players_and_message_size(server):
             feed.ask(" " * (MAX_MESSAGE_BYTES + 1))
     with feeding(server, game_id) as feed:
         assert feed.ready["last_time"] == 30.0
-
-
-def test_a_game_belongs_to_the_feed_that_is_sending(server):
-    with feeding(server, game_id := new_id()) as first:
-        with dial(server, f"/v1/games/{game_id}/frames") as second:
-            second.send(TEAMS)
-            for step in range(200):
-                first.store([frame(step / 25)])
-                try:
-                    refusal = second.next(0.05)
-                    break
-                except TimeoutError:
-                    continue
-            assert refusal["code"] == "game_busy"
-        with feeding(server, game_id) as third:  # waits out the first, which has fallen silent
-            assert third.ready["last_time"] == step / 25
-            assert first.ask(frame(50.0))["code"] == "fenced"
-            third.store([frame(60.0)])
-    assert stored_times(server, game_id)[-2:] == [step / 25, 60.0]
 
 
 ANYTHING = st.recursive(

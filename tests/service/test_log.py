@@ -46,10 +46,10 @@ def step(record, revision=0, entries=(), snapshot=b""):
     )
 
 
-@pytest.fixture(params=["sqlite", "sqlite with fsync", "redis"])
+@pytest.fixture(params=["sqlite", "redis"])
 def settings(request, tmp_path):
     url = request.getfixturevalue("redis_server").url if request.param == "redis" else None
-    return Settings(data_dir=tmp_path, redis_url=url, fsync="fsync" in request.param)
+    return Settings(data_dir=tmp_path, redis_url=url)
 
 
 @pytest.fixture
@@ -136,7 +136,7 @@ def test_deleting_a_game_gives_its_space_back(log, settings, request):
     log.release("g", record.owner)
     log.delete("g")
     if settings.redis_url:
-        assert request.getfixturevalue("redis_server").client.keys() == [b"weakside:format"]
+        assert request.getfixturevalue("redis_server").client.keys("*:*:*") == []
         return
 
     async def maintain_until_small():
