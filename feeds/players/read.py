@@ -20,6 +20,7 @@ from weakside.feeds.tabular.cells import Sheet
 from weakside.feeds.tabular.read import read_sheet
 
 MAX_BYTES = 32 << 20
+MOST_IN_A_GAME = 70  # shots of one kind: the record is 63 field goals
 NAME = "players"  # of the file that is used without being asked for
 ALL_TEAMS = r"(?i)^(TOT|total|\dTM)$"  # the team on a traded player's line for his whole season
 NOBODY = r"(?i)^(league average|team totals?|player)$"
@@ -80,12 +81,15 @@ def lines_of(sheet: Sheet, columns: Headings) -> pl.DataFrame:
         raise WeaksideError(
             f"{sheet.path} gives no player a name, height, weight, position or shooting count."
         )
+    # Counts too large for one game are a season's, repeated for each: an analysis folder's table is so.
+    most = [facts[name].fill_null(0) > MOST_IN_A_GAME for name in facts.columns if name.endswith("_attempts")]
+    by_game = "game" in columns and not any(each.any() for each in most)
     ids = sheet.ids(columns["id"])
     # A scorer who knows players by their shirts leaves only their names to go by.
-    keys = ids if "id" in columns and "game" not in columns else ids.fill_null(facts["name"])
+    keys = ids if "id" in columns and not by_game else ids.fill_null(facts["name"])
     key_column = columns["id" if "id" in columns else "name"]
     sheet.refuse(key_column, informative & keys.is_null(), "so the row is nobody's")
-    table = facts.with_columns(key=keys, game=sheet.ids(columns["game"], game_id_of))
+    table = facts.with_columns(key=keys, game=sheet.ids(columns["game"] if by_game else "", game_id_of))
     repeated = keys.filter(informative).is_duplicated().any()
     for field in ("other_id", "season", "team"):
         table = table.with_columns(sheet.texts(columns[field] if repeated else "").alias(field))
@@ -132,4 +136,6 @@ def files_beside(game: Path) -> Iterator[Path]:
         folder.glob(f"{glob.escape(folder.resolve().name)}_tracking_*")
     )
     for place in (folder, folder.resolve().parent) if own_folder else (folder,):
-        yield from filter(Path.is_file, (place / f"{NAME}{suffix}" for suffix in TABLE_SUFFIXES))
+        for path in filter(Path.is_file, (place / f"{NAME}{suffix}" for suffix in TABLE_SUFFIXES)):
+            if path.suffix != ".parquet" or not (place / "games.parquet").exists():  # an analysis wrote it
+                yield path

@@ -1,3 +1,4 @@
+import polars as pl
 import pytest
 
 from weakside.engine.errors import WeaksideError
@@ -110,6 +111,10 @@ SOURCES = {
         "7,2014-15,HAR,60,100,40,50\n7,2014-15,SUM,40,200,40,50\n7,2014-15,TOT,100,300,80,100\n",
         SHOOTING,
     ),
+    "a season's counts, repeated for each game": (
+        "game_id,player_id,FG3M,FG3A,FTM,FTA\n1,7,120,320,80,160\n2,7,120,320,80,160\n",
+        SHOOTING,
+    ),
     "a trade with no total": (
         "player_id,team,FG3M,FG3A,FTM,FTA\n7,HAR,100,300,40,80\n7,FOX,20,20,40,80\n",
         SHOOTING,
@@ -160,6 +165,8 @@ def test_a_name_that_two_players_share_informs_neither(read):
 
 def test_a_file_beside_the_games_is_used_unless_one_is_given(tmp_path):
     (tmp_path / "game.json").write_text("{}")
+    for table in ("games", "players"):  # as an analysis into this folder leaves them
+        pl.DataFrame({"player_id": ["1"], "height": [80]}).write_parquet(tmp_path / f"{table}.parquet")
     assert players_for(None, [tmp_path]) == {}
     (tmp_path / "players.csv").write_text(CLEAN, encoding="utf-8")
     (tmp_path / "given.csv").write_text("player_id,height\n1,80\n")
