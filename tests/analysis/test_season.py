@@ -361,4 +361,4 @@ def test_the_manuals_example_runs(games, monkeypatch, capsys):
         extra.unlink()
     monkeypatch.chdir(games.parent)
     exec(manual.split("```python")[1].split("```")[0], {})
-    assert "chances" in capsys.readouterr().out
+    assert "opportunities" in capsys.readouterr().out
