@@ -11,7 +11,7 @@ from weakside.engine.errors import WeaksideError
 from weakside.feeds.play_by_play import follow
 from weakside.feeds.remote import Remote
 
-ACTIONS = live_rows()
+GAME, ACTIONS = "scored-live", live_rows()
 
 
 class Site(ThreadingHTTPServer):
@@ -60,7 +60,7 @@ def site(port=0):
 def following(source, url):
     told, stop = [], threading.Event()
     with follow.source_at(str(source)) as log:
-        follower = follow.Follower(log, Remote(url, "secret"), "tonight", told.append)
+        follower = follow.Follower(log, Remote(url, "secret"), GAME, told.append)
         thread = threading.Thread(target=follower.run, args=(stop, 0.01))
         thread.start()
         try:
@@ -118,4 +118,27 @@ def test_a_refused_token_ends_the_command(tmp_path):
     (tmp_path / "log.json").write_bytes(reply(ACTIONS))
     with site() as service, pytest.raises(WeaksideError, match="refused: not now"):
         service.failures += [401]
-        weakside("scorer", tmp_path / "log.json", "--game", "tonight", "--url", service.url)
+        weakside("scorer", tmp_path / "log.json", "--game", GAME, "--url", service.url)
+
+
+def test_a_real_service_ends_with_the_scorers_last_word(server, synthetic, tmp_path):
+    game, path = synthetic.game, tmp_path / "log.csv"
+    log = game.play_by_play
+
+    def standing():
+        last = {each["key"]: each["entry"] for each in server.events(GAME) if each["type"] == "correction"}
+        return sum(entry["value"] for entry in last.values() if entry and entry["made"])
+
+    def points(entries):
+        return entries.filter("made")["value"].sum()
+
+    log[:12].write_csv(path)
+    with following(path, server.url) as told:
+        wait_for(lambda: "refused" in "".join(told))
+        server.feed(game, GAME, frames=game.frames[:500], end=False)
+        wait_for(lambda: standing() == points(log[:12]) > 0)
+        log.write_csv(path)
+        wait_for(lambda: standing() == points(log) > points(log[:12]))
+    log[:12].write_csv(path)
+    weakside("scorer", path, "--game", GAME, "--url", server.url, "--once")
+    assert standing() == points(log[:12])

@@ -242,14 +242,19 @@ def test_a_servers_refusal_is_told(download):
 
 
 def test_skillcorners_tracking_is_fetched_from_lfs(download, mirror, out, clip, tmp_path):
-    write_skillcorner(tmp_path / "source", clip, skillcorner_lines(clip), {})
+    shooter = clip.matchup.home.players[0].id
+    shot = {"period": 1, "startFrame": 9, "startGameClock": 700, "shooterId": shooter, "outcome": True}
+    write_skillcorner(tmp_path / "source", clip, skillcorner_lines(clip), {"shots": [shot]})
     for path in (tmp_path / "source").iterdir():
         mirror.publish(
             SKILLCORNER, f"matches/114000/{path.name}", path.read_bytes(), lfs=path.suffix == ".gz"
         )
     mirror.publish(SKILLCORNER, "player_id_aliases.csv", b"player_id,canonical_player_id\n1,2\n")
     mirror.publish(SKILLCORNER, "matches.json", b"[]")
-    assert "MIT licence" in download("skillcorner").output
-    assert len(files_in(out)) == 4
+    output = download("skillcorner").output
+    assert "MIT licence" in output
+    assert "play-by-play" not in output
+    assert len(files_in(out)) == 5
     (game,) = find_games([out])
+    assert players_for(None, [game.parent])[shooter].two_made == 1
     assert_same_frames(read_game(game).frames, clip.frames)
