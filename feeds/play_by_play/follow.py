@@ -115,7 +115,7 @@ class Follower:
                 if isinstance(error, Refused) and error.status in NOT_ALLOWED:
                     raise
                 if str(error) != self._trouble:
-                    self._tell(f"{str(error).rstrip('.')}. Still trying.")
+                    self._tell(f"Still trying: {error}")
                 self._trouble = str(error)
             stop.wait(every or self._source.every)
 
