@@ -32,10 +32,11 @@ CREDIT, HOLD, LIMIT = np.array(
         (5, 4, 16),  # HIGH_BALL
         (15, NEVER, 8),  # NO_HEIGHT
         (20, 1.5, 8),  # SHOT_CLOCK_UP
+        (120, NEVER, 20),  # NO_BALL
     ]
 ).T.copy()
 STEP, PACE, CLOCK_UP, FLOOR, FAST, SLOW, RIM, FLIP, ONE_END, COURT = range(10)
-LOW_BALL, HIGH_BALL, NO_HEIGHT, SHOT_CLOCK_UP = range(10, SYMPTOMS := len(LIMIT))
+LOW_BALL, HIGH_BALL, NO_HEIGHT, SHOT_CLOCK_UP, NO_BALL = range(10, SYMPTOMS := len(LIMIT))
 CEILING = 1.25  # times the limit: how high a doubt goes
 AFTER_A_BREAK = 0.2  # times the limit: a feed that was mended shows a break, and is then soon believed
 
@@ -60,6 +61,7 @@ ARC = 12.5  # ft: a ball this high is nearly always a shot
 NEAR_HOOP = 3.5  # ft
 NET_HEIGHT = 8.5  # ft
 FIBA_PERIOD = 600.0  # s
+FIRST_SECONDS = 10.0  # of a period, in which tracking begins
 NBA_HOOP, FIBA_HOOP = COURTS["nba"].hoop_x, COURTS["fiba"].hoop_x
 MOST_HELD = 1500  # frames
 
@@ -70,6 +72,7 @@ SHAPE = np.dtype(
         ("game_clock", "f8"),
         ("shot_clock", "f8"),
         ("period", "i8"),
+        ("scoreless", "?"),
         ("count", "i8", (2,)),
         ("x", "f8"),  # their centre
         ("y", "f8"),
@@ -110,6 +113,7 @@ WATCH = np.dtype(
         ("at_end", "f8", (2,)),  # s of it at −x and at +x
         ("reach", "f8", (4,)),  # ft from centre court that anybody got to, toward −x, +x, −y and +y
         ("review", "f8"),  # the `play` before which no verdict is asked for again
+        ("reviewed", "i8"),  # `frames` at the last one
         ("step", "f8"),
         ("ran", "f8"),  # s since the stride began, by the frames in which the clock moved
         ("clock_ran", "f8"),  # and by the clock
@@ -132,6 +136,7 @@ NOW, BEFORE, ANCHOR = range(3)  # this frame, the last, and the one that began t
 def take_shape(watch: Record, shape: Record, frame: Record) -> None:
     shape.time, shape.period = frame.time, frame.period
     shape.game_clock, shape.shot_clock = frame.game_clock, frame.shot_clock
+    shape.scoreless = frame.score[0] == 0 and frame.score[1] == 0
     for axis in range(3):
         shape.ball[axis] = frame.ball[axis]
     left = low = math.inf
@@ -291,8 +296,9 @@ def weigh_clocks(watch: Record, now: Record, anchor: Record, seconds: float) -> 
     if fallen > 0 and watch.doubt[CLOCK_UP] <= 0 and watch.doubt[PACE] <= 0:
         if now.game_clock > FIBA_PERIOD + CLOCK_TICK:
             weigh_court(watch, True, 2 * seconds)
-        elif now.period != watch.played_period and abs(anchor.game_clock - FIBA_PERIOD + 0.5) <= 0.5:
-            weigh_court(watch, False, LIMIT[COURT] - 2)  # no proof: some leagues play ten on the NBA's floor
+        elif now.period != watch.played_period and anchor.game_clock > FIBA_PERIOD - FIRST_SECONDS:
+            # A feed may join an NBA period at that time, but hardly at 0-0.
+            weigh_court(watch, False, LIMIT[COURT] - (0 if now.scoreless else 3))
         watch.played_period = now.period
 
 
@@ -347,7 +353,10 @@ def weigh_stride(watch: Record, now: Record, anchor: Record, seconds: float) -> 
     # Play is told without a unit: the shot clock runs, or the teams mingle and move with the ball among them.
     ball_moved = math.hypot(now.ball[0] - anchor.ball[0], now.ball[1] - anchor.ball[1]) > 0.02 * now.spread
     ball_near = math.hypot(now.ball[0] - now.x, now.ball[1] - now.y) < 3 * now.spread
-    lively = now.apart < 1.2 * now.spread and moved > 0.02 * now.spread and ball_moved and ball_near
+    mingling = now.apart < 1.2 * now.spread and moved > 0.02 * now.spread
+    if mingling and now.on_floor and anchor.game_clock > now.game_clock:
+        weigh_seconds(watch, NO_BALL, math.isnan(now.ball[0]), seconds)
+    lively = mingling and ball_moved and ball_near
     watch.in_play = lively or 0 < abs(now.shot_clock - anchor.shot_clock) <= seconds + CLOCK_TICK
     if not watch.in_play:
         return
@@ -367,9 +376,9 @@ def weigh_stride(watch: Record, now: Record, anchor: Record, seconds: float) -> 
         if elapsed < 3 * seconds:  # else the clock stood still in between
             weigh_speeds(watch, now, moved / elapsed, most / elapsed, seconds)
     if ball_moved:
-        flat = math.isnan(watch.top) or watch.top == now.ball[2] == anchor.ball[2]
+        flat = not watch.top > ROLLING or watch.top == now.ball[2] == anchor.ball[2]
         weigh_seconds(watch, NO_HEIGHT, flat, seconds)
-        if watch.top > ROLLING and not flat:
+        if not flat:
             low = watch.top < BALL_HEIGHTS[0]
             weigh_plainly(watch, LOW_BALL, low, watch.step < 0.15 and watch.top < 1.8, seconds)
             weigh_seconds(watch, HIGH_BALL, watch.top > BALL_HEIGHTS[1], seconds)
@@ -394,7 +403,7 @@ def watch_frame(watch: Record, frame: Record) -> None:
     first_look(watch, FLOOR, not now.on_floor, running)
     first_look(watch, LOW_BALL, now.ball[2] < BALL_HEIGHTS[0] and not watch.failing[NO_HEIGHT], running)
     if now.ball[2] > 2 * BALL_HEIGHTS[1]:  # a bounce is low in any unit, and clears nothing
-        first_look(watch, HIGH_BALL, True, running)
+        first_look(watch, HIGH_BALL, not watch.failing[NO_HEIGHT], running)
     if not broken:
         watch_ball(watch, now, before)
         if running:

@@ -22,10 +22,11 @@ from weakside.kernels.records import FRAME, Records
 from weakside.kernels.symptoms import LIMIT, MOST_HELD, WATCH, watch_frames
 
 REVIEW_SECONDS = 2.0  # of play, between tries at other readings
+REVIEW_FRAMES = 100  # at least, under a fault: a feed that stays wrong must stay cheap
 PATIENCE = 16.0  # s of play in which a reading may yet be found for these:
 CURABLE = [symptoms.STEP, symptoms.PACE, symptoms.FLOOR, symptoms.LOW_BALL, symptoms.HIGH_BALL]
 HEIGHT = [symptoms.LOW_BALL, symptoms.HIGH_BALL, symptoms.NO_HEIGHT]
-VALUES_GO_ON = (*HEIGHT, symptoms.SHOT_CLOCK_UP)  # with that one field unknown
+FRAMES_GO_ON = (*HEIGHT, symptoms.SHOT_CLOCK_UP, symptoms.NO_BALL)  # with that one field unknown
 VERSION = hashlib.sha256(repr((WATCH, FRAME, LIMIT)).encode()).hexdigest()[:16]
 
 
@@ -108,6 +109,9 @@ class BasketballCheck:
         if not (halfway | (doubt >= 1)).any() or (watch["play"] < watch["review"] and not last_call):
             return
         watch["review"] = watch["play"] + REVIEW_SECONDS
+        if self._faults and watch["frames"] < watch["reviewed"] + REVIEW_FRAMES:
+            return
+        watch["reviewed"] = watch["frames"]
         records = copy_of(*(frames.records for frames in self._held))
         if (conversion := diagnose(records, self._conversion)) != self._conversion:
             self._conversion, self._watch, self._faults = conversion, new_watch(conversion.found.court), {}
@@ -118,7 +122,7 @@ class BasketballCheck:
             hopeless[CURABLE] = False
         for symptom in np.flatnonzero(hopeless).tolist():
             watch["failing"][symptom], watch["suspect"][symptom] = True, False
-            if symptom not in VALUES_GO_ON:
+            if symptom not in FRAMES_GO_ON:
                 self._faults[symptom] = fault_of(symptom, records, conversion)
 
     def _decide(self, passed: list[Frames], ended: bool = False) -> None:
@@ -150,6 +154,7 @@ class BasketballCheck:
             *[SWAPPED] * (sides is SWAPPED),
             *[findings.NO_HEIGHT] * bool(watch["failing"][HEIGHT].any()),
             *[findings.NO_SHOT_CLOCK] * bool(watch["failing"][symptoms.SHOT_CLOCK_UP]),
+            *[findings.NO_BALL] * bool(watch["failing"][symptoms.NO_BALL]),
         )
 
     def snapshot(self) -> bytes:

@@ -17,6 +17,7 @@ class Finding(Struct, frozen=True):
 
 OTHER_COURT: dict[CourtName, CourtName] = {"nba": "fiba", "fiba": "nba"}
 NO_HEIGHT = Finding("ball_height", "the ball has no usable height, so shots are unknown", "ball")
+NO_BALL = Finding("ball", "the ball is not seen, and there are no values without it", "ball")
 NO_SHOT_CLOCK = Finding("shot_clock", "the shot clock counts up, and is taken as unknown", "shot_clock")
 SWAPPED = Finding(
     "sides",

@@ -59,6 +59,7 @@ def checked(game: Game, declared: Coordinates) -> Game:
         raise NotBasketball(fault)
 
     unknown = unusable(found)
+    notes += [findings.NO_BALL] * bool(np.isnan(records["ball"][:, 0]).all())
     game = dataclasses.replace(
         game,
         matchup=replace(game.matchup, court=conversion.found.court),

@@ -105,6 +105,7 @@ def game_of(rows: pl.DataFrame, entries: pl.DataFrame, mapping: Mapping, game_id
     if rows["x"].is_null().all():
         raise no_tracking(path)
     refuse_a_crowd(len(entries), path)
+    entries = with_one_spelling(entries, rows["who"], mapping)
     # An entry may be a second spelling of another, or come only from a line of totals.
     used = rows["who"].unique().sort()
     firsts, codes = factorize(entries[used].select("team", "player"))
@@ -127,6 +128,17 @@ def game_of(rows: pl.DataFrame, entries: pl.DataFrame, mapping: Mapping, game_id
     if mapping.columns.error:
         sightings.errors = (rows["error"].clip(0) * mapping.coordinates.feet).to_numpy().astype(np.float32)
     return assemble(path, game_id, teams, instants, sightings, mapping.coordinates, dropped)
+
+
+def with_one_spelling(entries: pl.DataFrame, who: pl.Series, mapping: Mapping) -> pl.DataFrame:
+    """`HARBOR` and `Harbor.` are the team `Harbor`, if that is how the mapping or most rows write it."""
+    by_use = entries["team"][
+        np.argsort(-np.bincount(who, minlength=len(entries)), kind="stable")
+    ].drop_nulls()
+    named = [str(team) for team in (mapping.home, mapping.away) if team is not None]
+    usual: dict[str, str] = {}
+    spelling = {team: usual.setdefault(team.casefold().rstrip("."), team) for team in (*named, *by_use)}
+    return entries.with_columns(pl.col("team").replace(spelling)) if spelling else entries
 
 
 def with_balls_apart(rows: pl.DataFrame, people: list[Person]) -> tuple[pl.DataFrame, list[Person]]:

@@ -131,7 +131,7 @@ class Sheet:
     def clocks(self, name: str) -> pl.Series:
         """Seconds, from `700`, `11:40`, `PT11M40S`, or a spreadsheet's `11:40:00` and `0:11:40`."""
         cells = self.column(name)
-        if cells.dtype.is_numeric() or not cells.cast(pl.String).str.contains(":|^PT").any():
+        if cells.dtype.is_numeric() or not cells.cast(pl.String).str.contains(":|PT").any():
             return self.numbers(name)
         texts = self.texts(name)
         pattern = r"^(?:PT)?(?:(\d+):)??(?:(\d+)[:M])?(\d+(?:[.,]\d+)?)S?(?: ?([AP]M))?$"
@@ -156,6 +156,8 @@ class Sheet:
 def local_numbers(texts: pl.Series, decimal_comma: bool) -> pl.Series:
     """Numbers with a decimal comma or grouped digits. One `1,5` shows what a column's `1,234` means."""
     texts = texts.str.replace("−", "-").str.replace_all(r"['’ ](\d{3})", "$1")
+    if texts.str.contains(r",\d{3}[,.]").any():  # a comma that is followed by more groups is no decimal one
+        return texts.str.replace_all(r",(\d{3})\b", "$1").cast(pl.Float64, strict=False)
     if decimal_comma or texts.str.contains(r"^-?([\d.]*,(\d{1,2}|\d{4,})|(0|\d{4,}),\d+)$").any():
         grouped = texts.str.contains(r"\..*[.,]").fill_null(False)
         texts = texts.str.replace_all(r"\.(\d{3})\b", "$1").zip_with(grouped, texts).str.replace(",", ".")

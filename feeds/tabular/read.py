@@ -20,6 +20,9 @@ HEADER_WITHIN = 30  # lines
 LONGEST_HEADER = 20_000  # bytes
 MAX_CELLS = 150_000_000  # in the columns read: six times a whole game's
 TOTAL = re.compile(r"\s*(grand )?(totals?|sum|average|mean):?\s*", re.IGNORECASE)  # labels a footer
+UNIT = re.compile(
+    r"\s*[(\[]?([mcµn]?[ms]|sec|ft|feet|in|lbs?|kg|px|-)?[)\]]?\s*"
+)  # in a row under the header
 INCH_MARK = re.compile(rb"""(?<=[,;\t|])( *\d' ?[\d.]+)"(?!")""")  # of a typed 6'9", which would open a quote
 
 
@@ -121,9 +124,11 @@ def read_csv(text: bytes, header: Header, path: Path, wanted: set[str], stack: b
             f"{path}, line {lines[0]}: more cells than the header has. Is a {header.separator!r} unquoted?"
         )
     last_rows = cells.tail(3).iter_rows()
-    totals = [line for line, *row in last_rows if TOTAL.fullmatch(next(filter(None, row), ""))]
+    labels = [line for line, *row in last_rows if TOTAL.fullmatch(next(filter(None, row), ""))]
+    first_row = cells.head(1).select(read).iter_rows()
+    labels += [cells[LINE][0] for row in first_row if all(UNIT.fullmatch(cell or "") for cell in row)]
     blank = pl.all_horizontal(pl.col(read).is_null() | pl.col(read).is_in(["", " "]))
-    keep = cells.select(~blank & pl.col(read[0]).ne_missing(names[0]) & ~pl.col(LINE).is_in(totals))
+    keep = cells.select(~blank & pl.col(read[0]).ne_missing(names[0]) & ~pl.col(LINE).is_in(labels))
     cells = cells if keep.to_series().all() else cells.filter(keep.to_series())
     blocks = repeated_blocks(names) if stack else []
     parts = [

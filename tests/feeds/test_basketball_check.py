@@ -169,9 +169,12 @@ def test_a_scale_that_is_a_sixth_off_is_refused():
         as_a_file(game, frames)
 
 
-@pytest.mark.parametrize("height", [np.nan, 0, 1000])
+@pytest.mark.parametrize(
+    "height", [lambda z: np.nan, lambda z: 0, lambda z: 50, lambda z: z / 100, lambda z: z * 1000]
+)
 def test_a_ball_with_no_height_is_no_refusal(game, height):
-    frames = changed(game.frames, placed(height=height))
+    frames = changed(game.frames)
+    frames.records["ball"][:, 2] = height(frames.records["ball"][:, 2])
     live, recorded = fed(game.matchup, frames), as_a_file(game, frames)
     assert not any(live.faults)
     assert [note.message for note in live.notes] == list(recorded.notes)
@@ -179,6 +182,12 @@ def test_a_ball_with_no_height_is_no_refusal(game, height):
     for found in (live.frames, recorded.frames):
         assert_same_frames(found, game.frames, fields=("xy",))
         assert np.isnan(found.records["ball"][:, 2]).all()
+
+
+def test_a_ball_that_is_never_seen_is_named(game):
+    frames = changed(game.frames, field("ball", lambda ball: np.nan))
+    assert [note.code for note in fed(game.matchup, frames).notes] == ["ball"]
+    assert "ball is not seen" in as_a_file(game, frames).notes[0]
 
 
 def test_a_shot_clock_that_counts_up_is_unknown(game):
@@ -198,7 +207,12 @@ def test_a_clock_that_counts_up_through_a_whole_period_of_a_file_is_turned():
 
 @pytest.mark.parametrize(
     ("court", "declared", "changes", "within"),
-    [("nba", "fiba", [], 30), ("fiba", "nba", [], 400), ("nba", "fiba", [no_clocks], 600)],
+    [
+        ("nba", "fiba", [], 30),
+        ("fiba", "nba", [], 30),
+        ("fiba", "nba", [field("score", lambda score: -1)], 240),
+        ("nba", "fiba", [no_clocks], 600),
+    ],
 )
 def test_the_wrong_court_is_a_fault_live_and_put_right_in_a_file(court, declared, changes, within):
     game = invented(court, 600)

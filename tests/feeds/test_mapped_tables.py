@@ -167,6 +167,15 @@ def test_frame_numbers_are_not_taken_for_milliseconds(read, export):
         read(longer)
 
 
+def test_a_team_in_other_spellings_a_row_of_units_and_grouped_digits(read, export, played):
+    table = export.with_columns(
+        export[GROUP].scatter([0, 5], ["SUMMIT", "Harbor."]),
+        export[TIME].map_elements("{:,}".format, pl.String),
+    ).cast(pl.String)
+    units = pl.DataFrame({TIME: "[ms]", X: "[m]", Y: "[m]"})
+    assert_same_play(read(pl.concat([units, table], how="diagonal")), played)
+
+
 def test_jersey_numbers_as_ids_stay_two_players(read, export):
     table = export.with_columns(pl.col("mapped id").rank("dense").over(GROUP))
     lineup = read(table).frames.lineups[0]
