@@ -8,7 +8,7 @@ from weakside.kernels.records import Floats, Records
 from weakside.kernels.space.regions import NO_HOLE, find_regions, split_space
 
 EDGE = 40  # the level of a cell that is just worthwhile
-FAINTEST = 20  # a lower level is too far under the edge to move its outline, and is sent as none
+FAINTEST = 32  # a lower level is too far under the edge to move its outline much, and is not sent
 IN_HOLE = 128  # added to the level
 SKIP, LONGEST_SKIP = 0, 255
 

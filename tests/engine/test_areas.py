@@ -31,8 +31,8 @@ def test_areas_hold_the_field_and_the_engines_own_holes(seed, court, direction):
     scenes["direction"] = direction
     tick, field, sent, in_hole = unpacked(scenes, court)
 
-    assert np.abs(sent - np.minimum(field, 127 / 80))[field > 0.25].max(initial=0) < 0.0063
-    assert not sent[field < 0.24].any()
+    assert np.abs(sent - np.minimum(field, 127 / 80))[field > 0.4].max(initial=0) < 0.0063
+    assert not sent[field < 0.39].any()
     labels, count = ndimage.label(in_hole)
     masses = [(field[labels == hole] - 0.5).sum() for hole in range(1, count + 1)]
     assert sorted(masses) == pytest.approx(sorted(hole.mass for hole in tick.holes), abs=0.02)

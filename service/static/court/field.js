@@ -5,6 +5,7 @@
 export const COLUMNS = 50;
 /** The level at the edge of open floor. The service marks the holes within it. */
 export const EDGE = 40;
+const FAINT = 24; // stands for the levels too low to be sent
 const IN_HOLE = 128;
 const RIM_SLOPE = 10; // levels for each neighbour in a hole, which rounds a hole's corners
 
@@ -31,7 +32,7 @@ function unpack(bytes) {
   const cells = [];
   for (let at = 0; at < bytes.length; at++) {
     if (bytes.charCodeAt(at)) cells.push(bytes.charCodeAt(at));
-    else cells.push(...Array(bytes.charCodeAt(++at)).fill(0));
+    else cells.push(...Array(bytes.charCodeAt(++at)).fill(FAINT));
   }
   return {
     all: Float32Array.from(cells, (cell) => cell % IN_HOLE),

@@ -51,6 +51,7 @@ export class Game extends EventTarget {
   #box = new Copy(() => this.#fetchBoxScore());
   #summary = new Copy(() => this.#fetchSummary());
   #staleFrom = 0;
+  #correctedInPart = false;
   /** The stream's `seq` when the summary was asked for, and the time. */
   #summarised = { seq: 0, at: 0 };
   #summaryInView = false;
@@ -119,11 +120,22 @@ export class Game extends EventTarget {
     const isOpening = "phase" in message && message.phase === "start" && message.type !== "possession";
     if (!PLAYS.includes(message.type) || message.seq <= this.info.last_seq || isOpening) return;
     const corrected = message.type === "correction";
-    this.#staleFrom = Math.min(this.#staleFrom, corrected ? 0 : (message.possession ?? 0) - ROWS_BACK);
+    this.#staleFrom = Math.min(this.#staleFrom, this.#firstRowOf(message) - ROWS_BACK);
+    this.#correctedInPart ||= corrected;
     this.#rows.stale = true;
     this.#box.stale ||= corrected;
     this.#summary.stale ||= corrected && this.#summaryInView;
     if (this.status?.caught_up) this.#refresh();
+  }
+
+  /**
+   * The first possession that a play can change. For a scorer's entry, that is the first of its period.
+   * @param {GameEvent} play
+   */
+  #firstRowOf(play) {
+    if (play.type !== "correction") return play.possession ?? 0;
+    const period = play.entry?.period ?? 0;
+    return this.possessions?.findLast((row) => row.period != null && row.period < period)?.possession ?? 0;
   }
 
   /** @param {Status} status */
@@ -132,8 +144,12 @@ export class Game extends EventTarget {
     if (!this.status?.caught_up) this.caughtUpAt = now;
     [this.status, this.statusAt] = [status, now];
     if (status.problem) this.ticks = [];
+    const inBreak = now - this.tickAt > BREAK_MS;
+    // An edit may have taken an entry out of an earlier period. A break has room for every row.
+    if (inBreak && this.#correctedInPart)
+      [this.#staleFrom, this.#rows.stale, this.#correctedInPart] = [0, true, false];
     // The summary is fetched whichever view is open, so that it is there when the network is not.
-    const due = now - this.tickAt > BREAK_MS || now - this.#summarised.at > SUMMARY_PAUSE_MS;
+    const due = inBreak || now - this.#summarised.at > SUMMARY_PAUSE_MS;
     this.#summary.stale ||= due && this.stream.seq > this.#summarised.seq;
     if (status.caught_up) this.#refresh();
     this.#fire("status");
@@ -154,7 +170,7 @@ export class Game extends EventTarget {
   }
 
   #refresh() {
-    for (const copy of [this.#rows, this.#box, this.#summary]) copy.refresh();
+    for (const copy of [this.#box, this.#rows, this.#summary]) copy.refresh();
   }
 
   async #fetchRows() {
