@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Coroutine, Mapping
 from contextlib import asynccontextmanager, suppress
 from typing import Annotated, Any
 
@@ -50,6 +50,14 @@ class Service:
                 logger.warning(NOBODY_KNOWN)
             matchup = with_players(matchup, self.players, game_id)
         return NewGame.of(matchup, "feed", time.time(), Progress(self.models.name, self.threshold))
+
+    def players_before(self, matchup: Matchup, game_id: str) -> Mapping[str, Player]:
+        """The players file less this game's own results, for whoever plays without being on a roster."""
+        if not self.players:
+            return {}
+        from weakside.feeds.players import without_game
+
+        return without_game(self.players, matchup, game_id)
 
     @asynccontextmanager
     async def running(self, *others: Coroutine[Any, Any, None]) -> AsyncIterator[None]:

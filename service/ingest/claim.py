@@ -49,7 +49,8 @@ async def claimed(
         logger.info("feed connected", extra={"game": game_id, "frames": record.progress.frames})
         try:
             matchup = await log.matchup(record.epoch) or record.matchup
-            game = LiveGame(record, matchup, service.models, service.threshold, service.players)
+            players = service.players_before(matchup, game_id)
+            game = LiveGame(record, matchup, service.models, service.threshold, players)
             await game.resume(log)
             await log.sync()  # `ready` acknowledges what an owner that crashed had only written
             yield record, game

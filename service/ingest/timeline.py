@@ -103,19 +103,19 @@ class Timeline:
         if not self._held:
             return
         first, period = self._held[0], self._held[0].period or 0
-        step = first.time - self.last
+        step, clock_goes_on = first.time - self.last, self._clock_went_back(first) <= CLOCK_WOBBLE_SECONDS
         opens_connection = not (self._joined or self._resent) and first.game_clock is not None
         lone_is_enough = opens_connection or period > (self._period or math.inf)
         if self._agreeing < FEWEST_TO_BELIEVE and not lone_is_enough:
             self._refuse_held()
-        elif self._in_gap(first.time):  # the last jump was a mistake
+        elif self._in_gap(first.time) and clock_goes_on:  # the last jump was a mistake
             self._take_held(self._shift or 0.0)
         elif self._is_another_game(first, step):
             self._refuse_game(first)
         elif step > 0:
             later = first.time > self.last + (self._shift or 0.0)  # than the events, with no shift
             self._take_held(0.0 if self._shift and later else self._shift)
-        elif self._clock_went_back(first) <= CLOCK_WOBBLE_SECONDS:  # time started again, and play goes on
+        elif clock_goes_on:  # time has started again
             self._take_held((self._shift or 0.0) - step + NEXT_FRAME_SECONDS)
         else:
             self._refuse_held()
@@ -129,7 +129,7 @@ class Timeline:
 
     def _outweighs(self, time: float) -> bool:
         """Whether a frame that follows both the last one taken and the held ones belongs with the held."""
-        closely = time - self._doubted <= NEXT_FRAME_SECONDS
+        closely = time - self._doubted <= max(NEXT_FRAME_SECONDS, time - self.last)
         return closely and len(self._held) >= FEWEST_TO_BELIEVE and not self._resent
 
     def _in_gap(self, time: float) -> bool:

@@ -1,7 +1,10 @@
 import dataclasses
+import shutil
+from contextlib import ExitStack
 
 import pytest
 
+from tests.support.servers import RedisServer, Server
 from tests.support.wire import undisturbed
 
 
@@ -21,3 +24,29 @@ def finished(server, game):
     """The id of that game in the shared service."""
     server.feed(game, "finished")
     return "finished"
+
+
+@pytest.fixture(scope="session")
+def processes(tmp_path_factory):
+    """One service on SQLite and two replicas on Redis, shared because each takes seconds to start."""
+    if not shutil.which("redis-server"):
+        pytest.skip("redis-server is not installed")
+    with ExitStack() as stack:
+        redis = stack.enter_context(RedisServer(tmp_path_factory.mktemp("redis")))
+        options = {"sqlite": (), "redis": ("--redis-url", redis.url), "other": ("--redis-url", redis.url)}
+        servers = {name: Server(tmp_path_factory.mktemp(name), *each) for name, each in options.items()}
+        for server in servers.values():
+            server.launch()
+            stack.callback(server.close)
+        yield {"store": redis, **servers}
+
+
+@pytest.fixture
+def running(processes):
+    def revive(name):
+        if processes[name].process.poll() is not None:
+            processes[name].launch()
+        return processes[name].ready()
+
+    yield revive
+    assert not any("Traceback" in each.output for each in processes.values())

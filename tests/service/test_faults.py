@@ -2,7 +2,6 @@
 
 import asyncio
 import resource
-import shutil
 import signal
 import socket
 import time
@@ -12,7 +11,7 @@ import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tests.support.servers import RedisServer, Server, wait_for
+from tests.support.servers import Server, wait_for
 from tests.support.wire import Follower, events_of, feeding, frame, messages, new_id, watching
 from weakside.engine import Engine
 from weakside.engine.models.sets import load_models
@@ -24,32 +23,6 @@ from weakside.service.ingest.live_game import LiveGame
 from weakside.service.ingest.timeline import Stretch
 
 MID_POSSESSION = 260  # frames
-
-
-@pytest.fixture(scope="module")
-def processes(tmp_path_factory):
-    """One service on SQLite and two replicas on Redis, shared because each takes seconds to start."""
-    if not shutil.which("redis-server"):
-        pytest.skip("redis-server is not installed")
-    with ExitStack() as stack:
-        redis = stack.enter_context(RedisServer(tmp_path_factory.mktemp("redis")))
-        options = {"sqlite": (), "redis": ("--redis-url", redis.url), "other": ("--redis-url", redis.url)}
-        servers = {name: Server(tmp_path_factory.mktemp(name), *each) for name, each in options.items()}
-        for server in servers.values():
-            server.launch()
-            stack.callback(server.close)
-        yield {"store": redis, **servers}
-
-
-@pytest.fixture
-def running(processes):
-    def revive(name):
-        if processes[name].process.poll() is not None:
-            processes[name].launch()
-        return processes[name].ready()
-
-    yield revive
-    assert not any("Traceback" in each.output for each in processes.values())
 
 
 def feed_through(fault, game, game_id, *servers):

@@ -9,8 +9,8 @@ import pytest
 
 from weakside.engine.errors import WeaksideError
 from weakside.engine.matchup import Matchup, Player, Team
-from weakside.service.game_log import open_log
-from weakside.service.game_log.base import FORMAT, Append, Entry, NewGame, Progress
+from weakside.service.game_log import open_log, sqlite
+from weakside.service.game_log.base import FORMAT, Append, Entry, NewGame, Progress, numbered
 from weakside.service.settings import Settings
 
 MATCHUP = Matchup(Team("1", "Hawks", players=(Player("7", "Ø. Guard"),)), Team("2"))
@@ -94,6 +94,17 @@ def test_only_the_current_owner_appends_and_only_once(log):
     assert log.take(feed="rival", owner="rival").revision == 1
 
 
+def test_corrections_are_numbered_by_the_store_and_the_owner_goes_on_after_them(log):
+    record, two = log.take(), [Entry(0, "correction", 0, b'{"seq":0,"key":"\\"seq\\":0 %1"}')] * 2
+    log.append([step(record, 0, ENTRIES[:2])])
+    assert log.correct("g", record.epoch, 1, two) == 2
+    assert log.events(record.epoch, 2, 10, False) == numbered(two, 2)
+    assert log.correct("g", record.epoch, 3, two) is None  # made without seeing the last one
+    assert log.correct("g", "0", 4, two) is None
+    assert log.append([step(record, 1, ENTRIES[2:]), step(record, 1, ENTRIES[4:])]) == [False, True]
+    assert log.game("g").last_seq == 6
+
+
 def test_following_waits_for_the_next_event(log):
     record = log.take()
 
@@ -148,3 +159,43 @@ def test_deleting_a_game_gives_its_space_back(log, settings, request):
 
     log.run(asyncio.wait_for(maintain_until_small(), 20))
     assert log.events(record.epoch, 0, 10) == []
+
+
+def test_no_checkpoint_begins_while_the_write_ahead_log_could_start_over(tmp_path, monkeypatch):
+    """That race corrupts files before SQLite 3.51.3. Any open transaction, read or write, rules it out."""
+    opened, guarded, connect = set(), [], sqlite3.connect
+
+    class Watched(sqlite3.Connection):
+        def close(self):
+            opened.discard(self)
+            super().close()
+
+    def trace(statement):
+        if "wal_checkpoint" in statement:
+            guarded.append(any(each.in_transaction for each in tuple(opened)))
+
+    def watched(*arguments, **options):
+        opened.add(connection := connect(*arguments, factory=Watched, **options))
+        connection.set_trace_callback(trace)
+        return connection
+
+    async def write_through_checkpoints():
+        log = await open_log(Settings(data_dir=tmp_path))
+        new = NewGame.of(MATCHUP, "feed", 0, Progress("default", 1.2))
+        record, chore = await log.claim("g", "f", "o", new), asyncio.create_task(log.maintain())
+        for revision in range(300):
+            await log.append([step(record, revision, [Entry(revision + 1, "tick", 1, bytes(20_000))])])
+            await asyncio.sleep(0.002)
+        while (tmp_path / "games.sqlite-wal").stat().st_size > 2 * sqlite.LONG_WAL_BYTES:
+            await asyncio.sleep(0.01)
+        chore.cancel()
+        assert len(await log.events(record.epoch, 0, 1000)) == 300
+        await log.close()
+
+    monkeypatch.setattr(sqlite3, "connect", watched)
+    monkeypatch.setattr(sqlite, "LONG_WAL_BYTES", 100_000)
+    monkeypatch.setattr(sqlite, "TIDY_SECONDS", 0.01)
+    asyncio.run(asyncio.wait_for(write_through_checkpoints(), 60))
+    assert guarded and all(guarded)
+    with closing(connect(tmp_path / "games.sqlite")) as file:
+        assert file.execute("PRAGMA integrity_check").fetchall() == [("ok",)]

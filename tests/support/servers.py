@@ -6,6 +6,7 @@ import os
 import socket
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -89,7 +90,8 @@ class RedisServer(Process):
 
     def command(self):
         place = "--bind", "127.0.0.1", "--port", str(self.port), "--dir", str(self.folder)
-        return ["redis-server", *place, "--appendonly", "yes", "--save", "", *self.options]
+        shipped = "--appendonly", "yes", "--appendfsync", "always", "--save", ""
+        return ["redis-server", *place, *shipped, *self.options]
 
     def answers(self):
         with suppress(redis.RedisError):
@@ -98,6 +100,38 @@ class RedisServer(Process):
     def close(self):
         self.client.close()
         self.kill()
+
+
+class Relay:
+    """A port that leads to another, as a load balancer's does. Only new connections follow a new `target`."""
+
+    def __init__(self, target):
+        self.target, self.silent = target, False  # silent, it is a cable that was pulled
+        self._listener, self._sockets = socket.create_server(("127.0.0.1", 0)), []
+        self.port = self._listener.getsockname()[1]
+        self.ws_url, self.token = f"ws://127.0.0.1:{self.port}", None
+        threading.Thread(target=self._accept, daemon=True).start()
+
+    def _accept(self):
+        with suppress(OSError):
+            while True:
+                near, _ = self._listener.accept()
+                self._sockets += [near, far := socket.create_connection(("127.0.0.1", self.target))]
+                for ends in ((near, far), (far, near)):
+                    threading.Thread(target=self._copy, args=ends, daemon=True).start()
+
+    def _copy(self, source, sink):
+        with suppress(OSError):
+            sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            while data := source.recv(1 << 16):
+                sink.sendall(b"" if self.silent else data)
+            sink.shutdown(socket.SHUT_RDWR)
+
+    def close(self):
+        for each in (self._listener, *self._sockets):
+            with suppress(OSError):
+                each.shutdown(socket.SHUT_RDWR)
+            each.close()
 
 
 class Server(Process):
@@ -136,6 +170,9 @@ class Server(Process):
 
         with ThreadPoolExecutor() as elsewhere:  # Playwright keeps an event loop running in this thread
             elsewhere.submit(asyncio.run, stream()).result()
+
+    def game(self, game_id):
+        return self.http.get(f"/v1/games/{game_id}").raise_for_status().json()
 
     def events(self, game_id):
         """Every stored event, as the socket would send it."""
