@@ -17,7 +17,7 @@ KINDS = ("shot", "free_throw", "rebound", "turnover", "foul")
 class Line(Struct, kw_only=True, gc=False):
     """One shot, free throw, rebound, turnover or foul. `team_id` is its player's.
 
-    `time` is None if tracking missed it. `event` is what tracking saw, with the scorer's marks. A shot that
+    `time` is None if tracking missed it. `event` is what tracking saw, with the scorer's marks. An attempt that
     tracking gave to the wrong man has none, since its position and its odds were that man's.
     """
 
@@ -52,9 +52,8 @@ class Line(Struct, kw_only=True, gc=False):
 
 def lines_of(matchup: Matchup, entries: Sequence[Entry], links: Links) -> list[Line]:
     """In order of play: the log's, then whatever was tracked beyond it."""
-    logged = [
-        _logged(entry, links) for entry in entries if entry.kind in KINDS and entry.detail != "dead_ball"
-    ]
+    plays = (entry for entry in entries if entry.kind in KINDS and entry.detail != "dead_ball")
+    logged = [_logged(entry, _player_of(entry, matchup, links), links) for entry in plays]
     awaited = sorted(_counted(links.awaited), key=lambda event: event.start_time)
     return logged + [_tracked(matchup, event) for event in awaited]
 
@@ -89,14 +88,32 @@ def _tracked(matchup: Matchup, event: Scored) -> Line:
     return line
 
 
-def _logged(entry: Entry, links: Links) -> Line:
+def _player_of(entry: Entry, matchup: Matchup, links: Links) -> str | None:
+    """Where the log says only "Johnson" and the team has two, tracking tells which."""
+    if entry.player_id:
+        return entry.player_id
+    event = links.tracked.get(entry.order)
+    if not entry.description:
+        return event.player_id if isinstance(event, Shot | FreeThrow) else None
+    named = entry.description.removeprefix("MISS ")
+    roster = matchup.home.players if entry.team_id == matchup.home.id else matchup.away.players
+    namesakes = {
+        each.id for each in roster if named.startswith(f"{(each.name or '?').split(maxsplit=1)[-1]} ")
+    }
+    on_floor = namesakes & links.floors.get(links.homes.get(entry.order, 0), set())
+    if len(on_floor) == 1:
+        return on_floor.pop()
+    return event.player_id if event and event.player_id in namesakes else None
+
+
+def _logged(entry: Entry, player_id: str | None, links: Links) -> Line:
     line = Line(
         kind=entry.kind,
         possession=links.homes.get(entry.order),
         period=entry.period,
         game_clock=entry.game_clock,
         team_id=entry.team_id,
-        player_id=entry.player_id,
+        player_id=player_id,
         made=entry.made,
         value=entry.value,
         detail=entry.detail,
@@ -108,7 +125,7 @@ def _logged(entry: Entry, links: Links) -> Line:
     marks: dict[str, Any] = {}
     if isinstance(event, Shot | FreeThrow):
         # Where the log leaves something out, tracking fills it in.
-        line.player_id, line.made_tracked = entry.player_id or event.player_id, event.made
+        line.made_tracked = event.made
         line.made = event.made if entry.made is None else entry.made
         line.value = entry.value or (event.value if isinstance(event, Shot) else 1)
         marks = {"made": line.made, "made_tracked": event.made}
@@ -120,7 +137,7 @@ def _logged(entry: Entry, links: Links) -> Line:
     line.time, line.game_clock = event.start_time, event.start_clock
     line.possession = line.possession or event.possession
     line.team_id = line.team_id or event.team_id
-    if not isinstance(event, Shot) or line.player_id == event.player_id:
+    if line.player_id == event.player_id or not isinstance(event, Shot | FreeThrow):
         place = {"possession": line.possession, "player_id": line.player_id}
         line.event = replace(event, **place, **marks, outcome_source="play_by_play")
     return line

@@ -73,6 +73,7 @@ class Links:
     counts: Counts
     tracked: dict[int, Scored]  # by the entry's order
     homes: dict[int, int]  # likewise, the possession that it belongs to
+    floors: dict[int, set[str]]  # the ten who began each possession
     awaited: list[Scored]  # what the log has not reached yet, or does not cover
 
 
@@ -197,6 +198,7 @@ def join(events: Iterable[Event], entries: Sequence[Entry]) -> Links:
         ),
         tracked,
         homes,
+        {id: {*each.possession.offense_ids, *each.possession.defense_ids} for id, each in spans.items()},
         [
             event
             for kind in (Shot, FreeThrow, Rebound, Turnover)

@@ -16,6 +16,7 @@ from weakside.analysis.summary import summarize
 from weakside.analysis.tables.build import game_tables
 from weakside.engine import Engine, WeaksideError
 from weakside.engine.events import Turnover
+from weakside.engine.matchup import Player
 
 
 def played(number, start, end, **fields):
@@ -135,6 +136,23 @@ def test_the_latest_log_wins_whatever_came_before_it(synthetic):
     assert corrections_for(final, events) == []
     live, once = (game_tables("7", game.matchup, each) for each in (events, with_scorer(tracked, *final)))
     assert [name for name in once if not once[name].equals(live[name])] == []
+
+
+def test_tracking_tells_which_of_two_namesakes_the_log_means():
+    twins = replace(
+        MATCHUP.home, players=(Player("h1", "Amos Lee"), Player("h9", "Jon Lee"), Player("h0", "Al Bo"))
+    )
+    log = [
+        entry(707, "shot", player=None, made=True, value=2, description="Lee 3' Layup (2 PTS)"),
+        entry(650, "turnover", "A", "a0"),
+        entry(600, "turnover", player=None, description="Lee Bad Pass Turnover"),
+    ]
+    lines = record_of(replace(MATCHUP, home=twins), with_scorer(TRACKED[:2], *log)).lines
+    assert [line.player_id for line in lines] == [
+        "h1",
+        "a0",
+        None,
+    ]  # never h0, whom tracking took for the shooter
 
 
 def test_another_games_log_is_refused():
