@@ -10,7 +10,7 @@ import numpy as np
 
 from weakside.kernels.compile import kernel
 from weakside.kernels.court import COURTS, RIM_HEIGHT
-from weakside.kernels.records import MAX_PLAYERS, Record, Records
+from weakside.kernels.records import MAX_PLAYERS, ON_COURT, Record, Records
 from weakside.kernels.routine import routine
 
 NEVER = math.inf
@@ -49,6 +49,7 @@ PACES = (0.7, 1.4)  # seconds of time in one of the game clock
 FEWEST = 4  # players a side
 APRON = 4.0  # ft outside the lines
 HUDDLE = (32.0, 17.0)  # ft that all the players fit into: a court in metres does too
+BENCH_DEPTH = 5.0  # which benches add to that
 WIDEST_SPREAD = 25.0  # ft
 ACROSS = 2.0  # ft past the line between the hoops: nearly always somebody is, on each side
 BRISK = 12.0  # ft/s, the players' mean: live play averages 6, and a fast break 15 for a few seconds
@@ -133,6 +134,22 @@ NOW, BEFORE, ANCHOR = range(3)  # this frame, the last, and the one that began t
 
 
 @routine
+def within(watch: Record, x: float, y: float, margin: float) -> bool:
+    return bool(abs(x) < watch.half_length + margin and abs(y) < watch.half_width + margin)
+
+
+@routine
+def has_benches(watch: Record, frame: Record) -> bool:
+    """Whether two teams are within the lines and others outside them, as wearable systems report."""
+    seen = playing = 0
+    for side in range(2):
+        for slot in range(MAX_PLAYERS):
+            x, y = frame.xy[side, slot, 0], frame.xy[side, slot, 1]
+            seen, playing = seen + math.isfinite(x + y), playing + within(watch, x, y, 0.0)
+    return seen > 2 * ON_COURT and playing >= 2 * FEWEST
+
+
+@routine
 def take_shape(watch: Record, shape: Record, frame: Record) -> None:
     shape.time, shape.period = frame.time, frame.period
     shape.game_clock, shape.shot_clock = frame.game_clock, frame.shot_clock
@@ -142,24 +159,27 @@ def take_shape(watch: Record, shape: Record, frame: Record) -> None:
     left = low = math.inf
     right = high = -math.inf
     sum_x = sum_y = squares = home_x = home_y = 0.0
-    inside = 0
+    inside, benches = 0, has_benches(watch, frame)
     for side in range(2):
         home_x, home_y, count = sum_x, sum_y, 0
         for slot in range(MAX_PLAYERS):
             x, y = frame.xy[side, slot, 0], frame.xy[side, slot, 1]
+            if benches and not within(watch, x, y, 0.0):
+                x = y = math.nan
             shape.xy[side, slot, 0], shape.xy[side, slot, 1] = x, y
             if math.isfinite(x + y):
                 count += 1
                 sum_x, sum_y, squares = sum_x + x, sum_y + y, squares + x * x + y * y
                 left, right, low, high = min(left, x), max(right, x), min(low, y), max(high, y)
-                inside += abs(x) < watch.half_length + APRON and abs(y) < watch.half_width + APRON
+                inside += within(watch, x, y, APRON)
         shape.count[side] = count
     home, away = shape.count[0], shape.count[1]
     shape.x, shape.y = sum_x / (home + away), sum_y / (home + away)
     shape.spread = math.sqrt(max(squares / (home + away) - shape.x**2 - shape.y**2, 0.0))
     shape.apart = math.hypot(home_x / home - (sum_x - home_x) / away, home_y / home - (sum_y - home_y) / away)
     shape.reach[0], shape.reach[1], shape.reach[2], shape.reach[3] = -left, right, -low, high
-    huddled = right - left < HUDDLE[0] and high - low < HUDDLE[1]
+    room = BENCH_DEPTH * (home + away > 2 * ON_COURT + 2)
+    huddled = right - left < HUDDLE[0] + room and high - low < HUDDLE[1] + room
     cornered = left > -ACROSS and low > -ACROSS
     shape.outside = inside < 0.75 * min(home + away, 10)
     shape.on_floor = not (shape.outside or huddled or cornered)

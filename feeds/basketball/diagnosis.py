@@ -105,17 +105,17 @@ def floors_that_fit(records: Records, conversion: Conversion) -> tuple[Conversio
 
 
 def middle_of(records: Records) -> Records:
-    """One frame whose first two players mark the box that holds the middle half of all positions."""
+    """One frame whose first two players mark the box that holds most positions."""
     middle, xy = unknown_frames(1), records["xy"][:: len(records) // 200 + 1].reshape(-1, 2)
     if len(xy := xy[np.isfinite(xy).all(axis=1)]):
-        middle["xy"][0, 0, :2] = np.quantile(xy, [0.25, 0.75], axis=0)
+        middle["xy"][0, 0, :2] = np.quantile(xy, [0.1, 0.9], axis=0)
     return middle
 
 
 def misfit(records: Records, middle: Records, conversion: Conversion) -> float:
     """How far to one side of the hoops the play is, in feet; infinite unless it fills the court."""
     court, (low, high) = COURTS[conversion.found.court], conversion.apply(middle)["xy"][0, 0, :2]
-    if not (low[1] < 0 < high[1] and 2 < high[1] - low[1] < 2 * court.half_width):
+    if not (low[1] < 0 < high[1] and 4 < high[1] - low[1] < 4 * court.half_width):
         return np.inf  # which spares most surveys
     found = survey(records, conversion)
     # Pixels pass for inches or centimetres unless the lines are close to where they should be.

@@ -46,7 +46,7 @@ FAULTS = {
 
 def wrong_court(declared: CourtName) -> Finding:
     message = (
-        f"the hoops or the periods are those of the {OTHER_COURT[declared]} court, not of the {declared}"
+        f"the hoops or the periods are those of the {OTHER_COURT[declared]} court, not the {declared} court"
     )
     return Finding("court", message, "court")
 

@@ -53,7 +53,11 @@ def checked(game: Game, declared: Coordinates) -> Game:
         found = survey(records, conversion)
     if found.watch["doubt"][symptoms.COURT] >= symptoms.LIMIT[symptoms.COURT]:
         conversion = replace(conversion, found=conversion.found._replace(court=OTHER_COURT[declared.court]))
-        notes.append(Finding("court", f"{findings.wrong_court(declared.court).message}, and that is used"))
+        notes.append(
+            Finding(
+                "court", f"{findings.wrong_court(declared.court).message}, so the game is read on that one"
+            )
+        )
         found = survey(records, conversion)
     if fault := fault_throughout(found, records, conversion):
         raise NotBasketball(fault)

@@ -225,7 +225,11 @@ def test_the_wrong_court_is_a_fault_live_and_put_right_in_a_file(court, declared
 
 
 @pytest.mark.parametrize("court", ["nba", "fiba"])
-@pytest.mark.parametrize("changes", [[], [no_clocks]], ids=["clocks", "none"])
+@pytest.mark.parametrize(
+    "changes",
+    [[], [no_clocks], [no_clocks, wrong.with_benches], [wrong.noisy]],
+    ids=["clean", "no clocks", "benches", "noisy"],
+)
 def test_a_good_feed_passes_untouched_and_at_once(court, changes):
     game = invented(court, 600)
     frames, check, waits, passed = changed(game.frames, *changes), BasketballCheck(game.matchup), [], []
@@ -234,8 +238,22 @@ def test_a_good_feed_passes_untouched_and_at_once(court, changes):
         waits.append(count - len(passed))
     assert b"".join(passed) == frames.records.tobytes()
     assert (check.fault, check.notes) == (None, ())
+    assert as_a_file(game, frames).notes == ()
     assert max(waits) <= 3 * RATE
     assert np.mean(np.array(waits) > 0) < 0.01
+
+
+@pytest.mark.parametrize("rate", [2, 60, 100])
+def test_any_frame_rate_passes(rate):
+    game = synthetic_game(seconds=90, rate=rate).game
+    live = fed(game.matchup, game.frames)
+    assert (any(live.faults), live.notes, len(live.frames)) == (False, (), len(game.frames))
+
+
+@pytest.mark.parametrize("change", [placed(0.3048), wrong.METRES_FROM_A_CORNER])
+def test_metres_are_converted_with_the_benches_in_the_frames(change):
+    frames = changed(invented().frames, no_clocks, wrong.with_benches)
+    assert_same_frames(fed(invented().matchup, changed(frames, change)).frames, frames)
 
 
 def idle(frames, spots, game_clock, seconds=240):

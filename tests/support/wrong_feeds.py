@@ -54,6 +54,21 @@ def toward_one_basket(frames):
     frames.records["ball"][far, :2] *= -1
 
 
+def with_benches(frames):
+    """Nothing wrong: wearables also report the seven who sit."""
+    seats = np.stack([np.arange(7) * 2.5 + 14, np.full(7, -30)], axis=1)
+    frames.records["xy"][:, :, 5:12] = seats * (-1, 1), seats
+    sitting = [tuple(f"{side}{seat}" for seat in range(7)) for side in "yz"]
+    return Frames(
+        frames.records, [Lineup(home + sitting[0], away + sitting[1]) for home, away in frames.lineups]
+    )
+
+
+def noisy(frames):
+    """Nothing wrong: positions from a broadcast wander by a foot."""
+    frames.records["xy"] += np.random.default_rng(0).normal(0, 1, frames.records["xy"].shape)
+
+
 def no_clocks(frames):
     frames.records["game_clock"] = frames.records["shot_clock"] = np.nan
 
