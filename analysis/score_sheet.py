@@ -17,8 +17,8 @@ KINDS = ("shot", "free_throw", "rebound", "turnover", "foul")
 class Line(Struct, kw_only=True, gc=False):
     """One shot, free throw, rebound, turnover or foul. `team_id` is its player's.
 
-    `time` is None if tracking missed it. `event` is what tracking saw, with the scorer's marks. An attempt that
-    tracking gave to the wrong man has none, since its position and its odds were that man's.
+    `time` is None if tracking missed it. `event` is what tracking saw, with the scorer's marks. An attempt
+    that tracking gave to the wrong man has none, since its position and its odds were that man's.
     """
 
     kind: str
