@@ -21,6 +21,9 @@ from weakside.engine.valuers.advice import AdviceValuer
 from weakside.engine.valuers.base import Valuer
 from weakside.engine.valuers.double_teams import DoubleTeams
 from weakside.engine.valuers.eav import EavValuer
+from weakside.engine.valuers.epv import EpvValuer
+from weakside.engine.valuers.hole_ranks import HoleRanks
+from weakside.engine.valuers.opportunities import OpportunityValuer
 from weakside.engine.valuers.shooters import ShooterValuer
 from weakside.engine.valuers.space import SpaceValuer
 from weakside.kernels.records import Records
@@ -31,6 +34,9 @@ VALUERS: tuple[Callable[[Matchup, ModelSet, float], Valuer], ...] = (
     EavValuer,
     SpaceValuer,
     Actions,
+    EpvValuer,
+    HoleRanks,
+    OpportunityValuer,
     AdviceValuer,
     DoubleTeams,
 )

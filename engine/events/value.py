@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from weakside.engine.events.base import Coordinate, Span
 
+OpportunityOutcome = Literal["taken", "missed", "matched", "interrupted"]
+
 
 class ActionValue(Struct, gc=False):
     """`eav` = `p_pass` × `p_make` × `value`, where `p_pass` is 1 for the handler.
@@ -43,4 +45,4 @@ class Opportunity(Span, kw_only=True, tag="opportunity"):
     delta: float | None = None
     epv: float | None = None
     cost: float | None = None
-    outcome: Literal["taken", "missed", "matched", "interrupted"] | None = None
+    outcome: OpportunityOutcome | None = None

@@ -1,4 +1,4 @@
-"""The advice folder of a model folder: two nets, their margins, and how they fared on held-out games."""
+"""The advice folder of a model folder: the double-team net, margins, and how advice fared on held-out games."""
 
 from functools import cache
 from pathlib import Path
@@ -10,24 +10,23 @@ from numpy.typing import NDArray
 
 from weakside.engine.errors import WeaksideError
 from weakside.engine.models.evidence import Evidence
-from weakside.engine.models.sets import MANIFEST, ModelSet, load_models, open_net
-from weakside.kernels.features.entities import ENTITIES_VERSION, STATE_SIZE
+from weakside.engine.models.sets import MANIFEST, digest_of
+from weakside.engine.models.value import MATES, VALUE_NET, StateNet, odds_beside
 from weakside.kernels.records import Floats
+from weakside.kernels.value.record import STATE_VERSION
 
-ADVICE_FORMAT = 1
+ADVICE_FORMAT = 2
 SHOOT_OR_PASS, DOUBLE_TEAM = "shoot_or_pass", "double_team"
 
-# Each net's last four actions go by teammate: pass to him, or double the ball and leave him open.
-MATES = 4
-HOLD, SHOOT = range(2)
-STAY = 0
-ACTIONS = {SHOOT_OR_PASS: 2 + MATES, DOUBLE_TEAM: 1 + MATES}
+# The defense's actions. The last four go by the handler's teammate: double the ball and leave him open.
+STAY, DEFENSES = 0, 1 + MATES
+LEAST_USUAL = 0.05  # of the odds of the commonest action
 
 # Points. The best of four noisy values usually beats a fifth, so a pass must be clearly better than holding.
 PASS_MARGIN = 0.1
 
 OTHER_ODDS = (
-    "Its test may not hold for the pass and shot nets that now feed it: run `weakside train advice` again."
+    "Its test may not hold for the nets that now feed it: run `weakside train advice` again."
 )
 
 Mask = NDArray[np.bool_]
@@ -35,8 +34,8 @@ Mask = NDArray[np.bool_]
 
 class AdviceManifest(msgspec.Struct, kw_only=True):
     format: int = ADVICE_FORMAT
-    entities_version: int
-    odds_digest: str | None = None  # of the pass and shot nets that it was trained and tested on
+    state_version: int | None = None
+    nets_digest: str | None = None  # of the nets that it was trained and tested on
     selectivity: float  # points by which a shot must beat playing on
     double_margin: float  # points by which a double must beat staying home
     shooting_evidence: dict[float, list[Evidence]]  # by selectivity
@@ -62,52 +61,41 @@ def choose(q: Floats, usual: Mask, margins: Floats) -> NDArray[np.intp]:
     return chosen
 
 
-class QNet:
-    """States in; each action's value out, and whether players take it often enough for that to be known."""
-
-    def __init__(self, folder: Path, name: str) -> None:
-        session = open_net(path := folder / f"{name}.onnx")
-        inputs = [(each.name, each.shape[1:]) for each in session.get_inputs()]
-        if inputs != [("state", [STATE_SIZE])] or [each.name for each in session.get_outputs()] != [
-            "q",
-            "usual",
-        ]:
-            raise WeaksideError(f"{path} does not turn this version's states into advice")
-        self._run = session.run
-
-    def __call__(self, states: Floats) -> tuple[Floats, Mask]:
-        count = len(states)
-        # onnxruntime sums a single row in another order.
-        q, usual = self._run(("q", "usual"), {"state": states.repeat(2, axis=0) if count == 1 else states})
-        return q[:count], usual[:count]
+def usual_of(habit: Floats) -> Mask:
+    """The actions that players take often enough there, by their odds, for their values to be known."""
+    usual: Mask = habit >= LEAST_USUAL * habit.max(1, keepdims=True)
+    return usual
 
 
 class AdviceModels:
+    """`doubling` gives the value of each of the defense's actions, and then the odds that defenses take each."""
+
     def __init__(self, folder: Path) -> None:
         self.manifest = read_advice_manifest(folder)
-        self.shooting, self.doubling = QNet(folder, SHOOT_OR_PASS), QNet(folder, DOUBLE_TEAM)
+        self.doubling = StateNet(folder / f"{DOUBLE_TEAM}.onnx", 2 * DEFENSES)
         self.passed = {test.name for test in self.manifest.evidence if test.passed}
-        self.odds = odds_beside(folder)
 
 
-def odds_beside(folder: Path) -> ModelSet:
-    """The set whose odds of passes and shots the advice in `folder` takes as features."""
-    return load_models(folder.parent if (folder.parent / "default" / MANIFEST).is_file() else "default")
+def nets_digest(folder: Path) -> str:
+    """Of the pass, shot and value nets that the advice in `folder` rests on."""
+    odds = odds_beside(folder)
+    value = folder.parent / "value" / VALUE_NET
+    return odds.odds_digest + digest_of([value if value.is_file() else odds.part("value") / VALUE_NET])
 
 
 def read_advice_manifest(folder: Path) -> AdviceManifest:
-    """No test counts as passed if the advice was trained on other odds than it will now be given."""
+    """No test counts as passed if the advice was trained on other nets than it will now be given."""
     try:
         manifest = msgspec.json.decode((folder / MANIFEST).read_bytes(), type=AdviceManifest)
     except (OSError, msgspec.DecodeError) as error:
         raise WeaksideError(f"{folder / MANIFEST} is not a manifest of advice: {error}") from None
-    if (manifest.format, manifest.entities_version) != (ADVICE_FORMAT, ENTITIES_VERSION):
+    if (manifest.format, manifest.state_version) != (ADVICE_FORMAT, STATE_VERSION):
         raise WeaksideError(
             f"the advice in {folder} is for another version of Weakside. Retrain it with `weakside train`."
         )
     if manifest.selectivity not in manifest.shooting_evidence:
         raise WeaksideError(untested(manifest.selectivity, manifest))
-    if manifest.odds_digest != odds_beside(folder).odds_digest:
+    if manifest.nets_digest != nets_digest(folder):
         for tests in (*manifest.shooting_evidence.values(), manifest.doubling_evidence):
             for test in tests:
                 test.passed, test.claim = False, OTHER_ODDS

@@ -1,6 +1,6 @@
 """Learned advice, live: shoot, pass or hold for the handler, and stay or double for the defense."""
 
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 import numpy as np
@@ -9,23 +9,23 @@ from weakside.engine.events import Shot, Tick
 from weakside.engine.events.advice import Decision, DoubleAdvice
 from weakside.engine.matchup import Matchup
 from weakside.engine.models.advice import (
+    DEFENSES,
     DOUBLE_TEAM,
-    HOLD,
-    MATES,
-    SHOOT,
     SHOOT_OR_PASS,
     STAY,
     choose,
     doubling_margins,
     load_advice,
     shooting_margins,
+    usual_of,
 )
 from weakside.engine.models.advice_inputs import TEAMMATES, Moment, Observer
 from weakside.engine.models.evidence import Evidence
 from weakside.engine.models.sets import ModelSet, load_models
+from weakside.engine.models.value import HOLD, MATES, SHOOT
 from weakside.engine.saved_state import SavedArray
 from weakside.engine.valuers.base import Batch
-from weakside.kernels.records import OFFENSE, Floats, Records
+from weakside.kernels.records import Floats
 
 SCALE = 1000  # values are given to three decimals, which keeps a tick small
 VERBS: dict[int, Literal["hold", "shoot"]] = {HOLD: "hold", SHOOT: "shoot"}
@@ -38,70 +38,52 @@ def evidence(models: str | ModelSet = "default") -> list[Evidence]:
 
 
 class AdviceValuer:
-    """Fills `Tick.decision`, `Tick.double` and `Shot.decision`."""
+    """Fills `Tick.decision` and `Shot.decision` from the value net's outlook, and `Tick.double`."""
 
     def __init__(self, matchup: Matchup, models: ModelSet, threshold: float) -> None:
         self._nets = nets = load_advice(models.part("advice"))
-        self._observer = Observer(matchup.court, nets.odds)
-        self._ticks_have_odds = models.folder == nets.odds.folder
+        self._observer = Observer()
         self._shooting_margins = shooting_margins(nets.manifest.selectivity)
         self._doubling_margins = doubling_margins(nets.manifest.double_margin)
 
     def value(self, batch: Batch) -> None:
-        records = self._observer.moments(batch.readings, batch.scenes)
-        moments = list(map(Moment._make, records.tolist()))
-        if due := [index for index, moment in enumerate(moments) if moment.decides or moment.defends]:
-            states = self._states(batch, records, due)
-            if rows := [row for row, index in enumerate(due) if moments[index].decides]:
-                self._advise_handlers(batch, moments, [due[row] for row in rows], states.take(rows, 0))
-            if rows := [row for row, index in enumerate(due) if moments[index].defends]:
-                self._advise_defense(batch, moments, [due[row] for row in rows], states.take(rows, 0))
+        moments = list(map(Moment._make, self._observer.moments(batch.readings, batch.scenes).tolist()))
+        if due := [index for index in batch.outlooks if moments[index].decides]:
+            self._advise_handlers(batch, due)
+        if rows := {row: index for row, index in enumerate(batch.ticks) if moments[index].defends}:
+            self._advise_defense(batch, list(rows.values()), batch.states.take(list(rows), 0))
 
-    def _states(self, batch: Batch, moments: Records, due: list[int]) -> Floats:
-        options = np.array([self._options(batch, index) for index in due], np.float32)
-        return self._observer.states(batch.scenes, moments, due, options, batch.profiles)
-
-    def _options(self, batch: Batch, index: int) -> Any:
-        if self._ticks_have_odds and index in batch.ticks:
-            return [(option.p_pass, option.p_make, option.value) for option in batch.ticks[index].eav]
-        return self._observer.options(batch.scenes, [index], batch.profiles)[0]
-
-    def _advise_handlers(
-        self, batch: Batch, moments: list[Moment], indexes: list[int], states: Floats
-    ) -> None:
-        q, usual = self._nets.shooting(states)
+    def _advise_handlers(self, batch: Batch, indexes: list[int]) -> None:
+        outlooks = [batch.outlooks[index] for index in indexes]
+        q, habit = np.array([(each.q, each.habit) for each in outlooks], np.float32).swapaxes(0, 1)
+        usual = usual_of(habit)
         for row, index in enumerate(indexes):
             if index not in batch.ticks:
                 usual[row, SHOOT] = True  # he took it
         chosen = choose(q, usual, self._shooting_margins).tolist()
         validated = SHOOT_OR_PASS in self._nets.passed
-        for index, values, known, action in zip(indexes, q.tolist(), usual.tolist(), chosen, strict=True):
-            _, q_pass, mate = max(zip(known[-MATES:], values[-MATES:], range(MATES), strict=True))
-            decision = Decision(
-                q_shoot=rounded(values[SHOOT]),
-                q_pass=rounded(q_pass),
-                q_hold=rounded(values[HOLD]),
-                advice=VERBS.get(action, "pass"),
-                target_id=teammate_id(batch, index, moments[index], mate),
-                validated=validated,
-            )
+        for index, outlook, known, action in zip(indexes, outlooks, usual.tolist(), chosen, strict=True):
+            _, q_pass, mate = max(zip(known[-MATES:], outlook.q[-MATES:], range(MATES), strict=True))
+            target_id = batch.options[index][TEAMMATES[outlook.handler][mate]].player_id
             event = batch.events[index][0]
             assert isinstance(event, Tick | Shot)
-            event.decision = decision
+            event.decision = Decision(
+                outlook.q[SHOOT], q_pass, outlook.q[HOLD], VERBS.get(action, "pass"), target_id, validated
+            )
 
-    def _advise_defense(
-        self, batch: Batch, moments: list[Moment], indexes: list[int], states: Floats
-    ) -> None:
-        q, usual = self._nets.doubling(states)
+    def _advise_defense(self, batch: Batch, indexes: list[int], states: Floats) -> None:
+        scores = self._nets.doubling(states)
+        q, usual = scores[:, :DEFENSES], usual_of(scores[:, DEFENSES:])
         chosen = choose(q, usual, self._doubling_margins).tolist()
         validated = DOUBLE_TEAM in self._nets.passed
         for index, values, known, action in zip(indexes, q.tolist(), usual.tolist(), chosen, strict=True):
+            tick = batch.ticks[index]
             seen, q_double, mate = max(zip(known[-MATES:], values[-MATES:], range(MATES), strict=True))
-            batch.ticks[index].double = DoubleAdvice(
+            tick.double = DoubleAdvice(
                 rounded(values[STAY]),
                 rounded(q_double) if seen else None,
                 "stay" if action == STAY else "double",
-                teammate_id(batch, index, moments[index], mate) if seen else None,
+                tick.players[TEAMMATES[batch.outlooks[index].handler][mate]].id if seen else None,
                 validated,
             )
             batch.q_leave[index] = list(map(rounded, values[-MATES:]))
@@ -115,10 +97,3 @@ class AdviceValuer:
 
 def rounded(value: float) -> float:
     return round(value * SCALE) / SCALE
-
-
-def teammate_id(batch: Batch, index: int, moment: Moment, mate: int) -> str:
-    slot = TEAMMATES[moment.handler][mate]
-    if index in batch.ticks:
-        return batch.ticks[index].players[slot].id
-    return batch.players[int(batch.scenes["player"][index, OFFENSE, slot])].id

@@ -4,9 +4,11 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from weakside.engine.events import Event, Tick
+from weakside.engine.events.value import ActionValue
 from weakside.engine.matchup import Player
+from weakside.engine.models.value import Outlook
 from weakside.engine.spans import SpanIds, Stamp
-from weakside.kernels.records import Records
+from weakside.kernels.records import Floats, Records
 
 
 @dataclass(slots=True)
@@ -22,6 +24,9 @@ class Batch:
     events: list[list[Event]] = field(default_factory=list)  # for each reading; a TICK's first is its `Tick`
     ticks: dict[int, Tick] = field(default_factory=dict)  # by the index of the reading
     profiles: Records = field(init=False)  # PROFILE, by reading, side and slot: the first valuer fills it
+    options: dict[int, list[ActionValue]] = field(default_factory=dict)  # at ticks, passes and shots, by slot
+    states: Floats = field(init=False)  # what the value net was told, a row for each tick
+    outlooks: dict[int, Outlook] = field(default_factory=dict)  # what it made of ticks, and of shots
     # Where a tick has `double`: the value of doubling off each of the handler's teammates.
     q_leave: dict[int, list[float]] = field(default_factory=dict)
 

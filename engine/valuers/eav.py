@@ -1,39 +1,37 @@
 """Expected Action Value on every tick, and the odds of each pass and shot as it left the hand."""
 
+import msgspec
+
 from weakside.engine.events import Pass, Shot
 from weakside.engine.events.value import ActionValue
 from weakside.engine.matchup import Matchup
 from weakside.engine.models.features import OptionOdds
 from weakside.engine.models.sets import ModelSet
 from weakside.engine.valuers.base import Batch
-from weakside.engine.valuers.opportunities import Opportunities
 from weakside.kernels.records import OFFENSE, PASS, SHOT, TICK
 
 SCALE = 1e4  # probabilities and values are given to four decimals, which keeps a tick small
 
 
 class EavValuer:
-    """Fills `Tick.eav`, `Pass.p_complete` and `Shot.p_make`, and adds the opportunities that they show."""
+    """Fills `Tick.eav`, `Pass.p_complete` and `Shot.p_make`, and `Batch.options`."""
 
     def __init__(self, matchup: Matchup, models: ModelSet, threshold: float) -> None:
         self._odds = OptionOdds(matchup.court, models)
-        self._opportunities = Opportunities(threshold)
 
     def value(self, batch: Batch) -> None:
-        values = action_values(self._odds, batch)
-        for index, kind in enumerate(batch.kinds):
-            options = values.get(index)
-            if options and kind == TICK:
+        batch.options = action_values(self._odds, batch)
+        for index, options in batch.options.items():
+            if batch.kinds[index] == TICK:
                 batch.ticks[index].eav = options
             elif options:
                 add_odds(batch, index, {option.player_id: option for option in options})
-            self._opportunities.follow(batch, index, options or [])
 
     def snapshot(self) -> object:
-        return self._opportunities.snapshot()
+        return None
 
     def restore(self, state: object) -> None:
-        self._opportunities.restore(state)
+        msgspec.convert(state, None)
 
 
 def action_values(odds: OptionOdds, batch: Batch) -> dict[int, list[ActionValue]]:

@@ -1,20 +1,22 @@
-"""Shot and pass opportunities: definitions 3 and 4, and equations 3, 5 and 6, of the EAV paper."""
+"""Opportunities: options that are worth clearly more than playing on, and that players take in such a scene."""
 
-from typing import Literal
+from typing import NamedTuple
 
 import msgspec
 
-from weakside.engine.events import Opportunity, Pass
-from weakside.engine.events.value import ActionValue
-from weakside.engine.saved_state import State
-from weakside.engine.spans import SpanStamp, Stamp, closed, opened
+from weakside.engine.events import Pass, Shot, Tick
+from weakside.engine.events.value import ActionValue, OpportunityOutcome
+from weakside.engine.matchup import Matchup
+from weakside.engine.models.sets import ModelSet
+from weakside.engine.models.value import HOLD, TAKEN_WITHIN, Outlook
 from weakside.engine.valuers.base import Batch
+from weakside.engine.valuers.paper_opportunities import PaperOpportunities
+from weakside.engine.valuers.windows import Sample, Window
 from weakside.kernels.records import (
     CUT,
     DEAD_BALL,
     ON_COURT,
     PASS,
-    PASSED,
     SHOT,
     SHOT_TAKEN,
     STOPPAGE,
@@ -22,163 +24,174 @@ from weakside.kernels.records import (
     TICK_SECONDS,
     TOUCH,
 )
-
-MIN_SECONDS = 1.0 - 5e-4  # elapsed time is in whole milliseconds
-
-
-class Sample(State, array_like=True):
-    elapsed: float
-    eav: float
-    x: float
-    y: float
+from weakside.kernels.value.state import instant_at
 
 
-class Window(State):
-    """A stretch of one touch in which a player's EAV is over the threshold. It may yet prove too short."""
+class Bar(NamedTuple):
+    """What an option must clear. Once it is an opportunity, it stays one until it has lost half of its gain."""
 
-    kind: Literal["shot", "pass"]
-    touch: int
-    handler_id: str
-    player_id: str
-    began: Stamp
-    samples: list[Sample]
-    closed: float | None = None  # the first tick that was not part of it
-    fell: bool = False  # whether his EAV closed it, and not the ball leaving the handler
-    id: int | None = None  # given once its start has been announced
-    announced: float = 0.0
+    gain: float  # points over playing on
+    likely: float  # the odds that a player takes it
 
-    def seconds_until(self, elapsed: float) -> float:
-        return elapsed - self.samples[0].elapsed
+
+SHOT_BAR, PASS_BAR = Bar(0.15, 0.3), Bar(0.1, 0.3)  # chosen on validation games
+SHORTEST = 0.4 - 0.05  # s, less the slack of a feed whose frames do not divide a tick: time to see it
+AS_GOOD = 0.05  # points: play that comes this near has lost nothing
+HURRIED = 3.0  # s left on either clock, when a team takes whatever it has
+
+
+class Opening(Window):
+    """A window that waits to see what the play makes of it."""
+
+    taken: bool = False
+    bettered: bool = False  # a later opportunity was worth as much
+    actual: float | None = None  # the EAV of the handler's choice
+    best: float = 0.0  # the most that the play was worth once it had closed
+    instead: float | None = None  # and the last
+
+    def awaits(self, elapsed: float) -> bool:
+        """Whether the ball could still get there a moment late."""
+        return self.closed is None or elapsed <= self.closed + TAKEN_WITHIN
+
+    def went_on(self, epv: float) -> None:
+        self.best, self.instead = max(self.best, epv), epv
 
 
 class Opportunities:
-    """Follows readings in order. A window is judged when its touch ends, which is known a little later."""
+    """Follows readings in order. One option is on at a time, and a player has one opportunity at a time."""
 
     def __init__(self, threshold: float) -> None:
         self._threshold = threshold
-        self._windows: list[Window] = []
+        self._openings: list[Opening] = []  # only the last can be open, or unannounced
+        self._found = -1  # the touch that a pass opportunity led to, whose shot is that same opportunity
 
     def follow(self, batch: Batch, index: int, options: list[ActionValue]) -> None:
         """Take in one reading, with the handler's options in its scene."""
         kind = batch.kinds[index]
         if kind == TICK:
             self._tick(batch, index, options)
-        elif not self._windows:
-            return
-        elif kind in (PASS, SHOT):
-            self._decision(batch, index, options)
-        elif kind == STOPPAGE or (
-            kind == TOUCH and batch.readings[index]["outcome"] not in (PASSED, SHOT_TAKEN)
-        ):
-            self._no_decision(batch, index)
+        elif self._openings and kind in (PASS, SHOT):
+            self._release(batch, index, options)
+        elif self._openings and kind in (TOUCH, STOPPAGE):
+            self._settle(batch, index)
 
     def _tick(self, batch: Batch, index: int, options: list[ActionValue]) -> None:
-        over = [option for option in options if option.eav > self._threshold]
-        if not over and not self._windows:
-            return
-        tick, scene = batch.ticks[index], batch.scenes[index]
-        elapsed, touch = float(scene["elapsed"]), int(scene["touch"])
+        tick, outlook = batch.ticks[index], batch.outlooks[index]
         # A defender whom the cameras lost has not left his man open.
-        if len(tick.players) - len(options) < ON_COURT:
-            over = []
-        best = max(over, key=lambda option: option.eav, default=None)
-        offered = {each.player_id: each for each in over if each is best or each.player_id == tick.handler_id}
+        options = options if len(tick.players) == 2 * ON_COURT else []
+        if self._openings and self._openings[-1].closed is None:
+            self._extend(self._openings[-1], batch, index, options)
+        for opening in self._openings:
+            if opening.closed is not None and opening.awaits(outlook.elapsed):
+                opening.went_on(outlook.epv)
+        if not self._openings or self._openings[-1].closed is not None:
+            on = [each for slot, each in enumerate(options) if self._clears(outlook, slot, each)]
+            if on and not hurried(tick):
+                self._begin(batch, index, on)
 
-        def sample(option: ActionValue) -> Sample:
-            player = next(player for player in tick.players if player.id == option.player_id)
-            return Sample(elapsed, option.eav, player.x, player.y)
+    def _clears(self, outlook: Outlook, slot: int, option: ActionValue, announced: bool = False) -> bool:
+        if option.eav <= self._threshold or option.epv is None:
+            return False
+        bar, gain = SHOT_BAR if slot == outlook.handler else PASS_BAR, option.epv - outlook.q[HOLD]
+        if announced:
+            return gain > bar.gain / 2
+        return gain > bar.gain and outlook.likely[outlook.option(slot)] > bar.likely
 
-        for window in [window for window in self._windows if window.closed is None]:
-            same_touch = bool(options) and window.touch == touch
-            if same_touch and window.player_id in offered:
-                window.samples.append(sample(offered.pop(window.player_id)))
-            else:
-                window.closed, window.fell = elapsed, same_touch
-            if window.seconds_until(elapsed) < MIN_SECONDS:
-                if window.closed is not None:
-                    self._windows.remove(window)
-            elif same_touch:
-                self._announce(window, batch, index, elapsed)
-        for option in offered.values():
-            assert tick.handler_id is not None
-            kind: Literal["shot", "pass"] = "shot" if option.player_id == tick.handler_id else "pass"
-            stamp = batch.stamps[index]
-            self._windows.append(
-                Window(kind, touch, tick.handler_id, option.player_id, stamp, [sample(option)])
-            )
+    def _begin(self, batch: Batch, index: int, on: list[ActionValue]) -> None:
+        tick, outlook = batch.ticks[index], batch.outlooks[index]
+        assert tick.handler_id is not None
+        flagged = {opening.player_id for opening in self._openings}
+        if outlook.touch == self._found:
+            flagged.add(tick.handler_id)
+        if fresh := [option for option in on if option.player_id not in flagged]:
+            best = max(fresh, key=lambda option: option.epv or 0.0)
+            samples = [Sample.of(best, tick, outlook.elapsed)]
+            self._openings.append(Opening(outlook.touch, tick.handler_id, best.player_id, batch.stamps[index], samples))
 
-    def _decision(self, batch: Batch, index: int, options: list[ActionValue]) -> None:
-        scene = batch.scenes[index]
-        release = float(scene["elapsed"])
-        thrown = next((event for event in batch.events[index] if isinstance(event, Pass)), None)
-        for window in self._take(int(scene["touch"])):
-            chosen = thrown.target_id if thrown else window.handler_id
-            actual = next((option.eav for option in options if option.player_id == chosen), None)
-            in_time = not window.fell or window.closed is None or release <= window.closed
-            lost = thrown is not None and not thrown.completed
-            missed = not (in_time and chosen == window.player_id)
-            self._end(window, batch, index, release, missed, None if lost else actual)
+    def _extend(self, opening: Opening, batch: Batch, index: int, options: list[ActionValue]) -> None:
+        tick, outlook = batch.ticks[index], batch.outlooks[index]
+        same_touch = bool(options) and outlook.touch == opening.touch
+        for slot, option in enumerate(options if same_touch else []):
+            if option.player_id == opening.player_id and self._clears(outlook, slot, option, opening.id is not None):
+                opening.samples.append(Sample.of(option, tick, outlook.elapsed))
+                if opening.id is None and opening.seconds_until(outlook.elapsed) >= SHORTEST:
+                    opening.announce(batch, index, outlook.elapsed)
+                    for earlier in self._openings[:-1]:
+                        earlier.bettered |= earlier.awaits(opening.samples[0].elapsed)
+                return
+        opening.closed, opening.fell = outlook.elapsed, same_touch
+        if opening.id is None:
+            self._openings.pop()
 
-    def _no_decision(self, batch: Batch, index: int) -> None:
-        reading, scene = batch.readings[index], batch.scenes[index]
-        of_touch = batch.kinds[index] == TOUCH
-        end = float(scene["elapsed"] + (reading["duration"] if of_touch else 0))
-        for window in self._take(int(scene["touch"]) if of_touch else None):
-            # A whistle or a cut took the opportunity away from the handler; he did not let it go by.
-            interrupted = reading["outcome"] in (DEAD_BALL, CUT) and not window.fell
+    def _release(self, batch: Batch, index: int, options: list[ActionValue]) -> None:
+        elapsed, touch, _ = instant_at(batch.scenes, index)
+        event = batch.events[index][0]
+        assert isinstance(event, Pass | Shot)
+        chosen = event.target_id if isinstance(event, Pass) else event.player_id
+        lost = isinstance(event, Pass) and not event.completed
+        for opening in self._openings:
+            if opening.touch > touch:
+                continue
+            if opening.touch == touch:
+                opening.closed = elapsed if opening.closed is None else min(opening.closed, elapsed)
+                eav = next((option.eav for option in options if option.player_id == chosen), None)
+                opening.actual = None if lost else eav
+            if not opening.awaits(elapsed):
+                continue
+            if chosen == opening.player_id and (opening.kind == "pass" or isinstance(event, Shot)):
+                opening.taken = True
+                self._found = touch + 1 if opening.id and isinstance(event, Pass) else self._found
+            elif isinstance(event, Shot) and event.epv is not None:
+                opening.went_on(event.epv)
+
+    def _settle(self, batch: Batch, index: int) -> None:
+        reading, stopped = batch.readings[index], batch.kinds[index] == STOPPAGE
+        elapsed, touch, _ = instant_at(batch.scenes, index)
+        ended = elapsed if stopped else elapsed + float(reading["duration"])
+        cut_short = reading["outcome"] in (DEAD_BALL, CUT)
+        last = stopped or cut_short or reading["outcome"] == SHOT_TAKEN
+        for opening in [each for each in self._openings if stopped or each.touch <= touch]:
             # The far side of a cut says nothing of how long the window lasted.
-            seen = min(end, window.samples[-1].elapsed + TICK_SECONDS) if window.closed is None else end
-            self._end(window, batch, index, seen, not interrupted, None)
-
-    def _take(self, touch: int | None) -> list[Window]:
-        taken = [window for window in self._windows if touch in (None, window.touch)]
-        self._windows = [window for window in self._windows if touch not in (None, window.touch)]
-        return taken
-
-    def _announce(self, window: Window, batch: Batch, index: int, elapsed: float) -> int:
-        """Tell its start, unless that has been done, and return its id."""
-        if window.id is None:
-            window.id, window.announced = batch.ids.next(Opportunity), elapsed
-            span = opened(window.id, window.began, batch.stamps[index])
-            batch.events[index].append(opportunity(window, span, window.samples))
-        return window.id
-
-    def _end(
-        self, window: Window, batch: Batch, index: int, decided: float, missed: bool, actual: float | None
-    ) -> None:
-        end = decided if window.closed is None else min(decided, window.closed)
-        if window.id is None and window.seconds_until(end) < MIN_SECONDS:
-            return
-        id = self._announce(window, batch, index, end)
-        end = max(end, window.announced)  # a release can be dated a little before the tick that announced it
-        samples = [sample for sample in window.samples if sample.elapsed <= end]
-        until = [sample.elapsed for sample in samples[1:]] + [end]
-        area = sum(
-            (each.eav - self._threshold) * (to - each.elapsed)
-            for each, to in zip(samples, until, strict=True)
-        )
-        event = opportunity(window, closed(id, window.began, batch.stamps[index]), samples)
-        event.duration = round(window.seconds_until(end), 3)
-        event.missed = missed
-        event.mov = round(area / TICK_SECONDS, 6)
-        event.delta = None if actual is None else round(event.peak_eav - actual, 8)
-        batch.events[index].append(event)
+            seen = min(ended, opening.samples[-1].elapsed + TICK_SECONDS)
+            opening.closed = seen if opening.closed is None else opening.closed
+            if opening.id is None:
+                self._openings.remove(opening)
+            elif last or opening.taken or not opening.awaits(ended):
+                self._openings.remove(opening)
+                outcome = outcome_of(opening, cut_short and opening.awaits(ended))
+                opening.end(batch, index, opening.closed, self._threshold, outcome, opening.actual, opening.instead)
 
     def snapshot(self) -> object:
-        return self._windows
+        return self._openings, self._found
 
     def restore(self, state: object) -> None:
-        self._windows = msgspec.convert(state, list[Window])
+        self._openings, self._found = msgspec.convert(state, tuple[list[Opening], int])
 
 
-def opportunity(window: Window, span: SpanStamp, samples: list[Sample]) -> Opportunity:
-    peak = max(samples, key=lambda sample: sample.eav)
-    return Opportunity(
-        **span,
-        kind=window.kind,
-        handler_id=window.handler_id,
-        player_id=window.player_id,
-        x=peak.x,
-        y=peak.y,
-        peak_eav=peak.eav,
-    )
+def hurried(tick: Tick) -> bool:
+    return any(clock is not None and clock < HURRIED for clock in (tick.game_clock, tick.shot_clock))
+
+
+def outcome_of(opening: Opening, cut_short: bool) -> OpportunityOutcome:
+    if opening.taken:
+        return "taken"
+    if cut_short or opening.instead is None or opening.epv is None:
+        return "interrupted"
+    return "matched" if opening.bettered or opening.best > opening.epv - AS_GOOD else "missed"
+
+
+class OpportunityValuer:
+    """Tells opportunities: by the paper's rule for its models, and by their value for any others."""
+
+    def __init__(self, matchup: Matchup, models: ModelSet, threshold: float) -> None:
+        self._rule = (PaperOpportunities if models.manifest.name == "paper" else Opportunities)(threshold)
+
+    def value(self, batch: Batch) -> None:
+        for index in range(len(batch.kinds)):
+            self._rule.follow(batch, index, batch.options.get(index, []))
+
+    def snapshot(self) -> object:
+        return self._rule.snapshot()
+
+    def restore(self, state: object) -> None:
+        self._rule.restore(state)

@@ -1,7 +1,6 @@
 """`space` for each tick, and holes followed from tick to tick as objects."""
 
 import math
-from operator import attrgetter
 
 import msgspec
 
@@ -17,8 +16,8 @@ from weakside.engine.valuers.survey import Surveyor
 from weakside.kernels.records import NOBODY, STOPPAGE, TICK, TICK_SECONDS
 from weakside.kernels.space.regions import Region
 
-# A pass into a hole: the hole, its worth, the index of the scene, the cutter's slot and the spot.
-Lead = tuple[OpenHole, float, int, int, tuple[float, float]]
+# A pass into a hole: the hole, the index of the scene, the cutter's slot and the spot.
+Lead = tuple[OpenHole, int, int, tuple[float, float]]
 
 
 class Followed(State):
@@ -53,9 +52,6 @@ class SpaceValuer:
                 self._open, self._surveyor.count = [], 0
         if leads:
             self._throw(batch, leads)
-        for tick in batch.ticks.values():
-            if tick.handler_id is not None:
-                tick.holes.sort(key=attrgetter("points"), reverse=True)
 
     def _survey(self, batch: Batch, index: int, leads: list[Lead]) -> None:
         tick, surveyor = batch.ticks[index], self._surveyor
@@ -76,9 +72,9 @@ class SpaceValuer:
             hole = OpenHole(followed.id, turn * region.aim_x, turn * region.aim_y, region.mass, cutter)
             tick.holes.append(hole)
             if cutter == tick.handler_id:
-                hole.p_pass, hole.points = 1.0, _trim(region.worth)
+                hole.p_pass = 1.0
             elif tick.handler_id is not None:
-                leads.append((hole, region.worth, index, region.cutter, (region.aim_x, region.aim_y)))
+                leads.append((hole, index, region.cutter, (region.aim_x, region.aim_y)))
 
     def _follow(self, batch: Batch, index: int, regions: list[Region]) -> None:
         stamp, now = batch.stamps[index], batch.scenes["elapsed"].item(index)
@@ -102,10 +98,10 @@ class SpaceValuer:
 
     def _throw(self, batch: Batch, leads: list[Lead]) -> None:
         """Ask the pass net about all of a batch's passes at once."""
-        holes, worths, indexes, cutters, spots = zip(*leads, strict=True)
+        holes, indexes, cutters, spots = zip(*leads, strict=True)
         odds = self._pass_net(self._describe(batch.scenes, indexes, batch.profiles, cutters, spots))
-        for hole, worth, p_pass in zip(holes, worths, odds[:, 0].tolist(), strict=True):
-            hole.p_pass, hole.points = _trim(p_pass), _trim(p_pass * worth)
+        for hole, p_pass in zip(holes, odds[:, 0].tolist(), strict=True):
+            hole.p_pass = _trim(p_pass)
 
     def snapshot(self) -> object:
         return (self._open, SavedArray.of(self._surveyor.labels)) if self._open else None

@@ -6,8 +6,9 @@ from pathlib import Path
 import msgspec
 
 from weakside.engine.errors import WeaksideError
-from weakside.engine.models.advice import AdviceManifest, odds_beside, untested, write_advice_manifest
+from weakside.engine.models.advice import AdviceManifest, untested, write_advice_manifest
 from weakside.engine.models.sets import SHARED_PARTS, ModelSet
+from weakside.engine.models.value import odds_beside
 
 
 def with_selectivity(manifest: AdviceManifest, selectivity: float) -> AdviceManifest:

@@ -1,0 +1,81 @@
+"""What the value net is told at each tick. Training and the live engine both ask here."""
+
+import math
+
+import msgspec
+import numpy as np
+
+from weakside.engine.events import Action
+from weakside.engine.events.value import ActionValue
+from weakside.engine.matchup import Player
+from weakside.engine.models.shooters import LEAGUE_SHARE
+from weakside.engine.saved_state import SavedArray
+from weakside.engine.valuers.base import Batch
+from weakside.kernels.actions.detect import KINDS
+from weakside.kernels.court import COURTS, RIM, THREE, ZONES
+from weakside.kernels.records import ON_COURT, STOPPAGE, TICK, Floats
+from weakside.kernels.value.record import FOUND, NO_MEMORY, STATE, STATE_SIZE, STYLE
+from weakside.kernels.value.state import describe_ticks
+
+LEAGUE_FOUL_RATE = 0.27  # free throws for each shot, in 2014-15
+PRIOR_SHOTS = 60  # a player's own mix of shots counts for half at this many
+MIX_SPREAD = 0.25
+NO_ODDS = [math.nan] * (3 * ON_COURT)
+
+
+def style_of(player: Player) -> tuple[float, ...]:
+    """A STYLE: his mix of shots and free throws against the league's, and how many he takes."""
+    attempts = [getattr(player, f"{zone}_attempts") for zone in ZONES]
+    if None in attempts or not (shots := sum(attempts)):
+        return 0, 0, 0, math.nan
+    mix = (attempts[RIM], LEAGUE_SHARE[RIM]), (attempts[THREE], LEAGUE_SHARE[THREE])
+    beyond = [0 if count is None else count - usual * shots for count, usual in (*mix, (player.ft_attempts, LEAGUE_FOUL_RATE))]
+    return *(count / (shots + PRIOR_SHOTS) / MIX_SPREAD for count in beyond), math.log(shots + PRIOR_SHOTS)
+
+
+class TickStates:
+    """Follows one game, after the valuers of EAV, space and actions."""
+
+    def __init__(self, court: str) -> None:
+        self._court = COURTS[court]
+        self._styles = np.zeros(0, STYLE)
+        self._memory = NO_MEMORY.copy()
+        self._actions = [-math.inf] * len(KINDS)  # when the latest of each kind began
+
+    def of(self, batch: Batch, options: dict[int, list[ActionValue]]) -> Floats:
+        """A row of STATE_SIZE for each of the batch's ticks. `options` go by reading."""
+        if len(batch.players) > len(self._styles):
+            self._styles = np.array(list(map(style_of, batch.players)), STYLE)
+        found = np.frombuffer(np.array(self._found(batch, options), np.float32), FOUND)
+        states = np.zeros((len(found), STATE_SIZE), np.float32)
+        records = np.frombuffer(states, STATE)
+        describe_ticks(
+            records, states, self._court, batch.readings, batch.scenes, found, batch.profiles, self._styles, self._memory
+        )
+        return states
+
+    def _found(self, batch: Batch, options: dict[int, list[ActionValue]]) -> list[float | None]:
+        found: list[float | None] = []
+        for index, kind in enumerate(batch.kinds):
+            if kind == STOPPAGE:
+                self._actions = [-math.inf] * len(KINDS)
+            elif kind == TICK:
+                tick = batch.ticks[index]
+                for event in batch.events[index]:
+                    if isinstance(event, Action):
+                        self._actions[KINDS.index(event.kind)] = event.start_time
+                found += tick.space_holes, tick.space_open, tick.space_ball
+                # Rounded, so that a feed's choice of origin for its time changes nothing.
+                found += [round(min(tick.time - began, 1e3) * 100) / 100 for began in self._actions]
+                offered = options.get(index, [])
+                for option in offered:
+                    found += option.p_pass, option.p_make, option.value
+                found += NO_ODDS[3 * len(offered) :]
+        return found
+
+    def snapshot(self) -> object:
+        return SavedArray.of(self._memory), self._actions
+
+    def restore(self, state: object) -> None:
+        memory, self._actions = msgspec.convert(state, tuple[SavedArray, list[float]])
+        memory.copy_to(self._memory)

@@ -1,0 +1,106 @@
+"""Fitting the value net: to what followed each tick, as far as its own later values do not say it better."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+
+from weakside.engine.models.value import EPV, HOLD, SHOOT
+from weakside.kernels.records import ON_COURT, Floats
+from weakside.kernels.value.record import PLAYER_FEATURES
+from weakside.training.value.net import Served, ValueNet, column
+from weakside.training.value.ticks import NO_ACTION, Ticks
+
+SCORED_AT_ONCE = 1024
+AVERAGED_EVERY, AVERAGE_KEPT = 8, 0.97  # steps; the share of the running mean of the weights kept each time
+WARM_ROUNDS = 2  # before the net's own values are worth learning from
+CHOICE_WEIGHT = 0.1  # of the loss on what players do, beside that on points
+LOW_RATE_CHOICES = 0.1  # at a low rate quick passes go unseen, so those games say little about choices
+# Players try only what is on. Where they never do, an option keeps its value by the pass and shot nets.
+GUESS_WEIGHT = 0.003
+PLAYER_NOISE = 0.25  # without it, the net tells lineups apart and learns each one's luck by heart
+UNKNOWN_SHARE = 0.1  # of rows shown with no word on the players, and of rows with no ball height
+
+PLAYERS = [column(name, attacker) for name in PLAYER_FEATURES for attacker in range(ON_COURT)]
+HEIGHTS = [column(name) for name in ("has_height", "ball_height", "overhead", "rise", "flight_height", "flight_rise")]
+
+
+@dataclass(frozen=True)
+class Design:
+    width: int = 32
+    rounds: int = 10
+    rows: int = 250_000  # drawn for each round, or as many as there are
+    batch: int = 512
+    rate: float = 4e-3
+    decay: float = 0.35
+    horizon: float = 1.5  # s, on average, after which a target takes the net's value in place of what followed
+
+
+@torch.no_grad()
+def outlooks(net: nn.Module, states: NDArray[np.float16]) -> Floats:
+    return torch.cat([net(rows.float()) for rows in torch.from_numpy(states).split(SCORED_AT_ONCE)]).numpy()
+
+
+def returns(ticks: Ticks, values: Floats, horizon: float) -> Floats:
+    """TD(λ): for each tick, a mix of the values from there on and of the attack's luck-free result.
+
+    A ball in the air hides what the handler knew, so only ticks at which he is deciding lend their values.
+    """
+    result, step, elapsed, action = (ticks.labels[name].to_numpy() for name in ("luck_free", "step", "elapsed", "action"))
+    deciding = action != NO_ACTION
+    values = values - (values - result)[deciding].mean()  # an offset would be handed back from round to round
+    kept = np.where(deciding, np.exp(-np.diff(elapsed, append=0).clip(0) / horizon), 1.0)
+    mixed, rows = result.copy(), np.flatnonzero(step == 0)
+    while len(rows := rows[(rows > 0) & (step[rows - 1] > 0)] - 1):
+        mixed[rows] = values[rows] + kept[rows] * (mixed[rows + 1] - values[rows])
+    return mixed
+
+
+def blurred(states: Tensor) -> Tensor:
+    players, heights = torch.rand(2, len(states), 1) > UNKNOWN_SHARE
+    states[:, PLAYERS] = players * (states[:, PLAYERS] + PLAYER_NOISE * torch.randn(len(states), len(PLAYERS)))
+    states[:, HEIGHTS] *= heights
+    return states
+
+
+def loss_of(net: ValueNet, states: Tensor, targets: Tensor, choices: Tensor) -> Tensor:
+    """`targets` holds those of the scene's value and of the action's; `choices` action, option and full rate."""
+    epv, q, habit, likely, guess = net(states)
+    action, option, full_rate = choices.T
+    deciding, action = action != NO_ACTION, action.clamp(min=0)
+    taken = (q.gather(1, action[:, None])[:, 0] - targets[:, 1]).square() * (1 + (action != HOLD))
+    untried = GUESS_WEIGHT * (q[:, SHOOT:] - guess).square().sum(1)
+    soon = (option[:, None] == torch.arange(ON_COURT)).float()
+    chosen = cross_entropy(habit, action, reduction="none")
+    chosen = chosen + binary_cross_entropy_with_logits(likely, soon, reduction="none").sum(1) / 2
+    chosen = CHOICE_WEIGHT * torch.where(full_rate > 0, 1.0, LOW_RATE_CHOICES) * chosen
+    loss: Tensor = ((epv[:, 0] - targets[:, 0]).square() + deciding * (taken + untried + chosen)).mean()
+    return loss
+
+
+def fit_value(ticks: Ticks, seed: int, design: Design = Design()) -> Served:  # noqa: B008 (it is frozen)
+    torch.manual_seed(seed)
+    net, states = ValueNet(design.width), torch.from_numpy(ticks.states)
+    average = AveragedModel(Served(net), multi_avg_fn=get_ema_multi_avg_fn(AVERAGE_KEPT))  # type: ignore[no-untyped-call]
+    learned = [weights for weights in net.parameters() if weights.requires_grad]
+    optimiser = torch.optim.AdamW(learned, design.rate, weight_decay=design.decay, fused=True)
+    steps = max(min(design.rows, len(states)) // design.batch, 2 * AVERAGED_EVERY)
+    rate = torch.optim.lr_scheduler.OneCycleLR(optimiser, design.rate, design.rounds * steps, pct_start=0.05)
+    choices = torch.tensor(ticks.labels.select("action", "option", "full_rate").to_numpy().astype(np.int64))
+    result, ahead = ticks.labels["luck_free"].to_numpy(), ticks.labels.select("step", "jump").to_numpy()
+    for round in range(design.rounds):
+        later = result if round < WARM_ROUNDS else returns(ticks, outlooks(average, ticks.states)[:, EPV], design.horizon)
+        targets = torch.tensor(np.where(ahead == 0, result[:, None], later[np.arange(len(ahead))[:, None] + ahead]))
+        for step, rows in enumerate(torch.randint(len(states), (steps, design.batch))):
+            optimiser.zero_grad()
+            loss_of(net, blurred(states[rows].float()), targets[rows], choices[rows]).backward()  # type: ignore[no-untyped-call]
+            optimiser.step()
+            rate.step()
+            if step % AVERAGED_EVERY == 0:
+                average.update_parameters(Served(net))
+    assert isinstance(average.module, Served)
+    return average.module.eval()
