@@ -17,9 +17,12 @@ from weakside.training.corpus import FULL_RATE, Corpus, gather
 from weakside.training.eav.cards import check_cards, write_cards
 from weakside.training.eav.sets import train as train_sets
 from weakside.training.reading.fit import train as train_reading
+from weakside.training.value.players import read_ratings
+from weakside.training.value.ticks import labelled_ticks
+from weakside.training.value.train import train as train_value
 
 # The folders that each model writes, in the order of training: each learns from what the one before sees.
-FOLDERS = {"reading": ("reading",), "eav": SETS, "advice": ("advice",)}
+FOLDERS = {"reading": ("reading",), "eav": SETS, "value": ("value",), "advice": ("advice",)}
 PLAYERS_FILE = "players.csv"
 SKIPS_SHOWN = 10
 
@@ -38,6 +41,8 @@ def retrain(
     players: Path | None = None,
     cards: Path | None = None,
     seed: int = 0,
+    ratings: Path | None = None,
+    nbnet: bool = False,
 ) -> None:
     """Train one of `FOLDERS`, or `all`. The rest of `out` is kept, or filled in from the shipped models.
 
@@ -60,6 +65,7 @@ def retrain(
         if players
         else "No players file: the nets cannot learn that shooters differ"
     )
+    rated = read_ratings(ratings) if ratings else None
     torch.set_num_threads(1)  # so that a seed gives the same weights on any number of cores
     out.mkdir(parents=True, exist_ok=True)
     # Beside the result, because the system's temporary folder may be held in memory.
@@ -89,9 +95,14 @@ def retrain(
         if "eav" in models:
             train_sets(corpus, staged, seed, say)
         corpus.shooter_types = load_models(staged).shooter_types
+        if "value" in models or "advice" in models:
+            say("Describing and labelling every tick")
+            ticks = labelled_ticks(corpus, load_models(staged), seed)
+        if "value" in models:
+            train_value(corpus, ticks, staged / "value", seed, say, rated)
         if "advice" in models:
             say("Fitting and judging the advice")
-            train_advice(corpus, staged / "advice", seed)
+            train_advice(corpus, ticks, staged / "advice", seed, nbnet)
         shutil.copytree(staged, out, dirs_exist_ok=True, copy_function=shutil.copyfile)
     if "eav" in models:
         write_cards(out, cards)

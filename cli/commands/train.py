@@ -8,13 +8,16 @@ from weakside.cli import options
 
 app = typer.Typer()
 
-MODELS = "reading (the tracker), eav (pass and shot nets and value maps, of both sets), advice, or all."
+MODELS = (
+    "reading (the tracker), eav (pass and shot nets and value maps, of both sets), value, advice, or all."
+)
 
 
 class Model(StrEnum):
     ALL = "all"
     READING = "reading"
     EAV = "eav"
+    VALUE = "value"
     ADVICE = "advice"
 
 
@@ -35,6 +38,15 @@ def train(
     cards: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Where the model cards go.", show_default="OUT/cards")
     ] = None,
+    ratings: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="A CSV with player_id and raptor_offense, to check points added against."
+        ),
+    ] = None,
+    nbnet: Annotated[
+        bool, typer.Option("--nbnet", help="Also fit NBNet, to compare with the advice.")
+    ] = False,
     seed: int = 0,
 ) -> None:
     """Train models on real games, and judge them on games that they never saw."""
@@ -49,4 +61,4 @@ def train(
 
     from weakside.training.retrain import retrain
 
-    retrain(model, data, out, pbp=pbp, players=players, cards=cards, seed=seed)
+    retrain(model, data, out, pbp=pbp, players=players, cards=cards, seed=seed, ratings=ratings, nbnet=nbnet)

@@ -18,9 +18,9 @@ BEFORE, AFTER = range(-5, 1), range(1, 8)
 class OpenHole(Struct, gc=False):
     """A hole as it stands at one tick, where the best comes first. `x`, `y` is the spot to attack.
 
-    `player_id` is the attacker who gets there first, and `p_pass` the odds that a pass reaches him there (1 if
-    he has the ball already). `epv` is the possession's value if the ball goes there, and `points` is that times
-    the odds that it does. With no handler, the last three are None.
+    `player_id` is the attacker who gets there first, and `p_pass` the odds that a pass reaches him there
+    (1 if he has the ball already). `epv` is the possession's value if the ball goes there, and `points` is
+    that times the odds that it does. With no handler, the last three are None.
     """
 
     id: int

@@ -1,4 +1,4 @@
-"""The advice folder of a model folder: the double-team net, margins, and how advice fared on held-out games."""
+"""A model folder's advice: the double-team net, the margins, and how the advice fared on held-out games."""
 
 from functools import cache
 from pathlib import Path
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from weakside.engine.errors import WeaksideError
 from weakside.engine.models.evidence import Evidence
-from weakside.engine.models.sets import MANIFEST, digest_of
+from weakside.engine.models.sets import MANIFEST, SHIPPED, digest_of
 from weakside.engine.models.value import MATES, VALUE_NET, StateNet, odds_beside
 from weakside.kernels.records import Floats
 from weakside.kernels.value.record import STATE_VERSION
@@ -25,9 +25,7 @@ LEAST_USUAL = 0.05  # of the odds of the commonest action
 # Points. The best of four noisy values usually beats a fifth, so a pass must be clearly better than holding.
 PASS_MARGIN = 0.1
 
-OTHER_ODDS = (
-    "Its test may not hold for the nets that now feed it: run `weakside train advice` again."
-)
+OTHER_ODDS = "Its test may not hold for the nets that now feed it: run `weakside train advice` again."
 
 Mask = NDArray[np.bool_]
 
@@ -68,7 +66,7 @@ def usual_of(habit: Floats) -> Mask:
 
 
 class AdviceModels:
-    """`doubling` gives the value of each of the defense's actions, and then the odds that defenses take each."""
+    """`doubling` gives the value of each of the defense's actions, and then the odds of each."""
 
     def __init__(self, folder: Path) -> None:
         self.manifest = read_advice_manifest(folder)
@@ -76,11 +74,15 @@ class AdviceModels:
         self.passed = {test.name for test in self.manifest.evidence if test.passed}
 
 
+def value_beside(folder: Path) -> Path:
+    """The folder of the value net that the advice in `folder` rests on."""
+    beside = folder.parent / "value"
+    return beside if (beside / VALUE_NET).is_file() else SHIPPED / "value"
+
+
 def nets_digest(folder: Path) -> str:
-    """Of the pass, shot and value nets that the advice in `folder` rests on."""
-    odds = odds_beside(folder)
-    value = folder.parent / "value" / VALUE_NET
-    return odds.odds_digest + digest_of([value if value.is_file() else odds.part("value") / VALUE_NET])
+    """Of that net, and of the pass and shot nets that feed it."""
+    return odds_beside(folder).odds_digest + digest_of([value_beside(folder) / VALUE_NET])
 
 
 def read_advice_manifest(folder: Path) -> AdviceManifest:

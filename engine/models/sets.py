@@ -21,7 +21,11 @@ SHIPPED = Path(model_artifacts.__file__).parent
 SETS = ("default", "paper")
 MANIFEST = "manifest.json"
 MANIFEST_FORMAT = 1
-SHARED_PARTS = ("reading", "value", "advice")  # what the sets of a model folder share, each in a folder beside them
+SHARED_PARTS = (
+    "reading",
+    "value",
+    "advice",
+)  # what the sets of a model folder share, each in a folder beside them
 
 
 class Manifest(msgspec.Struct, kw_only=True):

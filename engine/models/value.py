@@ -1,4 +1,4 @@
-"""The value folder of a model folder: the net that values a possession, and how it fared on held-out games."""
+"""A model folder's value net, which values a possession, and how it fared on held-out games."""
 
 from bisect import bisect
 from functools import cache

@@ -8,16 +8,14 @@ import numpy as np
 from weakside.engine.events import Action
 from weakside.engine.events.value import ActionValue
 from weakside.engine.matchup import Player
-from weakside.engine.models.shooters import LEAGUE_SHARE
 from weakside.engine.saved_state import SavedArray
 from weakside.engine.valuers.base import Batch
-from weakside.kernels.actions.detect import KINDS
-from weakside.kernels.court import COURTS, RIM, THREE, ZONES
+from weakside.kernels.court import COURTS, THREE, ZONES
 from weakside.kernels.records import ON_COURT, STOPPAGE, TICK, Floats
-from weakside.kernels.value.record import FOUND, NO_MEMORY, STATE, STATE_SIZE, STYLE
+from weakside.kernels.value.record import ACTION_KINDS, FOUND, NO_MEMORY, STATE, STATE_SIZE, STYLE
 from weakside.kernels.value.state import describe_ticks
 
-LEAGUE_FOUL_RATE = 0.27  # free throws for each shot, in 2014-15
+LEAGUE_MIX = 0.322, 0.265, 0.27  # shots at the rim, threes and free throws, for each shot in 2014-15
 PRIOR_SHOTS = 60  # a player's own mix of shots counts for half at this many
 MIX_SPREAD = 0.25
 NO_ODDS = [math.nan] * (3 * ON_COURT)
@@ -25,11 +23,14 @@ NO_ODDS = [math.nan] * (3 * ON_COURT)
 
 def style_of(player: Player) -> tuple[float, ...]:
     """A STYLE: his mix of shots and free throws against the league's, and how many he takes."""
-    attempts = [getattr(player, f"{zone}_attempts") for zone in ZONES]
-    if None in attempts or not (shots := sum(attempts)):
+    zones = [getattr(player, f"{zone}_attempts") for zone in ZONES[:THREE]]
+    twos = player.two_attempts if None in zones else sum(zones)
+    if twos is None or player.three_attempts is None or not (shots := twos + player.three_attempts):
         return 0, 0, 0, math.nan
-    mix = (attempts[RIM], LEAGUE_SHARE[RIM]), (attempts[THREE], LEAGUE_SHARE[THREE])
-    beyond = [0 if count is None else count - usual * shots for count, usual in (*mix, (player.ft_attempts, LEAGUE_FOUL_RATE))]
+    counts = player.rim_attempts, player.three_attempts, player.ft_attempts
+    beyond = [
+        0 if count is None else count - usual * shots for count, usual in zip(counts, LEAGUE_MIX, strict=True)
+    ]
     return *(count / (shots + PRIOR_SHOTS) / MIX_SPREAD for count in beyond), math.log(shots + PRIOR_SHOTS)
 
 
@@ -40,7 +41,7 @@ class TickStates:
         self._court = COURTS[court]
         self._styles = np.zeros(0, STYLE)
         self._memory = NO_MEMORY.copy()
-        self._actions = [-math.inf] * len(KINDS)  # when the latest of each kind began
+        self._actions = [-math.inf] * len(ACTION_KINDS)  # when the latest of each kind began
 
     def of(self, batch: Batch, options: dict[int, list[ActionValue]]) -> Floats:
         """A row of STATE_SIZE for each of the batch's ticks. `options` go by reading."""
@@ -50,7 +51,15 @@ class TickStates:
         states = np.zeros((len(found), STATE_SIZE), np.float32)
         records = np.frombuffer(states, STATE)
         describe_ticks(
-            records, states, self._court, batch.readings, batch.scenes, found, batch.profiles, self._styles, self._memory
+            records,
+            states,
+            self._court,
+            batch.readings,
+            batch.scenes,
+            found,
+            batch.profiles,
+            self._styles,
+            self._memory,
         )
         return states
 
@@ -58,12 +67,12 @@ class TickStates:
         found: list[float | None] = []
         for index, kind in enumerate(batch.kinds):
             if kind == STOPPAGE:
-                self._actions = [-math.inf] * len(KINDS)
+                self._actions = [-math.inf] * len(ACTION_KINDS)
             elif kind == TICK:
                 tick = batch.ticks[index]
                 for event in batch.events[index]:
-                    if isinstance(event, Action):
-                        self._actions[KINDS.index(event.kind)] = event.start_time
+                    if isinstance(event, Action) and event.kind in ACTION_KINDS:
+                        self._actions[ACTION_KINDS.index(event.kind)] = event.start_time
                 found += tick.space_holes, tick.space_open, tick.space_ball
                 # Rounded, so that a feed's choice of origin for its time changes nothing.
                 found += [round(min(tick.time - began, 1e3) * 100) / 100 for began in self._actions]

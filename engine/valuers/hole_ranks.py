@@ -9,7 +9,7 @@ from weakside.engine.events import Tick
 from weakside.engine.events.space import OpenHole
 from weakside.engine.matchup import Matchup
 from weakside.engine.models.sets import ModelSet
-from weakside.engine.models.value import HOLD, SHOOT, Outlook, load_value
+from weakside.engine.models.value import HOLD, SHOOT, Outlook, ValueModels, load_value
 from weakside.engine.valuers.base import Batch
 from weakside.kernels.court import COURTS
 
@@ -21,7 +21,7 @@ WORTH = 5  # the features that tell a hole's value come first
 
 
 def hole_features(tick: Tick, outlook: Outlook, hole: OpenHole, hoop_x: float) -> tuple[float, ...]:
-    """`HOLE_FEATURES`. Its `epv` is that of the pass to the hole's man, or of playing on if he has the ball."""
+    """`HOLE_FEATURES`. `epv` is that of a pass to the hole's man, or of playing on if he is on the ball."""
     assert hole.p_pass is not None
     slot = 0
     while tick.players[slot].id != hole.player_id:
@@ -45,8 +45,14 @@ def hole_features(tick: Tick, outlook: Outlook, hole: OpenHole, hoop_x: float) -
 class HoleRanks:
     """Fills each open hole's `epv` and `points`, and puts the best first."""
 
-    def __init__(self, matchup: Matchup, models: ModelSet, threshold: float | None = None) -> None:
-        self._weights = load_value(models.part("value")).manifest.holes
+    def __init__(
+        self,
+        matchup: Matchup,
+        models: ModelSet,
+        threshold: float | None = None,
+        value: ValueModels | None = None,
+    ) -> None:
+        self._weights = (value or load_value(models.part("value"))).manifest.holes
         self._hoop_x = COURTS[matchup.court].hoop_x
 
     def value(self, batch: Batch) -> None:

@@ -1,4 +1,4 @@
-"""Opportunities: options that are worth clearly more than playing on, and that players take in such a scene."""
+"""Opportunities: options worth clearly more than playing on, and that players take in such a scene."""
 
 from typing import NamedTuple
 
@@ -28,7 +28,7 @@ from weakside.kernels.value.state import instant_at
 
 
 class Bar(NamedTuple):
-    """What an option must clear. Once it is an opportunity, it stays one until it has lost half of its gain."""
+    """What an option must clear. Once announced, it stays on until it has lost half of that gain."""
 
     gain: float  # points over playing on
     likely: float  # the odds that a player takes it
@@ -106,13 +106,17 @@ class Opportunities:
         if fresh := [option for option in on if option.player_id not in flagged]:
             best = max(fresh, key=lambda option: option.epv or 0.0)
             samples = [Sample.of(best, tick, outlook.elapsed)]
-            self._openings.append(Opening(outlook.touch, tick.handler_id, best.player_id, batch.stamps[index], samples))
+            self._openings.append(
+                Opening(outlook.touch, tick.handler_id, best.player_id, batch.stamps[index], samples)
+            )
 
     def _extend(self, opening: Opening, batch: Batch, index: int, options: list[ActionValue]) -> None:
         tick, outlook = batch.ticks[index], batch.outlooks[index]
         same_touch = bool(options) and outlook.touch == opening.touch
         for slot, option in enumerate(options if same_touch else []):
-            if option.player_id == opening.player_id and self._clears(outlook, slot, option, opening.id is not None):
+            if option.player_id == opening.player_id and self._clears(
+                outlook, slot, option, opening.id is not None
+            ):
                 opening.samples.append(Sample.of(option, tick, outlook.elapsed))
                 if opening.id is None and opening.seconds_until(outlook.elapsed) >= SHORTEST:
                     opening.announce(batch, index, outlook.elapsed)
@@ -159,7 +163,9 @@ class Opportunities:
             elif last or opening.taken or not opening.awaits(ended):
                 self._openings.remove(opening)
                 outcome = outcome_of(opening, cut_short and opening.awaits(ended))
-                opening.end(batch, index, opening.closed, self._threshold, outcome, opening.actual, opening.instead)
+                opening.end(
+                    batch, index, opening.closed, self._threshold, outcome, opening.actual, opening.instead
+                )
 
     def snapshot(self) -> object:
         return self._openings, self._found

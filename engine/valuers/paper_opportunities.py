@@ -70,7 +70,9 @@ class PaperOpportunities:
         for option in offered.values():
             assert tick.handler_id is not None
             samples = [Sample.of(option, tick, elapsed)]
-            self._windows.append(Window(touch, tick.handler_id, option.player_id, batch.stamps[index], samples))
+            self._windows.append(
+                Window(touch, tick.handler_id, option.player_id, batch.stamps[index], samples)
+            )
 
     def _decision(self, batch: Batch, index: int, options: list[ActionValue]) -> None:
         scene = batch.scenes[index]

@@ -66,7 +66,7 @@ class Window(State):
         actual: float | None,
         instead: float | None,
     ) -> None:
-        """Tell its end. `actual` is the EAV of the handler's choice, and `instead` what play went on to be worth."""
+        """Tell its end. `actual` is the EAV of his choice, and `instead` the value that followed."""
         id = self.announce(batch, index, end)
         end = max(end, self.announced)  # a release can be dated a little before the tick that announced it
         self.samples = [sample for sample in self.samples if sample.elapsed <= end]

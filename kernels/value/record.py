@@ -6,7 +6,6 @@ unknown. "Along" is toward the rim and "across" at right angles to it.
 
 import numpy as np
 
-from weakside.kernels.actions.detect import KINDS
 from weakside.kernels.records import NOBODY, ON_COURT
 
 # Raise this whenever a feature changes its meaning: nets trained before are then refused.
@@ -30,6 +29,7 @@ ATTACKER_FEATURES = (
 )
 CLOCK_FEATURES = ("clock", "hurry", "time_to_spare", "period_left", "period_ending", "chance_time", "early")
 SPACE_FEATURES = ("space_holes", "space_open", "space_ball")
+ACTION_KINDS = ("pick", "handoff", "off_ball_screen", "drive", "closeout", "isolation")
 PLAY_FEATURES = (
     *CLOCK_FEATURES,
     *("touch_time", "just_caught", "dribbled", "second_chance", "half_court"),
@@ -37,7 +37,7 @@ PLAY_FEATURES = (
     *("passing", "penetration", "pressure", "best_lately"),  # of the last few seconds
     *("loose", "loose_time", "after_shot", "flight_height", "flight_rise", "flight_along", "flight_at_rim"),
     *SPACE_FEATURES,
-    *KINDS,  # how lately each was told
+    *ACTION_KINDS,  # how lately each was told
 )
 # These show what the handler has begun to do. They inform the scene's value, and never an option's.
 BALL_FEATURES = ("has_height", "ball_height", "overhead", "rise", "offset", "ball_speed", "ball_along")
@@ -53,7 +53,7 @@ STATE_SIZE = STATE.itemsize // 4
 FOUND = np.dtype(
     [
         ("space", "f4", (len(SPACE_FEATURES),)),
-        ("since", "f4", (len(KINDS),)),  # seconds since the latest action of each kind
+        ("since", "f4", (len(ACTION_KINDS),)),  # seconds since the latest action of each kind
         ("odds", "f4", (ON_COURT, 3)),  # by slot: P(pass), P(make) and the shot's value
     ]
 )

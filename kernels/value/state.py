@@ -2,7 +2,6 @@
 
 import math
 
-
 from weakside.kernels.actions.history import PAIRINGS, TOWARD_BALL, TOWARD_MAN, length
 from weakside.kernels.compile import kernel
 from weakside.kernels.court import Court
@@ -124,7 +123,9 @@ def describe_found(play: Record, found: Record) -> None:
 
 
 @routine
-def describe_ball(state: Record, scene: Record, ball: complex, flight: complex, rise: float, hand: complex) -> None:
+def describe_ball(
+    state: Record, scene: Record, ball: complex, flight: complex, rise: float, hand: complex
+) -> None:
     out, play, height = state.ball, state.play, scene.ball[2]
     out.has_height, out.ball_height = not math.isnan(height), height / HAND_HEIGHT - 1
     out.overhead = 0.0 if math.isnan(height) else ramp(height, HEAD_HEIGHT, HEAD_HEIGHT + 2)
@@ -168,7 +169,13 @@ def place_of(slot: int, lead: int) -> int:
 
 @routine
 def describe_tick(
-    state: Record, court: Court, scene: Record, found: Record, profiles: Records, styles: Records, memory: Record
+    state: Record,
+    court: Court,
+    scene: Record,
+    found: Record,
+    profiles: Records,
+    styles: Records,
+    memory: Record,
 ) -> None:
     if scene.run != memory.run:
         start_run(memory, scene)

@@ -1,39 +1,53 @@
-"""The tests of double-team advice: whether its values track points, the policy, and NBNet beside it."""
+"""Double-team advice and its tests: whether its values track points, the policy, and NBNet beside it."""
 
+import copy
 import timeit
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import torch
-from sklearn.ensemble import HistGradientBoostingRegressor
+from scipy.special import softmax
 from torch import nn
 
 from weakside.analysis.measures.bootstrap import Column, Estimate, by_game, correlation, mean
-from weakside.engine.models.advice import DOUBLE_TEAM, STAY, choose, doubling_margins
+from weakside.engine.models.advice import DEFENSES, DOUBLE_TEAM, STAY, choose, doubling_margins, usual_of
 from weakside.engine.models.evidence import Evidence
-from weakside.kernels.features.entities import ATTACKER_FEATURES, PLAY_FEATURES
 from weakside.kernels.records import Floats
-from weakside.training.advice.learner import VALUES, Trial, above_zero, row, tested_on
 from weakside.training.advice.nbnet import NBNet
-from weakside.training.advice.q_learning import SCORED_AT_ONCE, Schedule, fit_values, greedy, scores_of, taken
+from weakside.training.advice.nets import ActionNet, Adviser
+from weakside.training.advice.plays import Decisions
+from weakside.training.advice.q_learning import (
+    SCORED_AT_ONCE,
+    Schedule,
+    fit_habit,
+    fit_values,
+    following,
+    greedy,
+    scores_of,
+    taken,
+)
 from weakside.training.advice.transitions import END, Transitions
+from weakside.training.advice.trial import Trial, above_zero, row, tested_on
+from weakside.training.value.judge import ball_and_clocks
 
 MARGIN = 0.2  # points, as published
-# Doubles are rare, so the handlers' weight decay would erase what tells one man left open from another.
-PER_PLAYER = replace(VALUES, decay=0.1)
+HABIT_WIDTH, VALUE_WIDTH = 32, 16  # what defenses do is far easier to learn than what it is worth
+HABIT = Schedule(rounds=6, rows=150_000, rate=5e-3, decay=0.01)
+# Doubles are rare, so more weight decay would erase what tells one man left open from another.
+VALUES = Schedule(rounds=12, rows=60_000, decay=0.1, trace=0.7)
+CRITIC = replace(VALUES, rounds=6, rate=1e-3)  # it starts from the fitted values
 NBNET = Schedule(rounds=8, rows=75_000, rate=1e-3, decay=1.0, batch=256, trace=0.7)
-BALL_AND_CLOCK = [(PLAY_FEATURES + ATTACKER_FEATURES).index(name) for name in ("clock", "depth", "side")]
 PER_POSSESSION = "points a possession"
 DECILES = 10
 
 
 class Possessions:
-    """Held-out possessions, each with the points conceded in it."""
+    """Held-out attacks, each with the real points that its possession went on to concede."""
 
-    def __init__(self, play: Transitions) -> None:
-        self._rows = play.episodes()
-        self.games, self.points = play.game[self._rows[:, 0]], -play.outcome[self._rows[:, 0]]
+    def __init__(self, unseen: Decisions) -> None:
+        self._rows = unseen.play.episodes()
+        self.games, self.points = unseen.play.game[self._rows[:, 0]], -unseen.real[self._rows[:, 0]]
 
     def mean(self, values: Floats) -> Column:
         means: Column = np.mean(values[self._rows], axis=1, where=self._rows != END, dtype=float)
@@ -59,18 +73,26 @@ class Possessions:
         return by_game(mean, self.games, 100.0 * (self.mean((actions != STAY).astype(np.float32)) > 0))
 
 
-def ball_and_clock(known: Transitions, unseen: Transitions) -> Floats:
-    """The reward to expect from nothing but where the ball is and the shot clock."""
-    trees = HistGradientBoostingRegressor(max_iter=60, max_depth=4, early_stopping=False, random_state=0)
-    trees.fit(known.state[:, BALL_AND_CLOCK], known.outcome)
-    expected: Floats = trees.predict(unseen.state[:, BALL_AND_CLOCK])
-    return expected
+def habit_in(habit: nn.Module, play: Transitions) -> Floats:
+    odds: Floats = softmax(scores_of(habit, play.state), axis=1)
+    return odds
 
 
-def defense_value(trial: Trial) -> Evidence:
-    play = trial.unseen.play
-    possessions, q = Possessions(play), taken(trial.unseen.q, play.action)
-    baseline = ball_and_clock(trial.known.play, play)
+def fit_adviser(play: Transitions) -> Adviser:
+    habit = fit_habit(ActionNet(DEFENSES, HABIT_WIDTH), play, HABIT)
+    values = ActionNet(DEFENSES, VALUE_WIDTH, float(play.outcome.mean()))
+    return Adviser(fit_values(values, play, greedy(usual_of(habit_in(habit, play))), VALUES), habit)
+
+
+def trial_of(adviser: Adviser, known: Transitions, unseen: Decisions) -> Trial:
+    policy = following(habit_in(adviser.habit, known))
+    critic = fit_values(copy.deepcopy(adviser.values), known, policy, CRITIC)
+    return Trial(unseen, habit_in(adviser.habit, unseen.play), scores_of(critic, unseen.play.state))
+
+
+def defense_value(known: Transitions, unseen: Decisions, q: Floats) -> Evidence:
+    play, possessions = unseen.play, Possessions(unseen)
+    q, baseline = taken(q, play.action), ball_and_clocks(known.state, known.outcome, play.state)
     fit, edge = possessions.fit(q), possessions.edge(q, baseline)
     claim = "Its values were not shown to track the points conceded."
     if above_zero(fit):
@@ -80,7 +102,7 @@ def defense_value(trial: Trial) -> Evidence:
         name="defense_value",
         passed=above_zero(fit) and above_zero(edge),
         claim=claim,
-        tested_on=tested_on(play, len(possessions.points), "half-court possessions"),
+        tested_on=tested_on(play.game, len(possessions.points), "half-court attacks"),
         rows=[
             row("Correlation of a possession's mean value with its result", fit, ""),
             row("The same, from ball position and shot clock alone", possessions.fit(baseline), ""),
@@ -93,49 +115,42 @@ def defense_value(trial: Trial) -> Evidence:
     )
 
 
-def double_team(trial: Trial) -> Evidence:
-    margins, unseen = doubling_margins(MARGIN), trial.unseen
-    gains, possessions = trial.gains(margins), Possessions(unseen.play)
-    found = "lowers" if gains.passed else "was not shown to lower"
+def double_team(trial: Trial, q: Floats) -> Evidence:
+    margins, play = doubling_margins(MARGIN), trial.unseen.play
+    verdict, possessions = trial.verdict(q, margins), Possessions(trial.unseen)
+    found = "lowers" if verdict.passed else "was not shown to lower"
     return Evidence(
         name=DOUBLE_TEAM,
-        passed=gains.passed,
+        passed=verdict.passed,
         claim=f"Taking the advice now and then {found} the points conceded, by an estimate from past play.",
-        tested_on=tested_on(unseen.play, len(possessions.points), "half-court possessions"),
+        tested_on=tested_on(play.game, len(possessions.points), "half-court attacks"),
         rows=[
-            row(
-                "Possessions in which the defense doubled at all", possessions.share(unseen.play.action), "%"
-            ),
-            row("Those in which it would", possessions.share(choose(unseen.q, unseen.usual, margins)), "%"),
-            *gains.rows("points saved a possession"),
+            row("Attacks in which the defense doubled at all", possessions.share(play.action), "%"),
+            row("Those in which it would", possessions.share(choose(q, usual_of(trial.habit), margins)), "%"),
+            *verdict.rows("points saved a possession"),
         ],
     )
 
 
-def beside_nbnet(trial: Trial, known_rows: Floats, unseen_rows: Floats) -> dict[str, Any]:
+def beside_nbnet(
+    adviser: Adviser, known: Transitions, trial: Trial, known_rows: Floats, unseen_rows: Floats
+) -> dict[str, Any]:
     """Fit NBNet to the same decisions with the same trainer, and compare it with the per-player net."""
-    known, unseen = trial.known, trial.unseen
     # As published, it may leave a man open in any occupied region, however seldom defenses do.
-    net = NBNet(known_rows, float(known.play.outcome.mean()))
-    fit_values(net, replace(known.play, state=known_rows), greedy(np.ones_like(known.usual)), NBNET)
-    q = scores_of(net, unseen_rows)
-    theirs = unseen._replace(q=q, usual=np.ones_like(unseen.usual))
-    possessions, margins, actions = Possessions(unseen.play), doubling_margins(MARGIN), unseen.play.action
-    figures: dict[str, Any] = {
-        name: {
-            "correlation": possessions.fit(taken(side.q, actions)),
-            "gain": trial.judge.gain(trial.heeded(side.advice(margins)), trial.players),
-            "possessions_doubled": possessions.share(choose(side.q, side.usual, margins)),
-            "possessions_doubled_with_no_margin": possessions.share(choose(side.q, side.usual, 0 * margins)),
+    net = NBNet(known_rows, float(known.outcome.mean()))
+    fit_values(net, replace(known, state=known_rows), greedy(np.ones((len(known), DEFENSES), bool)), NBNET)
+    possessions, margins, play = Possessions(trial.unseen), doubling_margins(MARGIN), trial.unseen.play
+    figures = {}
+    for name, model, rows in (("per_player", adviser.values, play.state), ("nbnet", net, unseen_rows)):
+        q = scores_of(model, rows)
+        figures[name] = {
+            "correlation": possessions.fit(taken(q, play.action)),
+            "gain": trial.verdict(q, margins, any_action=model is net).luck_free.heeded,
+            "attacks_doubled": possessions.share(choose(q, usual_of(trial.habit) | (model is net), margins)),
             "weights": sum(weights.numel() for weights in model.parameters() if weights.requires_grad),
             "microseconds_a_state": microseconds(model, rows),
         }
-        for name, side, model, rows in (
-            ("per_player", unseen, trial.values, unseen.play.state),
-            ("nbnet", theirs, net, unseen_rows),
-        )
-    }
-    return figures | {"per_player_edge": possessions.edge(taken(unseen.q, actions), taken(q, actions))}
+    return figures
 
 
 def microseconds(net: nn.Module, rows: Floats) -> float:

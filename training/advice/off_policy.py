@@ -59,11 +59,6 @@ class OffPolicy:
         weights = self._weights(policy)
         return self._tally(values, weights, weights * np.where(rows == END, 0, surprise[rows]))
 
-    def effective_episodes(self, policy: Floats) -> float:
-        """How many episodes the weights amount to. With few, the estimate is little but the critic's."""
-        weights = self._weights(policy)[:, -1]
-        return float(weights.sum() ** 2 / (weights**2).sum()) if weights.any() else 0.0
-
     def worth(self, tally: Tally) -> Estimate:
         return by_game(per_episode, self._games, *tally)
 

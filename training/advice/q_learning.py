@@ -68,8 +68,8 @@ class Descent:
 
 def fit_habit(net: nn.Module, play: Transitions, schedule: Schedule) -> nn.Module:
     """Make a net's scores the log-odds of what the players did."""
-    descent = Descent(net, play.state[play.served], schedule)
-    actions = torch.from_numpy(play.action[play.served]).to(device())
+    descent = Descent(net, play.state, schedule)
+    actions = torch.from_numpy(play.action).to(device())
     for _ in range(schedule.rounds):
         descent.round(lambda scores, rows: nn.functional.cross_entropy(scores, actions[rows]))
     return net

@@ -6,13 +6,12 @@ import numpy as np
 import polars as pl
 
 from weakside.analysis.measures.bootstrap import Column, Estimate, by_game, mean
-from weakside.engine.models.advice import SHOOT, SHOOT_OR_PASS, choose, shooting_margins
+from weakside.engine.models.advice import SHOOT_OR_PASS, choose, shooting_margins, usual_of
 from weakside.engine.models.evidence import Evidence, Row
-from weakside.kernels.features.entities import ATTACKER_FEATURES, PLAY_FEATURES
-from weakside.training.advice.learner import Scored, Trial, above_zero, row, tested_on
-from weakside.training.advice.nets import SHOT_POINTS
+from weakside.engine.models.value import ACTIONS, HABIT, SHOOT, Q
+from weakside.kernels.records import Floats
+from weakside.training.advice.trial import Trial, above_zero, row, tested_on
 
-IS_THREE = len(PLAY_FEATURES) + ATTACKER_FEATURES.index("is_three")
 PER_SHOT, PER_POSSESSION = "points a shot", "points a possession"
 
 FAR, MOST_FAR = 30.0, 0.045  # ft, and the share of shots from there that the paper let pass
@@ -66,20 +65,20 @@ def over_all(points: Column, endorsed: Column) -> float:
     return endorsed_points(points, endorsed) - mean(points)
 
 
-def shot_selection(unseen: Scored, shots: pl.DataFrame, selectivity: float) -> Evidence:
-    logged = shots.drop_nulls("made")
-    points = (logged["made"] * logged["value"]).to_numpy()
-    release = logged["release"].to_numpy()
+def shot_selection(shots: pl.DataFrame, scores: Floats, selectivity: float) -> Evidence:
+    """`scores` are the value net's at the last tick before each of the `shots`."""
+    points, games = (shots["made"] * shots["value"]).to_numpy(), shots["game_id"].to_numpy()
 
     def estimate(statistic: Callable[..., float], *columns: np.ndarray) -> Estimate:
-        return by_game(statistic, unseen.play.game[release], *columns)
+        return by_game(statistic, games, *columns)
 
-    def endorsed_at(rows: np.ndarray) -> np.ndarray:
-        usual = unseen.usual[rows] | (np.arange(unseen.q.shape[1]) == SHOOT)  # he took it
-        return np.asarray(choose(unseen.q[rows], usual, shooting_margins(selectivity)) == SHOOT)
+    def endorsed_by(q: Floats) -> np.ndarray:
+        usual = usual_of(scores[:, HABIT]) | (np.arange(ACTIONS) == SHOOT)  # he took it
+        return np.asarray(choose(q, usual, shooting_margins(selectivity)) == SHOOT)
 
-    endorsed, earlier = endorsed_at(release), endorsed_at(logged["last_tick"].to_numpy())
-    shot_net, is_three = unseen.play.state[release][:, [SHOT_POINTS, IS_THREE]].T
+    released = np.where(np.arange(ACTIONS) == SHOOT, shots.select("luck_free").to_numpy(), scores[:, Q])
+    endorsed, earlier = endorsed_by(released), endorsed_by(scores[:, Q])
+    shot_net, is_three = (shots["p_make"] * shots["value"]).to_numpy(), (shots["value"] == 3).to_numpy()
     gain = estimate(over_all, points, endorsed)
     over_threes = estimate(edge, points, endorsed, shot_net + 3 * is_three)
     passed = above_zero(gain) and above_zero(over_threes)
@@ -91,7 +90,7 @@ def shot_selection(unseen: Scored, shots: pl.DataFrame, selectivity: float) -> E
         name="shot_selection",
         passed=passed,
         claim=claim,
-        tested_on=tested_on(unseen.play, len(logged), "shots"),
+        tested_on=tested_on(games, len(shots), "shots"),
         rows=[
             row("Shots endorsed", estimate(mean, 100.0 * endorsed), "%"),
             row("They scored", estimate(endorsed_points, points, endorsed), PER_SHOT),
@@ -104,12 +103,13 @@ def shot_selection(unseen: Scored, shots: pl.DataFrame, selectivity: float) -> E
 
 
 def shoot_or_pass(trial: Trial, selectivity: float) -> Evidence:
-    gains = trial.gains(shooting_margins(selectivity))
-    found = "raises" if gains.passed else "was not shown to raise"
+    """The value net is both the policy's guide and its critic."""
+    play, verdict = trial.unseen.play, trial.verdict(trial.critic, shooting_margins(selectivity))
+    found = "raises" if verdict.passed else "was not shown to raise"
     return Evidence(
         name=SHOOT_OR_PASS,
-        passed=gains.passed,
+        passed=verdict.passed,
         claim=f"Taking the advice now and then {found} points per possession, by an estimate from past play.",
-        tested_on=tested_on(trial.unseen.play, trial.judge.episodes, "possessions"),
-        rows=[row("The players scored", gains.players, PER_POSSESSION), *gains.rows(PER_POSSESSION)],
+        tested_on=tested_on(play.game, len(play.episodes()), "attacks"),
+        rows=verdict.rows(PER_POSSESSION),
     )

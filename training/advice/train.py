@@ -1,7 +1,6 @@
-"""`weakside train advice`: fit both kinds of advice, test them on held-out games, and write their folder."""
+"""`weakside train advice`: fit the double-team net, test both kinds of advice, and write their folder."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -10,100 +9,88 @@ import torch
 
 from weakside.engine.errors import WeaksideError
 from weakside.engine.models.advice import (
-    ACTIONS,
     DOUBLE_TEAM,
-    SHOOT_OR_PASS,
     AdviceManifest,
-    odds_beside,
+    nets_digest,
+    value_beside,
     write_advice_manifest,
 )
-from weakside.engine.models.sets import ModelSet
-from weakside.kernels.features.entities import ENTITIES_VERSION, STATE_SIZE
+from weakside.engine.models.evidence import Evidence
+from weakside.engine.models.value import HABIT, SHOOT, Q, StateNet, ValueModels
 from weakside.kernels.records import Floats
-from weakside.training.advice import doubling, nbnet, shooting
-from weakside.training.advice.learner import Trial, fit_adviser, scored
-from weakside.training.advice.nets import Adviser, shooting_slopes
-from weakside.training.advice.plays import Plays
-from weakside.training.advice.transitions import Transitions, joined
+from weakside.kernels.value.record import STATE_VERSION
+from weakside.training.advice import doubling, nbnet, plays, shooting
+from weakside.training.advice.q_learning import scores_of
+from weakside.training.advice.trial import Trial
 from weakside.training.corpus import Corpus
 from weakside.training.export import export_onnx
-from weakside.training.split import Split
+from weakside.training.value.ticks import Ticks
 
 SELECTIVITY = 0.0
 SELECTIVITIES = (-0.1, SELECTIVITY, 0.1, 0.2)  # each is tested, so that any of them can be set later
 EXPORT_CHECK_ROWS = 500
 
 
-class Games(NamedTuple):
-    shooting: Transitions
-    shots: pl.DataFrame
-    doubling: Transitions
-    nbnet_rows: Floats
-
-
-def games_of(corpus: Corpus, odds: ModelSet, *splits: Split) -> Games:
-    handlers, shots, defenses, images = [], [], [], []
-    count = 0
-    for game in corpus.games(*splits):
-        plays = Plays(game, odds)
-        (handler, readings), (defense, seconds) = plays.shooting(), plays.doubling()
-        if len(handler) and len(defense):
-            shots.append(plays.shots(readings).with_columns(pl.col("release", "last_tick") + count))
-            images.append(nbnet.rows_of(game, seconds))
-            handlers.append(handler)
-            defenses.append(defense)
-            count += len(handler)
-    if not count:
-        raise WeaksideError(
-            f"advice needs half-court play in a game of the {splits[0]} split: give more games"
-        )
-    return Games(joined(handlers), pl.concat(shots), joined(defenses), np.concatenate(images))
-
-
-def on_trial(adviser: Adviser, known: Transitions, unseen: Transitions, path: Path) -> Trial:
-    states = {"state": torch.from_numpy(known.state[:EXPORT_CHECK_ROWS])}
-    export_onnx(adviser.cpu(), states, ["q", "usual"], path)
-    return Trial(adviser.values, scored(adviser, known), scored(adviser, unseen))
-
-
-def train(corpus: Corpus, out: Path, seed: int) -> None:
-    odds = odds_beside(out)
-    known, unseen = games_of(corpus, odds, "train", "validation"), games_of(corpus, odds, "test")
-    train_on(known, unseen, out, seed, odds.odds_digest)
-
-
-def train_on(known: Games, unseen: Games, out: Path, seed: int, odds_digest: str) -> None:
-    out.mkdir(parents=True, exist_ok=True)
-    torch.manual_seed(seed)
-    slopes = shooting_slopes(ACTIONS[SHOOT_OR_PASS], STATE_SIZE)
-    adviser = fit_adviser(known.shooting, slopes)
-    handlers = on_trial(adviser, known.shooting, unseen.shooting, out / f"{SHOOT_OR_PASS}.onnx")
-    adviser = fit_adviser(known.doubling, torch.zeros(ACTIONS[DOUBLE_TEAM], STATE_SIZE), doubling.PER_PLAYER)
-    defenses = on_trial(adviser, known.doubling, unseen.doubling, out / f"{DOUBLE_TEAM}.onnx")
-
-    sanity = shooting.sanity(known.shots)
+def shooting_tests(net: StateNet, unseen: Ticks, sanity: Evidence) -> dict[float, list[Evidence]]:
+    decisions = plays.shooting(unseen)
+    scores = net(decisions.play.state)
+    trial = Trial(decisions, scores[:, HABIT], scores[:, Q])
+    last_ticks = (
+        plays.in_attacks(unseen).filter(action=SHOOT).group_by("game_id", "ending").agg(pl.last("row"))
+    )
+    shots = unseen.endings.drop_nulls("p_make").join(last_ticks, ["game_id", "ending"], maintain_order="left")
+    at_shots = net(unseen.states[shots["row"].to_numpy()].astype(np.float32))
     by_selectivity = {}
     for selectivity in SELECTIVITIES:
         tests = [
-            shooting.shot_selection(handlers.unseen, unseen.shots, selectivity),
-            shooting.shoot_or_pass(handlers, selectivity),
+            shooting.shot_selection(shots, at_shots, selectivity),
+            shooting.shoot_or_pass(trial, selectivity),
         ]
         unsound = [msgspec.structs.replace(test, passed=False, claim=sanity.claim) for test in tests]
         by_selectivity[selectivity] = tests if sanity.passed else unsound
+    return by_selectivity
+
+
+def nbnet_rows(corpus: Corpus, decisions: plays.Decisions) -> Floats:
+    readings = {id: rows["reading"].to_numpy() for (id,), rows in decisions.labels.group_by("game_id")}
+    return np.concatenate(
+        [nbnet.rows_of(game, readings[game.id]) for game in corpus.games() if game.id in readings]
+    )
+
+
+def train(corpus: Corpus, ticks: Ticks, out: Path, seed: int, with_nbnet: bool = False) -> None:
+    """`ticks` are the corpus's. The shoot-or-pass advice is that of the value net beside `out`."""
+    held_out = ticks.where(pl.col("split") == "test")
+    known, unseen = plays.doubling(ticks.where(pl.col("split") != "test")), plays.doubling(held_out)
+    for split, decisions in (("train", known), ("test", unseen)):
+        if not len(decisions.play):
+            raise WeaksideError(
+                f"advice needs half-court play in a game of the {split} split: give more games"
+            )
+    out.mkdir(parents=True, exist_ok=True)
+    torch.manual_seed(seed)
+    adviser = doubling.fit_adviser(known.play)
+    trial, q = doubling.trial_of(adviser, known.play, unseen), scores_of(adviser.values, unseen.play.state)
+    states = {"state": torch.from_numpy(known.play.state[:EXPORT_CHECK_ROWS])}
+    export_onnx(adviser.cpu(), states, ["values"], out / f"{DOUBLE_TEAM}.onnx")
+    shots = ticks.endings.filter(pl.col("split") != "test").drop_nulls("p_make")
+    sanity = shooting.sanity(shots.rename({"rim_distance": "distance"}))
+    notes = {
+        "seed": seed,
+        "games": len(set(known.play.game.tolist())),
+        "defense_decisions": len(known.play),
+        "sanity": sanity,
+    }
+    if with_nbnet:
+        rows = nbnet_rows(corpus, known), nbnet_rows(corpus, unseen)
+        notes["encoders"] = doubling.beside_nbnet(adviser, known.play, trial, *rows)
     manifest = AdviceManifest(
-        entities_version=ENTITIES_VERSION,
-        odds_digest=odds_digest,
+        state_version=STATE_VERSION,
+        nets_digest=nets_digest(out),
         selectivity=SELECTIVITY,
         double_margin=doubling.MARGIN,
-        shooting_evidence=by_selectivity,
-        doubling_evidence=[doubling.double_team(defenses), doubling.defense_value(defenses)],
-        training={
-            "seed": seed,
-            "games": len(set(known.shooting.game.tolist())),
-            "handler_decisions": int(known.shooting.served.sum()),
-            "defense_decisions": len(known.doubling),
-            "sanity": sanity,
-            "encoders": doubling.beside_nbnet(defenses, known.nbnet_rows, unseen.nbnet_rows),
-        },
+        shooting_evidence=shooting_tests(ValueModels(value_beside(out)).net, held_out, sanity),
+        doubling_evidence=[doubling.double_team(trial, q), doubling.defense_value(known.play, unseen, q)],
+        training=notes,
     )
     write_advice_manifest(out, manifest)

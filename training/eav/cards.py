@@ -126,35 +126,7 @@ def catch_card(sets: Sets) -> list[str]:
     ]
 
 
-def opportunity_card(sets: Sets) -> list[str]:
-    each = [figures["opportunities"] for figures in sets.values()]
-    counts = {
-        "threshold": "threshold",
-        "per_team_game": "opportunities per team and game",
-        "taken": "possessions whose first opportunity was taken",
-        "missed": "possessions whose first opportunity was missed",
-    }
-    labels = {
-        "missed_share": "share of all opportunities missed",
-        "points_when_taken": "points per possession, taken",
-        "points_when_missed": "points per possession, missed",
-        "gain": "taken less missed",
-        "points_of_any_possession": "points per possession, any",
-    }
-    totals = [(label, *(figures[key] for figures in each)) for key, label in counts.items()]
-    kinds = (
-        (f"`{name}`, {kind}", *zones.values())
-        for name, figures in zip(sets, each, strict=True)
-        for kind, zones in figures["by_kind_and_zone"].items()
-    )
-    return [
-        f"{sets['default']['games']} test games, scaled to whole games. Brackets hold 95% intervals.",
-        table(("", *(f"`{name}`" for name in sets)), totals + side_by_side(sets, "opportunities", labels, 2)),
-        table(("per team and game", *ZONES), kinds),
-    ]
-
-
-CARDS = {"shot": shot_card, "pass": pass_card, "catch": catch_card, "opportunities": opportunity_card}
+CARDS = {"shot": shot_card, "pass": pass_card, "catch": catch_card}
 
 
 def draw_calibration(sets: Sets, net: str, path: Path) -> None:

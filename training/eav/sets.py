@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -19,15 +18,14 @@ from weakside.training.corpus import FULL_RATE, Corpus
 from weakside.training.eav import default, paper
 from weakside.training.eav.fit import features_of
 from weakside.training.eav.judge import judge
-from weakside.training.eav.opportunities import choose_threshold, opportunity_figures
 from weakside.training.eav.rows import Rows, collect_rows
 from weakside.training.eav.shooter_types import fit_types
 from weakside.training.export import export_onnx
 from weakside.training.split import Split
 from weakside.training.value_map import write_value_maps
 
-PAPER_THRESHOLD = 1.25
-THRESHOLD_GAMES = 30  # enough to count opportunities to within a few percent
+# The least EAV of an opportunity: as published, and about that of an ordinary shot.
+THRESHOLDS = {"paper": 1.25, "default": 1.0}
 # At a low rate a release is too blurred to judge by, and passes go unseen, but shots still teach something.
 LOW_RATE_WEIGHT = 0.5
 
@@ -68,7 +66,7 @@ def write_set(name: str, rows: Rows, folder: Path, seed: int) -> ModelSet:
         features=list(FEATURES),
         features_version=FEATURES_VERSION,
         frozen=name == "paper",
-        threshold=PAPER_THRESHOLD,
+        threshold=THRESHOLDS[name],
         courts=rows.shots["court"].unique().sort().to_list(),
         training=training,
     )
@@ -105,8 +103,6 @@ def train(corpus: Corpus, out: Path, seed: int, say: Callable[[str], None], judg
     rows = training_rows(corpus)
     say(f"Fitting both sets on {len(rows.shots):,} shots and {len(rows.passes):,} passes")
     sets = {name: write_set(name, rows, out / name, seed) for name in SETS}
-    games = islice(corpus.games("train", min_rate=FULL_RATE), THRESHOLD_GAMES)
-    sets["default"] = amend(out / "default", threshold=choose_threshold(sets["default"], games))
     if not corpus.select(judged, min_rate=FULL_RATE):
         say(f"No game falls in the {judged} split, so the sets are not judged")
         return
@@ -114,6 +110,4 @@ def train(corpus: Corpus, out: Path, seed: int, say: Callable[[str], None], judg
     unseen = collect_rows(corpus.games(judged, min_rate=FULL_RATE))
     earlier = rows.where(pl.col("rate") >= FULL_RATE)
     for models in sets.values():
-        figures = judge(models, sets["paper"], unseen, earlier)
-        figures["opportunities"] = opportunity_figures(models, corpus.games(judged, min_rate=FULL_RATE))
-        amend(models.folder, metrics=figures)
+        amend(models.folder, metrics=judge(models, sets["paper"], unseen, earlier))

@@ -23,7 +23,7 @@ PRIOR_SHOTS = 100  # a zone's own aftermath counts for half at this many
 
 
 def endings_of(game: TrackedGame) -> pl.DataFrame:
-    """A row for each ending, in order. `when` rises through the game, and `points` are the possession's to come.
+    """A row for each ending, in order. `when` rises through the game, and `points` are those to come.
 
     `reading` is the tracked shot, if there is one. `after` is what the possession brought later.
     """
@@ -36,7 +36,14 @@ def endings_of(game: TrackedGame) -> pl.DataFrame:
             for id, entry in game.links.shots.items()
             for reading in [shots[id - 1]]
         ],
-        {"period": pl.Int32, "game_clock": float, "player_id": str, "reading": int, "released": float, "made_tracked": bool},
+        {
+            "period": pl.Int32,
+            "game_clock": float,
+            "player_id": str,
+            "reading": int,
+            "released": float,
+            "made_tracked": bool,
+        },
         orient="row",
     )
     entry = ["period", "game_clock", "player_id", "kind", "nth"]
@@ -66,7 +73,18 @@ def endings_of(game: TrackedGame) -> pl.DataFrame:
             trip=(kind == "free_throw") & (changed_hands | (pl.col("game_clock").diff() != 0)),
         )
         .select(
-            *("kind", "team_id", "when", "clock", "reading", "value", "made", "made_tracked", "points", "trip"),
+            *(
+                "kind",
+                "team_id",
+                "when",
+                "clock",
+                "reading",
+                "value",
+                "made",
+                "made_tracked",
+                "points",
+                "trip",
+            ),
             after=pl.col("points") - pl.col("scored"),
         )
     )
@@ -85,11 +103,16 @@ def ending_at(game: TrackedGame, endings: pl.DataFrame) -> Indexes:
         rows = np.flatnonzero((scenes["offense"] == side) & (now <= when[own].max(initial=-np.inf)))
         place = np.searchsorted(when[own], now[rows])
         over = (place > 0) & (now[rows] - when[own[place - 1]] < SCRAMBLE)
-        found[rows] = np.where(now[rows] >= begins[own[place]], own[place], np.where(over, ALREADY_OVER, UNKNOWN))
+        found[rows] = np.where(
+            now[rows] >= begins[own[place]], own[place], np.where(over, ALREADY_OVER, UNKNOWN)
+        )
     # A shot stands for its own value until it has been told, or somebody else has the ball.
     for row in np.flatnonzero(reading != NOBODY):
         release = game.scenes[reading[row]]
-        first, end = np.searchsorted(scenes["elapsed"], release["elapsed"]), np.searchsorted(ticks, reading[row])
+        first, end = (
+            np.searchsorted(scenes["elapsed"], release["elapsed"]),
+            np.searchsorted(ticks, reading[row]),
+        )
         unheld = (scenes["handler"][first:end] == NOBODY) | (scenes["touch"][first:end] == release["touch"])
         found[first:end][np.logical_and.accumulate(unheld)] = row
     return found
@@ -115,7 +138,9 @@ def luck_free(endings: pl.DataFrame, aftermath: Aftermath, known: pl.Expr) -> pl
     """
     shots = [
         None if p_make is None else aftermath.shot_value(p_make, value, distance, clock)
-        for p_make, value, distance, clock in endings.select("p_make", "value", "rim_distance", "clock").iter_rows()
+        for p_make, value, distance, clock in endings.select(
+            "p_make", "value", "rim_distance", "clock"
+        ).iter_rows()
     ]
     usual = pl.col("points").filter(known).mean().over("kind", "value", "trip", pl.col("p_make").is_null())
     lost = pl.when(pl.col("kind").is_in(["turnover", "period_end"])).then(0.0)

@@ -26,7 +26,9 @@ PLAYER_NOISE = 0.25  # without it, the net tells lineups apart and learns each o
 UNKNOWN_SHARE = 0.1  # of rows shown with no word on the players, and of rows with no ball height
 
 PLAYERS = [column(name, attacker) for name in PLAYER_FEATURES for attacker in range(ON_COURT)]
-HEIGHTS = [column(name) for name in ("has_height", "ball_height", "overhead", "rise", "flight_height", "flight_rise")]
+HEIGHTS = [
+    column(name) for name in ("has_height", "ball_height", "overhead", "rise", "flight_height", "flight_rise")
+]
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,9 @@ class Design:
     batch: int = 512
     rate: float = 4e-3
     decay: float = 0.35
-    horizon: float = 1.5  # s, on average, after which a target takes the net's value in place of what followed
+    horizon: float = (
+        2.0  # s, on average, after which a target takes the net's value in place of what followed
+    )
 
 
 @torch.no_grad()
@@ -50,7 +54,9 @@ def returns(ticks: Ticks, values: Floats, horizon: float) -> Floats:
 
     A ball in the air hides what the handler knew, so only ticks at which he is deciding lend their values.
     """
-    result, step, elapsed, action = (ticks.labels[name].to_numpy() for name in ("luck_free", "step", "elapsed", "action"))
+    result, step, elapsed, action = (
+        ticks.labels[name].to_numpy() for name in ("luck_free", "step", "elapsed", "action")
+    )
     deciding = action != NO_ACTION
     values = values - (values - result)[deciding].mean()  # an offset would be handed back from round to round
     kept = np.where(deciding, np.exp(-np.diff(elapsed, append=0).clip(0) / horizon), 1.0)
@@ -62,13 +68,15 @@ def returns(ticks: Ticks, values: Floats, horizon: float) -> Floats:
 
 def blurred(states: Tensor) -> Tensor:
     players, heights = torch.rand(2, len(states), 1) > UNKNOWN_SHARE
-    states[:, PLAYERS] = players * (states[:, PLAYERS] + PLAYER_NOISE * torch.randn(len(states), len(PLAYERS)))
+    states[:, PLAYERS] = players * (
+        states[:, PLAYERS] + PLAYER_NOISE * torch.randn(len(states), len(PLAYERS))
+    )
     states[:, HEIGHTS] *= heights
     return states
 
 
 def loss_of(net: ValueNet, states: Tensor, targets: Tensor, choices: Tensor) -> Tensor:
-    """`targets` holds those of the scene's value and of the action's; `choices` action, option and full rate."""
+    """`targets` are the scene's and the action's; `choices` the action, the option and `full_rate`."""
     epv, q, habit, likely, guess = net(states)
     action, option, full_rate = choices.T
     deciding, action = action != NO_ACTION, action.clamp(min=0)
@@ -82,7 +90,7 @@ def loss_of(net: ValueNet, states: Tensor, targets: Tensor, choices: Tensor) -> 
     return loss
 
 
-def fit_value(ticks: Ticks, seed: int, design: Design = Design()) -> Served:  # noqa: B008 (it is frozen)
+def fit_value(ticks: Ticks, seed: int, design: Design = Design()) -> Served:
     torch.manual_seed(seed)
     net, states = ValueNet(design.width), torch.from_numpy(ticks.states)
     average = AveragedModel(Served(net), multi_avg_fn=get_ema_multi_avg_fn(AVERAGE_KEPT))  # type: ignore[no-untyped-call]
@@ -93,8 +101,14 @@ def fit_value(ticks: Ticks, seed: int, design: Design = Design()) -> Served:  # 
     choices = torch.tensor(ticks.labels.select("action", "option", "full_rate").to_numpy().astype(np.int64))
     result, ahead = ticks.labels["luck_free"].to_numpy(), ticks.labels.select("step", "jump").to_numpy()
     for round in range(design.rounds):
-        later = result if round < WARM_ROUNDS else returns(ticks, outlooks(average, ticks.states)[:, EPV], design.horizon)
-        targets = torch.tensor(np.where(ahead == 0, result[:, None], later[np.arange(len(ahead))[:, None] + ahead]))
+        later = (
+            result
+            if round < WARM_ROUNDS
+            else returns(ticks, outlooks(average, ticks.states)[:, EPV], design.horizon)
+        )
+        targets = torch.tensor(
+            np.where(ahead == 0, result[:, None], later[np.arange(len(ahead))[:, None] + ahead])
+        )
         for step, rows in enumerate(torch.randint(len(states), (steps, design.batch))):
             optimiser.zero_grad()
             loss_of(net, blurred(states[rows].float()), targets[rows], choices[rows]).backward()  # type: ignore[no-untyped-call]

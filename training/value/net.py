@@ -70,15 +70,17 @@ class Scores(NamedTuple):
 class ValueNet(nn.Module):
     """The values of the handler's actions, and the odds that he takes each. The scene's value is their mix.
 
-    A shot's value starts from the shot net's, and a pass's from playing on, less its risk. Passes that players
-    throw are safer than they look, so the net may forgive a small risk, but never a large one.
+    A shot's value starts from the shot net's, and a pass's from playing on, less its risk. Passes that are
+    thrown are safer than they look, so the net may forgive a small risk, but never a large one.
     """
 
     def __init__(self, width: int) -> None:
         super().__init__()
         self.players = PlayerNet(4 + BALL_WIDTH, 4, width)
         self.ball = nn.Linear(BALL + 1, BALL_WIDTH)
-        self.intent = nn.Linear(BALL_WIDTH, 3)  # what the ball adds: to the value, a shot's odds and any pass's
+        self.intent = nn.Linear(
+            BALL_WIDTH, 3
+        )  # what the ball adds: to the value, a shot's odds and any pass's
         shot = {column("shot_points"): 1.0, column("p_make"): -AFTER_A_MISS}
         self.known = picker([shot, *({column("risk", mate): 1.0} for mate in range(1, ON_COURT))])
         with torch.no_grad():

@@ -18,7 +18,7 @@ from weakside.engine.valuers.base import Batch
 from weakside.engine.valuers.eav import EavValuer
 from weakside.engine.valuers.space import SpaceValuer
 from weakside.kernels.records import LOST_BALL, NOBODY, ON_COURT, PASS, SHOT, TICK
-from weakside.training.corpus import FULL_RATE, TrackedGame
+from weakside.training.corpus import FULL_RATE, Corpus, TrackedGame
 from weakside.training.eav.default import RELEASE_CONTEXT, SHOT_EFFECTS, SHOT_LIMITS, SHOT_PENALTY, signed_net
 from weakside.training.eav.fit import predict
 from weakside.training.eav.rows import bad_passes, shot_rows
@@ -49,9 +49,9 @@ class GameTicks:
 class Ticks:
     """`labels` has a row for each of `states`, in order of play. Ticks whose ending is unknown are left out.
 
-    `points` and `luck_free` are what the possession still brought. `action` is what the handler did at once, and
-    `option` his shot (0) or the teammate (1 to 4) if he soon took one. `step` and `jump` count the rows to the
-    attack's next tick, and to its first after the action; 0 is its end. The fields of a `Moment` are there too.
+    `points` and `luck_free` are what the possession still brought. `action` is what the handler did at once,
+    and `option` his shot (0) or the teammate (1 to 4) if he soon took one. `step` and `jump` count the rows
+    to the attack's next tick, and to its first after the action; 0 is its end. A `Moment`'s fields are there.
     """
 
     states: NDArray[np.float16]  # halved, since a season has millions
@@ -76,7 +76,9 @@ def surveyed(game: TrackedGame, odds: ModelSet) -> Batch:
 def choices_of(game: TrackedGame, ticks: Indexes) -> tuple[Indexes, NDArray[np.float64]]:
     """For each tick, the option with which its touch ended, or NO_ACTION, and the seconds until then."""
     readings, scenes, kinds = game.readings, game.scenes, game.readings["kind"]
-    lost = bad_passes(game, np.flatnonzero(np.isin(kinds, (PASS, LOST_BALL)) & (readings["target"] != NOBODY)))
+    lost = bad_passes(
+        game, np.flatnonzero(np.isin(kinds, (PASS, LOST_BALL)) & (readings["target"] != NOBODY))
+    )
     releases = np.union1d(np.flatnonzero(np.isin(kinds, (PASS, SHOT))), lost)
     slot = np.where(readings["success"], readings["receiver"], readings["target"])[releases]
     option = np.full(scenes["touch"].max(initial=0) + 1, NO_ACTION)
@@ -125,7 +127,9 @@ def ticks_of(game: TrackedGame, batch: Batch) -> GameTicks:
     return GameTicks(
         TickStates(game.matchup.court).of(batch, batch.options).astype(np.float16),
         labels_of(game, endings),
-        endings.with_columns(pl.col("ending").cast(int), game_id=pl.lit(game.id), split=pl.lit(split_of(game.id))),
+        endings.with_columns(
+            pl.col("ending").cast(int), game_id=pl.lit(game.id), split=pl.lit(split_of(game.id))
+        ),
         shot_rows(game),
     )
 
@@ -155,8 +159,15 @@ def labelled(games: Iterable[GameTicks], seed: int) -> Ticks:
     aftermath = aftermath_of(endings.filter(known))
     endings = endings.with_columns(luck_free=luck_free(endings, aftermath, known))
     labels = pl.concat(game.labels for game in games).join(
-        endings.select("game_id", "ending", "points", "luck_free"), ["game_id", "ending"], "left", maintain_order="left"
+        endings.select("game_id", "ending", "points", "luck_free"),
+        ["game_id", "ending"],
+        "left",
+        maintain_order="left",
     )
     results = (pl.col(name).fill_null(0).cast(pl.Float32) for name in ("points", "luck_free"))
     states = np.concatenate([game.states for game in games])
     return Ticks(states, labels.with_columns(results), endings, aftermath).where(pl.col("ending") != UNKNOWN)
+
+
+def labelled_ticks(corpus: Corpus, odds: ModelSet, seed: int) -> Ticks:
+    return labelled((ticks_of(game, surveyed(game, odds)) for game in corpus.games()), seed)

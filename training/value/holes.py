@@ -1,0 +1,76 @@
+"""Fitting and judging the order of the holes."""
+
+import numpy as np
+import polars as pl
+from sklearn.linear_model import LogisticRegression, Ridge
+
+from weakside.analysis.measures.bootstrap import mean
+from weakside.engine.models.value import HoleWeights
+from weakside.engine.valuers.base import Batch
+from weakside.engine.valuers.hole_ranks import HOLE_FEATURES, WORTH, hole_features
+from weakside.kernels.court import COURTS
+from weakside.kernels.records import NOBODY
+from weakside.training.corpus import TrackedGame
+from weakside.training.eav.scores import Figures, estimate
+from weakside.training.value.judge import calibration
+
+NEAR, AHEAD = (
+    5.0,
+    10,
+)  # a hole is used if an attacker has the ball this many feet from it, within so many ticks
+EVERY = 3  # ticks
+# With too few holes to learn from: each is worth what its man's option is, and the nearer is used more.
+UNFITTED = HoleWeights(
+    use=[-1.0 * (name == "from_ball") for name in HOLE_FEATURES],
+    epv=[1.0 * (name == "epv") for name in HOLE_FEATURES[:WORTH]],
+)
+FEWEST_USED = 200
+SCHEMA = {"reading": int, "rank": int, "value": float, "used": bool} | dict.fromkeys(HOLE_FEATURES, float)
+
+
+def hole_rows(game: TrackedGame, batch: Batch) -> pl.DataFrame:
+    """The holes of a sample of the ticks with a handler, best first."""
+    ticks, hoop_x = list(batch.ticks), COURTS[game.matchup.court].hoop_x
+    scenes = game.scenes[ticks]
+    balls = (scenes["ball"][:, 0] + 1j * scenes["ball"][:, 1]) * -scenes["direction"]
+    balls[scenes["handler"] == NOBODY] = np.inf
+    ends = np.searchsorted(scenes["run"], scenes["run"], side="right")
+    rows = []
+    for row in range(0, len(ticks), EVERY):
+        tick, outlook = batch.ticks[ticks[row]], batch.outlooks[ticks[row]]
+        path = balls[row + 1 : min(row + 1 + AHEAD, ends[row])].tolist()
+        for rank, hole in enumerate(tick.holes if tick.handler_id is not None else []):
+            used = any(abs(ball - complex(hole.x, hole.y)) < NEAR for ball in path)
+            rows.append(
+                (ticks[row], rank, hole.epv, used, *map(float, hole_features(tick, outlook, hole, hoop_x)))
+            )
+    return pl.DataFrame(rows, SCHEMA, orient="row").with_columns(game_id=pl.lit(game.id))
+
+
+def fit_holes(holes: pl.DataFrame) -> HoleWeights:
+    """`holes` need their ticks' `luck_free`. A hole's value is fitted as a change to its man's."""
+    used = holes.filter("used")
+    if len(used) < FEWEST_USED:
+        return UNFITTED
+    use = LogisticRegression(fit_intercept=False, solver="newton-cholesky")
+    use.fit(holes.select(HOLE_FEATURES).to_numpy(), holes["used"].to_numpy())
+    change = Ridge(fit_intercept=False)
+    change.fit(used.select(HOLE_FEATURES[:WORTH]).to_numpy(), (used["luck_free"] - used["epv"]).to_numpy())
+    return HoleWeights(use.coef_[0].round(4).tolist(), (change.coef_ + UNFITTED.epv).round(4).tolist())
+
+
+def hole_figures(holes: pl.DataFrame) -> Figures:
+    """Among ticks with a choice of holes: how often the first is used, and how often the nearest."""
+    used = pl.col("used").cast(float)
+    ticks = (
+        holes.filter(pl.len().over("game_id", "reading") > 1)
+        .group_by("game_id", "reading", maintain_order=True)
+        .agg(first=used.get(pl.col("rank").arg_min()), nearest=used.get(pl.col("from_ball").arg_min()))
+    )
+    return {
+        "ticks": len(ticks),
+        "first_used": estimate(mean, ticks, "first"),
+        "nearest_used": estimate(mean, ticks, "nearest"),
+        "first_less_nearest": estimate(mean, ticks, pl.col("first") - pl.col("nearest")),
+        "when_used": calibration(holes.filter("used"), "value"),
+    }

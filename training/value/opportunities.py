@@ -1,0 +1,51 @@
+"""Opportunities over many games: how many there are, how many are taken, and whether taking one pays."""
+
+import polars as pl
+
+from weakside.analysis.measures.bootstrap import Column, mean
+from weakside.engine.events import Opportunity
+from weakside.engine.valuers.base import Batch
+from weakside.training.corpus import TrackedGame
+from weakside.training.eav.scores import Figures, estimate
+from weakside.training.value.judge import OUTCOMES
+
+TEAM_GAME_TICKS = 6600  # a team's share of the live play in a whole NBA game
+SCHEMA = {"reading": int, "kind": str, "outcome": str, "cost": float}
+
+
+def opportunity_rows(game: TrackedGame, batch: Batch) -> pl.DataFrame:
+    """A row for each, with the reading of its first tick."""
+    readings = {tick.time: index for index, tick in batch.ticks.items()}
+    rows = [
+        (readings[each.start_time], each.kind, each.outcome, each.cost)
+        for events in batch.events
+        for each in events
+        if isinstance(each, Opportunity) and each.phase == "end"
+    ]
+    return pl.DataFrame(rows, SCHEMA, orient="row").with_columns(game_id=pl.lit(game.id))
+
+
+def gap(taken: Column, points: Column) -> float:
+    return mean(points[taken == 1]) - mean(points[taken == 0])
+
+
+def opportunity_figures(found: pl.DataFrame, ticks: int) -> Figures:
+    """`found` need their ticks' outcomes. `ticks` is how many were searched."""
+    outcome = pl.col("outcome")
+    taken = outcome == "taken"
+
+    def figures(rows: pl.DataFrame) -> Figures:
+        decided = rows.filter(outcome != "interrupted")
+        return {
+            "per_team_game": round(len(rows) * TEAM_GAME_TICKS / max(ticks, 1), 1),
+            "outcomes": dict(sorted(rows["outcome"].value_counts().iter_rows())),
+            "share_taken": estimate(mean, rows, taken),
+            "taken_less_missed": {
+                name: estimate(gap, decided.filter(outcome != "matched"), taken, name) for name in OUTCOMES
+            },
+            # Leaving out those that the play made up for widens the gap, so it is given with them too.
+            "taken_less_not_taken": {name: estimate(gap, decided, taken, name) for name in OUTCOMES},
+            "cost_of_a_miss": estimate(mean, rows.filter(outcome="missed").drop_nulls("cost"), "cost"),
+        }
+
+    return {"all": figures(found)} | {kind: figures(found.filter(kind=kind)) for kind in ("shot", "pass")}
