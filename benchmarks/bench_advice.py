@@ -1,4 +1,4 @@
-"""What both kinds of advice cost on a whole real game, beside EAV on the same ticks."""
+"""What each valuer costs on a whole real game, beside EAV on the same ticks."""
 
 import time
 
@@ -6,23 +6,19 @@ import numpy as np
 
 from benchmarks.measure import pin_to_core, show, whole_game
 from weakside.engine import warm_up
-from weakside.engine.engine import LARGEST_BATCH
+from weakside.engine.engine import LARGEST_BATCH, VALUERS
 from weakside.engine.models.sets import load_models
 from weakside.engine.play_events import PlayEvents
 from weakside.engine.tracker import Tracker
-from weakside.engine.valuers.advice import AdviceValuer
 from weakside.engine.valuers.eav import EavValuer
-from weakside.engine.valuers.shooters import ShooterValuer
 from weakside.feeds import read_game
 
 
 def microseconds_a_tick(game, size):
-    """Of processor time, for the shooters, for EAV and for advice."""
+    """Of processor time, for each valuer."""
     models, tracker = load_models(), Tracker(game.matchup)
     plays = PlayEvents(game.matchup, tracker.players)
-    valuers = [
-        valuer(game.matchup, models, models.threshold) for valuer in (ShooterValuer, EavValuer, AdviceValuer)
-    ]
+    valuers = [valuer(game.matchup, models, models.threshold) for valuer in VALUERS]
     seconds, ticks = np.zeros(len(valuers)), 0
     for start in range(0, len(game.frames), size):
         readings, scenes = tracker.read(game.frames[start : start + size])
@@ -40,5 +36,12 @@ pin_to_core()
 warm_up()
 game = read_game(whole_game())
 for label, size in (("one frame at a time", 1), ("the whole game at once", LARGEST_BATCH)):
-    _, eav, advice = np.min([microseconds_a_tick(game, size) for _ in range(2)], axis=0)
-    show(f"advice, {label}", f"{advice:.0f} µs a tick", f"EAV {eav:.0f} µs", f"{advice / eav:.2f}× its cost")
+    costs = np.min([microseconds_a_tick(game, size) for _ in range(2)], axis=0)
+    eav = costs[VALUERS.index(EavValuer)]
+    for valuer, cost in zip(VALUERS, costs, strict=True):
+        show(
+            f"{valuer.__name__}, {label}",
+            f"{cost:.0f} µs a tick",
+            f"EAV {eav:.0f} µs",
+            f"{cost / eav:.2f}× its cost",
+        )

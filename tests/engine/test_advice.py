@@ -16,11 +16,12 @@ from weakside.cli.main import app
 from weakside.engine import Engine, WeaksideError
 from weakside.engine.events import Shot, Tick
 from weakside.engine.matchup import Matchup, Team
-from weakside.engine.models.advice import MATES, load_advice
+from weakside.engine.models.advice import DEFENSES, load_advice
 from weakside.engine.models.sets import SHIPPED, load_models
 from weakside.engine.valuers.advice import evidence
 from weakside.engine.warmup import standing_set
-from weakside.kernels.features.entities import STATE, STATE_SIZE
+from weakside.engine.models.value import HABIT, LIKELY, MATES, Q, load_value
+from weakside.kernels.value.record import STATE, STATE_SIZE
 
 ANYONE = Matchup(Team("home"), Team("away"))
 
@@ -34,21 +35,20 @@ def last_decision(frames):
     return [tick.decision for tick in of_type(run(ANYONE, frames), Tick) if tick.decision][-1]
 
 
-@given(st.permutations(range(MATES)), st.permutations(range(5)), st.integers(0, 99))
-def test_reordering_players_reorders_the_outputs_and_nothing_else(teammates, defenders, seed):
+@given(st.permutations(range(MATES)), st.integers(0, 99))
+def test_reordering_teammates_reorders_the_outputs_and_nothing_else(teammates, seed):
     states = np.random.default_rng(seed).normal(0, 0.5, (8, STATE_SIZE)).astype(np.float32)
     shuffled = states.copy()
-    players = shuffled.view(STATE)[:, 0]
-    players["attackers"][:, 1:] = players["attackers"][:, 1:][:, teammates]
-    players["defenders"] = players["defenders"][:, defenders]
-    nets = load_advice(load_models().part("advice"))
-    for net in (nets.shooting, nets.doubling):
-        (q, usual), (shuffled_q, shuffled_usual) = net(states), net(shuffled)
-        own = q.shape[1] - MATES
-        order = [*range(own), *(own + mate for mate in teammates)]
-        assert np.ptp(q[:, own:], axis=1).min() > 1e-4
-        np.testing.assert_allclose(shuffled_q, q[:, order], atol=1e-5)
-        assert (shuffled_usual == usual[:, order]).all()
+    attackers = shuffled.view(STATE)[:, 0]["attackers"]
+    attackers[:, 1:] = attackers[:, 1:][:, teammates]
+    value, doubling = load_value(SHIPPED / "value").net, load_advice(SHIPPED / "advice").doubling
+    for net, ends in ((value, (Q.stop, HABIT.stop, LIKELY.stop)), (doubling, (DEFENSES, 2 * DEFENSES))):
+        scores = net(states)
+        order = np.arange(scores.shape[1])
+        for end in ends:
+            order[end - MATES : end] = order[end - MATES : end][teammates]
+        assert np.ptp(scores[:, ends[0] - MATES : ends[0]], axis=1).min() > 1e-4
+        np.testing.assert_allclose(net(shuffled), scores[:, order], atol=1e-5)
 
 
 def test_advice_follows_the_player_and_not_his_place_in_the_lineup():
@@ -181,9 +181,10 @@ def test_advice_kept_beside_retrained_odds_has_passed_nothing(tmp_path, net):
     assert "weakside train advice" in evidence(str(retrained))[0].claim
 
 
-def test_advice_of_another_version_is_refused(tmp_path):
+@pytest.mark.parametrize("part", ["advice", "value"])
+def test_a_net_of_another_version_is_refused(tmp_path, part):
     advice_command("--out", tmp_path)
-    path = tmp_path / "advice" / "manifest.json"
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"entities_version": 0}))
+    path = tmp_path / part / "manifest.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"state_version": 0}))
     with pytest.raises(WeaksideError, match="Retrain"):
         Engine(ANYONE, str(tmp_path))

@@ -1,106 +1,146 @@
-"""The EAV paper's definitions 3 and 4, with MOV and delta, on touches whose values are given by hand."""
+"""The default rule for opportunities, on plays whose values are given by hand."""
 
+import msgspec
 import numpy as np
 import pytest
 
 from tests.support.engine_runs import of_type, run
 from tests.support.staged_plays import NAMES, leave_out, stage
-from weakside.engine import Engine
 from weakside.engine.events import Opportunity, Tick
 from weakside.engine.events.value import ActionValue
 from weakside.engine.matchup import Matchup, Player, Team
+from weakside.engine.models.value import Outlook
 from weakside.engine.play_events import PlayEvents
 from weakside.engine.valuers.opportunities import Opportunities
-from weakside.kernels.records import CUT, DEFENSE, PASS, READING, SHOT, STOPPAGE, TICK
+from weakside.kernels.records import DEFENSE, OUTCOMES, PASS, READING, SCENE, SHOT, STOPPAGE, TICK, TOUCH
 
-THRESHOLD, ORDINARY = 1.25, 0.8
+THRESHOLD, ORDINARY, PLAYING_ON = 1.0, 0.8, 1.0
 
 
-def touch(values, ending, at=3.0, step=0.2, defenders=5):
-    """The opportunities' events while `a` has the ball, until he shoots or passes to the player `ending`.
+def told(open_men, touches, ending="shot", likely=0.6, shot=PLAYING_ON, defenders=5, shot_clock=20):
+    """The events of a play. `touches` lists (player, until), each passing to the next; the last ends in `ending`.
 
-    `values` gives players' (from, until, EAV). An `ending` in capitals is a pass that fails.
+    `open_men` gives players' (from, until, value): both the EAV and the `epv` of their option then.
     """
-    scenes = stage(seconds=at + step / 2, step=step)
+    starts = [0, *(until for _, until in touches)]
+    ticks = stage(
+        holders=[(start, name) for start, (name, _) in zip(starts, touches, strict=False)],
+        seconds=starts[-1] + 0.1,
+    )
+    ticks["shot_clock"] = shot_clock
     if defenders < 5:
-        leave_out(scenes, DEFENSE, 4)
-    readings = np.zeros(len(scenes), READING)
-    readings["kind"], readings["time"] = TICK, scenes["time"]
-    if ending == "cut":
-        readings["kind"][-1], readings["outcome"][-1] = STOPPAGE, CUT
-    else:
-        readings["kind"][-1], readings["success"][-1] = SHOT if ending == "a" else PASS, ending.islower()
-        readings["target"][-1] = readings["receiver"][-1] = NAMES.index(ending.lower())
+        leave_out(ticks, DEFENSE, 4)
+    rows = []
+    for number, (name, until) in enumerate(touches, 1):
+        held = ticks[(ticks["elapsed"] >= starts[number - 1]) & (ticks["elapsed"] <= until)].copy()
+        held["touch"], held["handler"] = number, NAMES.index(name)
+        how = ending if number == len(touches) else "pass"
+        rows += [(scene, {"kind": TICK}) for scene in held[:-1]]
+        if how == "pass":
+            slot = NAMES.index(touches[number][0])
+            rows.append((held[-1], {"kind": PASS, "success": True, "target": slot, "receiver": slot}))
+        elif how == "shot":
+            rows.append((held[-1], {"kind": SHOT, "value": 2}))
+        rows.append(
+            (held[0], {"kind": TOUCH, "outcome": OUTCOMES.index(how), "duration": until - starts[number - 1]})
+        )
+    rows.append((ticks[-1], {"kind": STOPPAGE, "outcome": OUTCOMES.index(ending)}))
+    scenes, readings = np.array([scene for scene, _ in rows], SCENE), np.zeros(len(rows), READING)
+    readings["time"] = np.maximum.accumulate(scenes["time"])
+    for index, (_, fields) in enumerate(rows):
+        for field, value in fields.items():
+            readings[field][index] = value
     batch = PlayEvents(Matchup(Team("home"), Team("away")), list(map(Player, NAMES))).batch_of(
         readings, scenes
     )
-    opportunities = Opportunities(THRESHOLD)
-    for index, now in enumerate(scenes["elapsed"]):
-        eav = {name: value for name, (start, end, value) in values.items() if start <= now < end}
-        options = [ActionValue(name, 1, 0.5, 2, eav.get(name, ORDINARY)) for name in NAMES[:5]]
-        opportunities.follow(batch, index, options)
+    state = Opportunities(THRESHOLD).snapshot()
+    for index, (now, touch, handler) in enumerate(scenes[["elapsed", "touch", "handler"]].tolist()):
+        values = {name: value for name, (start, end, value) in open_men.items() if start <= now < end}
+        options = [ActionValue(name, 1, 0.5, 2, *[values.get(name, ORDINARY)] * 2) for name in NAMES[:5]]
+        batch.outlooks[index] = Outlook(now, touch, handler, PLAYING_ON, [PLAYING_ON], [], [likely] * 5)
+        if batch.kinds[index] == SHOT:
+            batch.events[index][0].epv = shot
+        rule = Opportunities(THRESHOLD)  # restarted at every reading
+        rule.restore(msgspec.msgpack.decode(msgspec.msgpack.encode(state)))
+        rule.follow(batch, index, options)
+        state = rule.snapshot()
     return [event for events in batch.events for event in of_type(events, Opportunity)]
 
 
-def ended(*given, **keywords):
-    return [event for event in touch(*given, **keywords) if event.phase == "end"]
+def outcomes(*given, **keywords):
+    ends = [event for event in told(*given, **keywords) if event.phase == "end"]
+    return [(event.kind, event.player_id, event.outcome, event.cost) for event in ends]
 
 
-def test_a_teammate_left_unfound():
-    start, end = touch({"b": (0.4, 2.0, 1.5)}, "c")
-    assert (start.phase, start.start_time, start.time) == ("start", 100.4, 101.4)
-    assert (end.id, end.kind, end.handler_id, end.player_id, end.time) == (start.id, "pass", "a", "b", 103)
-    assert (end.missed, end.duration, end.peak_eav) == (True, 1.6, 1.5)
-    assert (end.mov, end.delta) == pytest.approx((8 * 0.25, 1.5 - ORDINARY))
-
-
-@pytest.mark.parametrize("step", [0.1, 0.2, 0.5])
-def test_mov_and_the_second_are_in_elapsed_time(step):
-    [chance] = ended({"b": (1, 2, 1.45)}, "c", step=step)
-    assert (chance.duration, chance.mov) == pytest.approx((1, 5 * 0.2))
-
-
-@pytest.mark.parametrize("values", [(1, 1.8, 2.0), (2.2, 9, 2.0), (0, 9, THRESHOLD)])
-def test_less_than_a_second_over_the_threshold_is_nothing(values):
-    assert touch({"b": values}, "b") == []
+def test_a_teammate_left_unfound_costs_what_the_play_was_then_short_of():
+    start, end = told({"b": (1, 2, 1.4)}, [("a", 3)], shot=0.9)
+    assert (start.phase, start.start_time, start.epv, start.cost) == ("start", 101, 1.4, None)
+    assert (end.id, end.kind, end.handler_id, end.player_id) == (start.id, "pass", "a", "b")
+    assert (end.outcome, end.missed, end.cost, end.duration) == ("missed", True, 0.5, 1)
+    assert (end.mov, end.delta) == pytest.approx((5 * 0.4, 1.4 - ORDINARY))
 
 
 @pytest.mark.parametrize(
-    ("player", "until", "ending", "missed"),
+    ("touches", "outcome", "cost"),
     [
-        ("b", 9, "b", False),
-        ("b", 2.4, "b", True),
-        ("b", 9, "a", True),
-        ("a", 9, "a", False),
-        ("a", 9, "b", True),
+        ([("a", 1.8), ("b", 5)], "taken", 0),
+        ([("a", 3), ("b", 5)], "taken", 0),
+        ([("a", 1.8), ("c", 2.6), ("b", 5)], "taken", 0),
+        ([("a", 4), ("b", 5)], "missed", 0.4),
+        ([("a", 1.8), ("c", 5)], "missed", 0.4),
     ],
 )
-def test_it_is_taken_only_by_the_right_decision_in_time(player, until, ending, missed):
-    [chance] = ended({player: (1, until, 1.5)}, ending)
-    assert (chance.kind, chance.missed) == ("shot" if player == "a" else "pass", missed)
-    assert chance.delta == pytest.approx(1.5 - ORDINARY if missed else 0)
+def test_it_is_taken_if_the_ball_gets_there_even_a_moment_late(touches, outcome, cost):
+    assert outcomes({"b": (1, 2, 1.4)}, touches) == [("pass", "b", outcome, cost)]
 
 
-def test_only_the_best_teammate_has_one_but_the_handler_keeps_his():
-    chances = ended({"a": (0, 9, 1.3), "b": (0, 9, 1.4), "c": (0, 9, 1.6)}, "d")
-    assert sorted(chance.player_id for chance in chances) == ["a", "c"]
-    assert [each.kind for each in ended({"a": (0, 9, 1.7), "b": (0, 9, 1.4)}, "d")] == ["shot"]
+def test_it_is_not_missed_if_the_play_finds_something_as_good():
+    assert outcomes({"b": (1, 2, 1.4)}, [("a", 3)], shot=1.38) == [("pass", "b", "matched", 0)]
+    both = outcomes({"b": (1, 2, 1.4), "c": (2, 3, 1.5)}, [("a", 6)])
+    assert both == [("pass", "b", "matched", 0), ("pass", "c", "missed", 0.5)]
 
 
-@pytest.mark.parametrize(("ending", "missed"), [("B", False), ("C", True), ("cut", False)])
-def test_delta_is_unknown_after_a_turnover_or_a_cut(ending, missed):
-    [chance] = ended({"b": (1, 9, 1.5)}, ending)
-    assert (chance.delta, chance.missed) == (None, missed)
+def test_a_shot_is_taken_by_shooting():
+    assert outcomes({"a": (1, 2, 1.4)}, [("a", 2)]) == [("shot", "a", "taken", 0)]
+    assert outcomes({"a": (1, 2, 1.4)}, [("a", 2), ("c", 6)]) == [("shot", "a", "missed", 0.4)]
 
 
-def test_a_defender_whom_the_cameras_lost_leaves_nobody_open():
-    assert touch({"b": (0, 9, 1.5)}, "c", defenders=4) == []
+def test_one_open_man_is_flagged_once():
+    assert outcomes({"b": (1, 9, 1.4)}, [("a", 2), ("b", 3)]) == [("pass", "b", "taken", 0)]
+    assert outcomes({"b": (1, 9, 1.4), "c": (1, 9, 1.35)}, [("a", 5)]) == [("pass", "b", "missed", 0.4)]
 
 
-def test_the_engine_finds_them_in_its_own_ticks_at_any_threshold(synthetic):
-    game = synthetic.game
-    events = Engine(game.matchup, threshold=1.0).feed(game.frames)
-    options = {(each.player_id, each.eav) for tick in of_type(events, Tick) for each in tick.eav}
-    chances = of_type(events, Opportunity)
-    assert all(each.peak_eav > 1 and (each.player_id, each.peak_eav) in options for each in chances)
-    assert len(chances) > len(of_type(run(game.matchup, game.frames), Opportunity)) > 0
+@pytest.mark.parametrize("ending", ["cut", "dead_ball"])
+def test_a_whistle_or_a_cut_costs_nothing_unless_it_had_already_gone(ending):
+    assert outcomes({"b": (1, 2, 1.4)}, [("a", 3)], ending) == [("pass", "b", "interrupted", 0)]
+    assert outcomes({"b": (1, 2, 1.4)}, [("a", 5)], ending) == [("pass", "b", "missed", 0.4)]
+
+
+def test_a_turnover_is_not_charged_to_the_miss_as_well():
+    assert outcomes({"b": (1, 2, 1.4)}, [("a", 3)], "turnover") == [("pass", "b", "missed", 0.4)]
+
+
+@pytest.mark.parametrize(
+    ("open_man", "scene"),
+    [
+        ((1, 1.3, 1.4), {}),
+        ((1, 2, 1.03), {}),
+        ((1, 2, 1.4), {"likely": 0.05}),
+        ((1, 2, 1.4), {"defenders": 4}),
+        ((1, 2, 1.4), {"shot_clock": 1}),
+    ],
+    ids=["too brief", "no better than playing on", "never thrown", "a defender unseen", "no time"],
+)
+def test_what_is_no_opportunity(open_man, scene):
+    assert told({"b": open_man}, [("a", 3)], **scene) == []
+
+
+def test_the_threshold_is_the_least_eav_of_an_opportunity(synthetic):
+    counts = []
+    for threshold in (1.0, 1.25):
+        events = run(synthetic.game.matchup, synthetic.game.frames, threshold=threshold)
+        options = {(each.player_id, each.eav) for tick in of_type(events, Tick) for each in tick.eav}
+        found = of_type(events, Opportunity)
+        assert all(each.peak_eav > threshold and (each.player_id, each.peak_eav) in options for each in found)
+        counts.append(len(found))
+    assert counts[0] > counts[1]

@@ -1,4 +1,4 @@
-"""Plays staged by hand as the tracker would report them, for the valuers of space and actions."""
+"""Plays staged by hand as the tracker would report them, for the valuers."""
 
 import msgspec
 import numpy as np
@@ -6,9 +6,7 @@ import numpy as np
 from weakside.engine.matchup import Matchup, Player, Team
 from weakside.engine.models.sets import load_models
 from weakside.engine.play_events import PlayEvents
-from weakside.engine.valuers.actions import Actions
-from weakside.engine.valuers.shooters import ShooterValuer
-from weakside.engine.valuers.space import SpaceValuer
+from weakside.engine.engine import VALUERS
 from weakside.kernels.records import NOBODY, READING, SCENE, STOPPAGE, TICK
 
 HOOP = np.array([-41.75, 0.0])
@@ -70,7 +68,7 @@ def valued(scenes, court="nba", restart_at=None):
     plays = PlayEvents(matchup, [Player(name) for name in [*NAMES, "sub"]])
     events, states = [], None
     for part in (slice(restart_at), slice(restart_at, None))[: 2 if restart_at else 1]:
-        valuers = ShooterValuer(matchup, models), SpaceValuer(matchup, models), Actions(matchup)
+        valuers = [valuer(matchup, models, models.threshold) for valuer in VALUERS]
         batch = plays.batch_of(readings[part], scenes[part])
         for number, valuer in enumerate(valuers):
             if states:

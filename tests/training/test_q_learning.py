@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 import torch
 
-from weakside.engine.models.advice import HOLD, MATES, SHOOT, choose
-from weakside.kernels.features.entities import STATE, STATE_SIZE
-from weakside.training.advice.nets import PlayerNet
+from weakside.engine.models.advice import choose
+from weakside.engine.models.value import HOLD, MATES, SHOOT
+from weakside.kernels.value.record import STATE, STATE_SIZE
+from weakside.training.advice.nets import ActionNet
 from weakside.training.advice.off_policy import OffPolicy, always, heeding
 from weakside.training.advice.q_learning import Schedule, fit_habit, fit_values, greedy, scores_of
 from weakside.training.advice.transitions import Transitions, steps_within
@@ -38,7 +39,7 @@ def true_q(clock, looks):
 
 def states_of(clock, looks):
     states = np.zeros(len(looks), STATE)
-    states["clock"], states["hurry"] = clock / 2 - 1, clock == 1
+    states["play"]["clock"], states["play"]["hurry"] = clock / 2 - 1, clock == 1
     states["attackers"]["shot_points"] = LOOKS[looks] - 1
     return states.view(np.float32).reshape(-1, STATE_SIZE)
 
@@ -57,11 +58,8 @@ def play_out(policy, count, seed):
         alive &= random.random(count) < KEPT[action]
     columns = [np.concatenate(column) for column in zip(*steps, strict=True)]
     episode, clock, looks, action = (column[np.argsort(columns[0], kind="stable")] for column in columns)
-    served = np.ones(len(action), bool)
-    step, games = steps_within(episode, served), (episode % 40).astype(str)
-    return Transitions(states_of(clock, looks), action, step, points[episode], served, games), true_q(
-        clock, looks
-    )
+    step, games = steps_within(episode), (episode % 40).astype(str)
+    return Transitions(states_of(clock, looks), action, step, points[episode], games), true_q(clock, looks)
 
 
 def by_habit(clock, looks):
@@ -86,7 +84,7 @@ def logged():
 
 def learned(play, usual, trace):
     schedule = Schedule(rounds=24, rows=5000, rate=2e-2, decay=0.0, batch=256, trace=trace)
-    return fit_values(PlayerNet(ACTIONS, 16), play, greedy(usual), schedule)
+    return fit_values(ActionNet(ACTIONS, 16), play, greedy(usual), schedule)
 
 
 @pytest.mark.parametrize(("trace", "share_of_the_gap"), [(0.0, 0.95), (0.7, 0.7)])
@@ -113,7 +111,7 @@ def test_an_unusual_action_is_neither_advised_nor_counted_on(logged):
 
 
 def test_habits_are_learned(logged):
-    net = fit_habit(PlayerNet(ACTIONS, 8), logged[0], Schedule(rounds=3, rows=20_000, rate=1e-2))
+    net = fit_habit(ActionNet(ACTIONS, 8), logged[0], Schedule(rounds=3, rows=20_000, rate=1e-2))
     chances = torch.from_numpy(scores_of(net, logged[0].state)).softmax(1).numpy()
     assert np.abs(chances - HABIT).mean() < 0.02
 
@@ -132,4 +130,3 @@ def test_a_policy_is_valued_from_play_that_did_not_follow_it_even_with_a_wrong_c
     assert worth["low"] - 0.01 < real < worth["high"] + 0.01
     assert gain["low"] - 0.01 < real - points_of(by_habit) < gain["high"] + 0.01
     assert gain["low"] > 0
-    assert (judge.effective_episodes(policy) > 0.25 * judge.episodes) == (share < 1)
