@@ -6,20 +6,12 @@ import polars as pl
 from weakside.analysis.report.blocks import Block, Column
 from weakside.analysis.studies.estimates import COUNT, mean_of, table, with_interval
 from weakside.analysis.studies.game import StudiedGame
-from weakside.analysis.tables.timeline import NO_TICK, Array
+from weakside.analysis.tables.timeline import NO_TICK
 from weakside.engine.valuers.survey import Surveyor
 from weakside.kernels.records import NOBODY
-from weakside.kernels.space.grid import COLUMNS
 from weakside.kernels.space.regions import NO_HOLE
 
 NEXT_TICKS = range(1, 11)  # 2 s
-
-
-def _cells_at(surveyor: Surveyor, spots: Array) -> Array:
-    """The index of the cell under each (x, y), or −1 off the grid."""
-    row, column = np.floor(spots - surveyor.cells[:, 0] + 0.5).T
-    inside = (row >= 0) & (row < len(surveyor.labels) // COLUMNS) & (column >= 0) & (column < COLUMNS)
-    return np.where(inside, row * COLUMNS + column, -1).astype(int)
 
 
 def gather_choices(game: StudiedGame) -> pl.DataFrame:
@@ -31,8 +23,8 @@ def gather_choices(game: StudiedGame) -> pl.DataFrame:
     ticks = game.ticks.select("time", "handler_id").with_row_index("row")[game.sampled]
     holes = ticks.join(game.table("open_holes"), on="time", maintain_order="left_right")
     rows, aims = holes["row"].to_numpy(), holes.select("x", "y").to_numpy()
-    cells = _cells_at(surveyor, aims)
-    held = np.where(game.scenes["handler"] == NOBODY, -1, _cells_at(surveyor, game.scenes["ball"][:, :2]))
+    cells = surveyor.cells_at(aims)
+    held = np.where(game.scenes["handler"] == NOBODY, -1, surveyor.cells_at(game.scenes["ball"][:, :2]))
     held = np.append(held, -1)  # for NO_TICK
     first, reached = np.zeros((2, len(holes)), bool)
     starts = np.unique(rows, return_index=True)[1]

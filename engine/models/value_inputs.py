@@ -1,6 +1,7 @@
 """What the value net is told at each tick. Training and the live engine both ask here."""
 
 import math
+from collections.abc import Sequence
 
 import msgspec
 import numpy as np
@@ -11,14 +12,24 @@ from weakside.engine.matchup import Player
 from weakside.engine.saved_state import SavedArray
 from weakside.engine.valuers.base import Batch
 from weakside.kernels.court import COURTS, THREE, ZONES
-from weakside.kernels.records import ON_COURT, STOPPAGE, TICK, Floats
-from weakside.kernels.value.record import ACTION_KINDS, FOUND, NO_MEMORY, STATE, STATE_SIZE, STYLE
+from weakside.kernels.records import ON_COURT, READING, STOPPAGE, TICK, Floats, Records
+from weakside.kernels.value.record import (
+    ACTION_KINDS,
+    FOUND,
+    NO_MEMORY,
+    SPACE_FEATURES,
+    STATE,
+    STATE_SIZE,
+    STYLE,
+)
 from weakside.kernels.value.state import describe_ticks
 
 LEAGUE_MIX = 0.322, 0.265, 0.27  # shots at the rim, threes and free throws, for each shot in 2014-15
 PRIOR_SHOTS = 60  # a player's own mix of shots counts for half at this many
 MIX_SPREAD = 0.25
 NO_ODDS = [math.nan] * (3 * ON_COURT)
+ONE_TICK = np.zeros(1, READING)
+ONE_TICK["kind"] = TICK
 
 
 def style_of(player: Player) -> tuple[float, ...]:
@@ -34,6 +45,13 @@ def style_of(player: Player) -> tuple[float, ...]:
     return *(count / (shots + PRIOR_SHOTS) / MIX_SPREAD for count in beyond), math.log(shots + PRIOR_SHOTS)
 
 
+def odds_of(options: list[ActionValue]) -> list[float]:
+    odds: list[float] = []
+    for option in options:
+        odds += option.p_pass, option.p_make, option.value
+    return odds + NO_ODDS[len(odds) :]
+
+
 class TickStates:
     """Follows one game, after the valuers of EAV, space and actions."""
 
@@ -47,19 +65,29 @@ class TickStates:
         """A row of STATE_SIZE for each of the batch's ticks. `options` go by reading."""
         if len(batch.players) > len(self._styles):
             self._styles = np.array(list(map(style_of, batch.players)), STYLE)
-        found = np.frombuffer(np.array(self._found(batch, options), np.float32), FOUND)
-        states = np.zeros((len(found), STATE_SIZE), np.float32)
-        records = np.frombuffer(states, STATE)
+        return self._describe(batch, batch.readings, slice(None), self._found(batch, options), self._memory)
+
+    def at_release(self, batch: Batch, index: int, options: list[ActionValue]) -> Floats:
+        """One row, for a shot that no tick saw coming. Nothing is known of the play before it."""
+        found = [math.nan] * (len(SPACE_FEATURES) + len(ACTION_KINDS)) + odds_of(options)
+        return self._describe(batch, ONE_TICK, slice(index, index + 1), found, NO_MEMORY.copy())
+
+    def _describe(
+        self, batch: Batch, readings: Records, rows: slice, found: Sequence[float | None], memory: Records
+    ) -> Floats:
+        known = np.frombuffer(np.array(found, np.float32), FOUND)
+        states = np.zeros((len(known), STATE_SIZE), np.float32)
+        scenes, profiles = batch.scenes[rows], batch.profiles[rows]
         describe_ticks(
-            records,
+            np.frombuffer(states, STATE),
             states,
             self._court,
-            batch.readings,
-            batch.scenes,
-            found,
-            batch.profiles,
+            readings,
+            scenes,
+            known,
+            profiles,
             self._styles,
-            self._memory,
+            memory,
         )
         return states
 
@@ -76,10 +104,7 @@ class TickStates:
                 found += tick.space_holes, tick.space_open, tick.space_ball
                 # Rounded, so that a feed's choice of origin for its time changes nothing.
                 found += [round(min(tick.time - began, 1e3) * 100) / 100 for began in self._actions]
-                offered = options.get(index, [])
-                for option in offered:
-                    found += option.p_pass, option.p_make, option.value
-                found += NO_ODDS[3 * len(offered) :]
+                found += odds_of(options.get(index, []))
         return found
 
     def snapshot(self) -> object:

@@ -3,22 +3,38 @@
 import math
 
 import msgspec
+import numpy as np
 
 from weakside.engine.events import Pass, Shot, Touch
 from weakside.engine.events.value import ActionValue
 from weakside.engine.matchup import Matchup
 from weakside.engine.models.features import OptionOdds
 from weakside.engine.models.sets import ModelSet
-from weakside.engine.models.value import EPV, HABIT, HOLD, LIKELY, SHOOT, Outlook, Q, ValueModels, load_value
+from weakside.engine.models.value import (
+    EPV,
+    FIRST_PASS,
+    HABIT,
+    HOLD,
+    LIKELY,
+    Outlook,
+    Q,
+    ValueModels,
+    load_value,
+)
 from weakside.engine.models.value_inputs import TickStates
 from weakside.engine.valuers.base import Batch
 from weakside.engine.valuers.eav import action_values
 from weakside.kernels.court import COURTS
-from weakside.kernels.records import NOBODY, PASS, SHOT, STOPPAGE, TICK, TICK_SECONDS, TOUCH
+from weakside.kernels.records import NOBODY, PASS, SHOT, STOPPAGE, TICK, TICK_SECONDS, TOUCH, Floats
 from weakside.kernels.value.state import instant_at
 
 DIGITS = 3  # which keeps a tick small
+SCALE = 10**DIGITS
 LONGEST_TOUCH = 150  # ticks that are remembered
+
+
+def outlook_of(batch: Batch, index: int, row: list[float]) -> Outlook:
+    return Outlook(*instant_at(batch.scenes, index), row[EPV], row[Q], row[HABIT], row[LIKELY])
 
 
 class EpvValuer:
@@ -49,7 +65,7 @@ class EpvValuer:
     def value(self, batch: Batch) -> None:
         options = action_values(self._odds, batch) if self._odds else batch.options
         batch.states = self._states.of(batch, options)
-        rows = iter(self._net(batch.states).astype(float).round(DIGITS).tolist() if batch.ticks else ())
+        rows = iter(self._run(batch.states) if batch.ticks else ())
         for index, kind in enumerate(batch.kinds):
             if kind == TICK:
                 self._tick(batch, index, next(rows))
@@ -60,11 +76,12 @@ class EpvValuer:
             elif kind == STOPPAGE:
                 self._past, self._received = [], None
 
+    def _run(self, states: Floats) -> list[list[float]]:
+        rows: list[list[float]] = (np.rint(self._net(states) * SCALE, dtype=float) / SCALE).tolist()
+        return rows
+
     def _tick(self, batch: Batch, index: int, row: list[float]) -> None:
-        elapsed, touch, handler = instant_at(batch.scenes, index)
-        outlook = batch.outlooks[index] = Outlook(
-            elapsed, touch, handler, row[EPV], row[Q], row[HABIT], row[LIKELY]
-        )
+        outlook = batch.outlooks[index] = outlook_of(batch, index, row)
         tick = batch.ticks[index]
         tick.epv = outlook.epv
         for option, epv in zip(tick.eav, outlook.by_slot(), strict=False):
@@ -81,7 +98,8 @@ class EpvValuer:
         elapsed, touch, handler = instant_at(batch.scenes, index)
         event, options = batch.events[index][0], batch.options[index]
         last = next((each for each in self._held(touch, elapsed)[-1:] if each.handler == handler), None)
-        for option, epv in zip(options, last.by_slot() if last else (), strict=False):
+        last = last or outlook_of(batch, index, self._run(self._states.at_release(batch, index, odds))[0])
+        for option, epv in zip(options, last.by_slot(), strict=False):
             option.epv = epv
         if isinstance(event, Pass):
             caught = elapsed + event.duration + TICK_SECONDS
@@ -93,10 +111,10 @@ class EpvValuer:
         distance = math.hypot(event.x - event.attack_direction * self._hoop_x, event.y)
         epv = self._aftermath.shot_value(odds[handler].p_make, event.value, distance, event.start_clock)
         self._given_up = event.epv = options[handler].epv = round(epv, DIGITS)
-        if last:
-            event.epv_before = last.q[HOLD]
-            q = [*last.q[:SHOOT], event.epv, *last.q[SHOOT + 1 :]]
-            batch.outlooks[index] = msgspec.structs.replace(last, q=q)
+        event.epv_before = last.q[HOLD]
+        batch.outlooks[index] = msgspec.structs.replace(
+            last, q=[last.q[HOLD], event.epv, *last.q[FIRST_PASS:]]
+        )
 
     def _touch(self, batch: Batch, index: int) -> None:
         event, given_up = batch.events[index][0], self._given_up

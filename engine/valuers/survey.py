@@ -1,10 +1,11 @@
 """Surveying one tick after another: the arrays that the field and its holes are worked out in."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from weakside.kernels.records import Floats, Records
 from weakside.kernels.space.field import Movement
-from weakside.kernels.space.grid import cell_centres
+from weakside.kernels.space.grid import COLUMNS, cell_centres
 from weakside.kernels.space.regions import REGION, SMALLEST_HOLE
 from weakside.kernels.space.survey import survey
 
@@ -50,3 +51,9 @@ class Surveyor:
             self.regions,
         )
         return in_holes, in_reach, for_ball
+
+    def cells_at(self, spots: NDArray[np.floating]) -> NDArray[np.intp]:
+        """The index of the cell under each (x, y), or −1 off the grid."""
+        row, column = np.floor(spots - self.cells[:, 0] + 0.5).T
+        inside = (row >= 0) & (row < len(self.labels) // COLUMNS) & (column >= 0) & (column < COLUMNS)
+        return np.where(inside, row * COLUMNS + column, -1).astype(np.intp)

@@ -18,7 +18,7 @@ THRESHOLD, ORDINARY, PLAYING_ON = 1.0, 0.8, 1.0
 
 
 def told(open_men, touches, ending="shot", likely=0.6, shot=PLAYING_ON, defenders=5, shot_clock=20):
-    """The events of a play. `touches` lists (player, until), each passing to the next; the last ends in `ending`.
+    """The events of a play. `touches` are (player, until): each passes on, and the last ends in `ending`.
 
     `open_men` gives players' (from, until, value): both the EAV and the `epv` of their option then.
     """
@@ -46,6 +46,7 @@ def told(open_men, touches, ending="shot", likely=0.6, shot=PLAYING_ON, defender
         )
     rows.append((ticks[-1], {"kind": STOPPAGE, "outcome": OUTCOMES.index(ending)}))
     scenes, readings = np.array([scene for scene, _ in rows], SCENE), np.zeros(len(rows), READING)
+    readings["game_clock"] = 600
     readings["time"] = np.maximum.accumulate(scenes["time"])
     for index, (_, fields) in enumerate(rows):
         for field, value in fields.items():
@@ -137,7 +138,7 @@ def test_what_is_no_opportunity(open_man, scene):
 
 def test_the_threshold_is_the_least_eav_of_an_opportunity(synthetic):
     counts = []
-    for threshold in (1.0, 1.25):
+    for threshold in (1.0, 1.4):
         events = run(synthetic.game.matchup, synthetic.game.frames, threshold=threshold)
         options = {(each.player_id, each.eav) for tick in of_type(events, Tick) for each in tick.eav}
         found = of_type(events, Opportunity)

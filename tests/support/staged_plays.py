@@ -3,10 +3,10 @@
 import msgspec
 import numpy as np
 
+from weakside.engine.engine import VALUERS
 from weakside.engine.matchup import Matchup, Player, Team
 from weakside.engine.models.sets import load_models
 from weakside.engine.play_events import PlayEvents
-from weakside.engine.engine import VALUERS
 from weakside.kernels.records import NOBODY, READING, SCENE, STOPPAGE, TICK
 
 HOOP = np.array([-41.75, 0.0])

@@ -17,13 +17,13 @@ def dueling(value: Tensor, own: Tensor, by_mate: Tensor) -> Tensor:
 
 
 class ActionNet(nn.Module):
-    """A score for each action, of which the last four go by teammate. All start at `level`."""
+    """A score for each action, of which the last four go by teammate. Given a `level`, all start there."""
 
-    def __init__(self, actions: int, width: int, level: float = 0.0) -> None:
+    def __init__(self, actions: int, width: int, level: float | None = None) -> None:
         super().__init__()
-        self.players, self.level = PlayerNet(1 + actions - MATES, 1, width), level
-        for head in (self.players.own, self.players.by_mate):
-            for weights in head.parameters():
+        self.players, self.level = PlayerNet(1 + actions - MATES, 1, width), level or 0.0
+        if level is not None:
+            for weights in (*self.players.own.parameters(), *self.players.by_mate.parameters()):
                 nn.init.zeros_(weights)
 
     def forward(self, state: Tensor) -> Tensor:

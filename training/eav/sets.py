@@ -12,7 +12,7 @@ from torch import nn
 
 from weakside.engine.errors import WeaksideError
 from weakside.engine.models.sets import MANIFEST, SETS, Manifest, ModelSet, read_manifest
-from weakside.engine.models.shooter_types import SHOOTERS, ShooterTypes, read_types
+from weakside.engine.models.shooter_types import SHOOTERS, read_types
 from weakside.kernels.features.record import FEATURES, FEATURES_VERSION
 from weakside.training.corpus import FULL_RATE, Corpus
 from weakside.training.eav import default, paper
@@ -24,13 +24,13 @@ from weakside.training.export import export_onnx
 from weakside.training.split import Split
 from weakside.training.value_map import write_value_maps
 
-# The least EAV of an opportunity: as published, and about that of an ordinary shot.
-THRESHOLDS = {"paper": 1.25, "default": 1.0}
+# The least EAV of an opportunity: as published, and a little over an ordinary possession.
+THRESHOLDS = {"paper": 1.25, "default": 1.1}
 # At a low rate a release is too blurred to judge by, and passes go unseen, but shots still teach something.
 LOW_RATE_WEIGHT = 0.5
 
 
-def write_json(content: Manifest | ShooterTypes, path: Path) -> None:
+def write_json(content: msgspec.Struct, path: Path) -> None:
     path.write_bytes(msgspec.json.format(msgspec.json.encode(content)) + b"\n")
 
 

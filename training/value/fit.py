@@ -46,7 +46,9 @@ class Design:
 
 @torch.no_grad()
 def outlooks(net: nn.Module, states: NDArray[np.float16]) -> Floats:
-    return torch.cat([net(rows.float()) for rows in torch.from_numpy(states).split(SCORED_AT_ONCE)]).numpy()
+    return torch.cat(
+        [net(rows.float()) for rows in torch.split(torch.from_numpy(states), SCORED_AT_ONCE)]
+    ).numpy()
 
 
 def returns(ticks: Ticks, values: Floats, horizon: float) -> Floats:
@@ -93,7 +95,8 @@ def loss_of(net: ValueNet, states: Tensor, targets: Tensor, choices: Tensor) -> 
 def fit_value(ticks: Ticks, seed: int, design: Design = Design()) -> Served:
     torch.manual_seed(seed)
     net, states = ValueNet(design.width), torch.from_numpy(ticks.states)
-    average = AveragedModel(Served(net), multi_avg_fn=get_ema_multi_avg_fn(AVERAGE_KEPT))  # type: ignore[no-untyped-call]
+    served = Served(net)
+    average = AveragedModel(served, multi_avg_fn=get_ema_multi_avg_fn(AVERAGE_KEPT))  # type: ignore[no-untyped-call]
     learned = [weights for weights in net.parameters() if weights.requires_grad]
     optimiser = torch.optim.AdamW(learned, design.rate, weight_decay=design.decay, fused=True)
     steps = max(min(design.rows, len(states)) // design.batch, 2 * AVERAGED_EVERY)
@@ -115,6 +118,6 @@ def fit_value(ticks: Ticks, seed: int, design: Design = Design()) -> Served:
             optimiser.step()
             rate.step()
             if step % AVERAGED_EVERY == 0:
-                average.update_parameters(Served(net))
+                average.update_parameters(served)
     assert isinstance(average.module, Served)
     return average.module.eval()

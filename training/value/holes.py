@@ -5,19 +5,19 @@ import polars as pl
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from weakside.analysis.measures.bootstrap import mean
+from weakside.engine.models.sets import ModelSet
 from weakside.engine.models.value import HoleWeights
 from weakside.engine.valuers.base import Batch
 from weakside.engine.valuers.hole_ranks import HOLE_FEATURES, WORTH, hole_features
+from weakside.engine.valuers.survey import Surveyor
 from weakside.kernels.court import COURTS
 from weakside.kernels.records import NOBODY
+from weakside.kernels.space.regions import NO_HOLE
 from weakside.training.corpus import TrackedGame
 from weakside.training.eav.scores import Figures, estimate
 from weakside.training.value.judge import calibration
 
-NEAR, AHEAD = (
-    5.0,
-    10,
-)  # a hole is used if an attacker has the ball this many feet from it, within so many ticks
+AHEAD = 10  # ticks: 2 s
 EVERY = 3  # ticks
 # With too few holes to learn from: each is worth what its man's option is, and the nearer is used more.
 UNFITTED = HoleWeights(
@@ -28,19 +28,33 @@ FEWEST_USED = 200
 SCHEMA = {"reading": int, "rank": int, "value": float, "used": bool} | dict.fromkeys(HOLE_FEATURES, float)
 
 
-def hole_rows(game: TrackedGame, batch: Batch) -> pl.DataFrame:
-    """The holes of a sample of the ticks with a handler, best first."""
-    ticks, hoop_x = list(batch.ticks), COURTS[game.matchup.court].hoop_x
-    scenes = game.scenes[ticks]
-    balls = (scenes["ball"][:, 0] + 1j * scenes["ball"][:, 1]) * -scenes["direction"]
-    balls[scenes["handler"] == NOBODY] = np.inf
+def hole_rows(game: TrackedGame, batch: Batch, models: ModelSet) -> pl.DataFrame:
+    """The holes of a sample of the ticks with a handler, best first.
+
+    One is `used` if an attacker soon has the ball in it. It moves as he nears, so it is taken as it was.
+    """
+    court, ticks = game.matchup.court, list(batch.ticks)
+    scenes, surveyor, hoop_x = (
+        game.scenes[ticks],
+        Surveyor(court, models.value_map(court)),
+        COURTS[court].hoop_x,
+    )
+    held = np.where(scenes["handler"] == NOBODY, -1, surveyor.cells_at(scenes["ball"][:, :2]))
     ends = np.searchsorted(scenes["run"], scenes["run"], side="right")
     rows = []
     for row in range(0, len(ticks), EVERY):
         tick, outlook = batch.ticks[ticks[row]], batch.outlooks[ticks[row]]
-        path = balls[row + 1 : min(row + 1 + AHEAD, ends[row])].tolist()
-        for rank, hole in enumerate(tick.holes if tick.handler_id is not None else []):
-            used = any(abs(ball - complex(hole.x, hole.y)) < NEAR for ball in path)
+        if tick.handler_id is None or not tick.holes:
+            continue
+        surveyor.count = 0
+        surveyor.survey(game.scenes, ticks[row])
+        labels = np.append(surveyor.labels, NO_HOLE)
+        visited = labels[held[row + 1 : min(row + 1 + AHEAD, ends[row])]].tolist()
+        aims = -tick.attack_direction * np.array([(hole.x, hole.y) for hole in tick.holes])
+        for rank, (hole, label) in enumerate(
+            zip(tick.holes, labels[surveyor.cells_at(aims)].tolist(), strict=True)
+        ):
+            used = label in visited
             rows.append(
                 (ticks[row], rank, hole.epv, used, *map(float, hole_features(tick, outlook, hole, hoop_x)))
             )

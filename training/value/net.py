@@ -112,7 +112,11 @@ class Served(nn.Module):
     def __init__(self, net: ValueNet) -> None:
         super().__init__()
         self.net = net
+        self.spare = picker([{column("time_to_spare"): 1.5}])  # −3 if a second short, and −2 if just in time
 
     def forward(self, state: Tensor) -> Tensor:
         epv, q, habit, likely, _ = self.net(state)
-        return torch.cat([epv, q, habit.softmax(1), likely.sigmoid()], dim=1).relu()
+        # No game shows a team at the far end with no time to get in range, so the net is not asked.
+        in_reach = (self.spare(state) + 3).clamp(0, 1)
+        values = in_reach * torch.cat([epv, q], dim=1).relu()
+        return torch.cat([values, habit.softmax(1), likely.sigmoid()], dim=1)

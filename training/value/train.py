@@ -63,7 +63,10 @@ def with_outcomes(tables: Iterable[pl.DataFrame], ticks: Ticks) -> pl.DataFrame:
 
 def judged(games: Iterable[TrackedGame], known: Ticks, unseen: Ticks, value: ValueModels) -> Figures:
     holes, found = zip(
-        *((hole_rows(*each), opportunity_rows(*each)) for each in played(games, value, value.odds)),
+        *(
+            (hole_rows(*each, value.odds), opportunity_rows(*each))
+            for each in played(games, value, value.odds)
+        ),
         strict=True,
     )
     return value_figures(known, unseen, value.net(unseen.states.astype(np.float32))) | {
@@ -102,7 +105,7 @@ def train(
     value = write_net(known, out, seed)
     manifest, games = value.manifest, islice(corpus.games("train", min_rate=FULL_RATE), HOLE_GAMES)
     manifest.holes = fit_holes(
-        with_outcomes((hole_rows(*each) for each in played(games, value, value.odds)), known)
+        with_outcomes((hole_rows(*each, value.odds) for each in played(games, value, value.odds)), known)
     )
     if unseen.labels.is_empty():
         say("No game falls in the test split, so it is not judged")
