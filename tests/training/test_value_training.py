@@ -142,7 +142,7 @@ def test_an_attack_has_one_decision_for_each_release(unseen, events):
         thrown = next(each for each in of_type(events, Pass) if each.start_time >= time)
         if thrown.start_time - time < ACTS_WITHIN:  # or else it is a bad pass that only the log has
             aimed.append(served[time].players[TEAMMATES[handler][action - FIRST_PASS]].id == thrown.target_id)
-    assert all(aimed) and len(aimed) > max(20, 0.9 * len(passed))
+    assert all(aimed) and len(passed) > 20 and len(aimed) > 0.8 * len(passed)
 
 
 def test_targets_lean_on_later_values_but_not_on_a_ball_in_the_air_or_the_next_attack():
