@@ -17,6 +17,7 @@ from weakside.analysis.possessions import Record, record_of
 from weakside.analysis.tables import scored
 from weakside.analysis.tables.columns import coordinate_columns, struct_lists, to_frame
 from weakside.analysis.tables.labelled_actions import labelled_actions
+from weakside.analysis.tables.openings import openings
 from weakside.engine.events import Event, Tick
 from weakside.engine.events.base import Span
 from weakside.engine.matchup import Matchup, Player
@@ -65,6 +66,7 @@ TABLE_NAMES = (
     "ticks",
     *_LIST_TABLES,
     "decisions",
+    "openings",
     "labelled_actions",
 )
 
@@ -92,6 +94,7 @@ def game_tables(
     tables |= scored.scored_tables(record, tables, ticks[-1] if ticks else None)
     tables["possessions"] = _possessions(tables["possessions"], record)
     tables["decisions"] = _decisions(tables)
+    tables["openings"] = openings(tables["ticks"], tables["positions"], matchup.court)
     tables["labelled_actions"] = labelled_actions(labels, tables["actions"], tables["ticks"])
     tables["ticks"] = tables["ticks"].drop(cs.starts_with("decision_"))
     tables = {
