@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -35,29 +34,33 @@ REPLICA_WAIT_MS = 250  # a replica that takes longer must not stop the game
 logger = logging.getLogger("weakside")
 
 
+def _client(url: str) -> Redis:
+    try:
+        # No retries: after a failure it is the feed's reconnect that finds out what was stored.
+        client = Redis.from_url(
+            url,
+            protocol=2,
+            retry=Retry(NoBackoff(), 0),
+            socket_timeout=TIMEOUT_SECONDS,
+            socket_connect_timeout=TIMEOUT_SECONDS,
+            max_connections=MAX_CONNECTIONS,
+        )
+        pool = client.connection_pool
+        pool.connection_kwargs["decode_responses"] = False  # whatever the URL says: frames are binary
+        pool.make_connection()  # type: ignore[no-untyped-call]
+    except ValueError:
+        raise WeaksideError("--redis-url must look like redis://HOST:PORT") from None
+    except TypeError:
+        raise WeaksideError("--redis-url has an unknown option; for TLS, start it with rediss://") from None
+    client.response_callbacks.clear()
+    return client
+
+
 class RedisLog:
     def __init__(self, url: str) -> None:
-        try:
-            # No retries: after a failure it is the feed's reconnect that finds out what was stored.
-            self._redis = Redis.from_url(
-                url,
-                protocol=2,
-                retry=Retry(NoBackoff(), 0),
-                socket_timeout=TIMEOUT_SECONDS,
-                socket_connect_timeout=TIMEOUT_SECONDS,
-                max_connections=MAX_CONNECTIONS,
-            )
-            pool = self._redis.connection_pool
-            pool.connection_kwargs["decode_responses"] = False  # whatever the URL says: frames are binary
-            pool.make_connection()  # type: ignore[no-untyped-call]
-        except ValueError:
-            raise WeaksideError("--redis-url must look like redis://HOST:PORT") from None
-        except TypeError:
-            raise WeaksideError(
-                "--redis-url has an unknown option; for TLS, start it with rediss://"
-            ) from None
-        self._redis.response_callbacks.clear()
-        self._looked_at, self._replicas, self._writes = 0.0, 0, 0
+        self._url, self._redis = url, _client(url)
+        self._replicas, self._writes = 0, 0
+        self._watched = False  # by `maintain`; a worker looks before each read instead
 
     @classmethod
     async def open(cls, url: str) -> "RedisLog":
@@ -95,16 +98,16 @@ class RedisLog:
         """After a failover the address leads to the new primary, while open connections stay with the old."""
         if isinstance(error, OutOfMemoryError):
             return StoreError("Redis is full: delete games, or raise its maxmemory")
-        self._looked_at = 0.0
+        old, self._redis = self._redis.connection_pool, _client(self._url)
         with suppress(RedisError, OSError):
-            await self._redis.connection_pool.disconnect()
+            # Those in use close when their calls are over.
+            await old.update_active_connections_for_reconnect()  # type: ignore[no-untyped-call]
+            await old.disconnect(inuse_connections=False)
         return StoreError(f"Redis: {error}")
 
-    async def _look(self, every: float = LOOK_SECONDS) -> None:
+    async def _look(self) -> None:
         """Make sure that this is still the primary, and that it still has what was written."""
-        if time.monotonic() - self._looked_at < every:
-            return
-        self._looked_at, known = time.monotonic(), self._writes
+        known = self._writes
         role, writes = await self._call_together(["ROLE"], ["GET", "weakside:writes"])
         if not isinstance(role, ResponseError):  # some hosted services do not offer ROLE
             if role[0] != b"master":
@@ -121,7 +124,7 @@ class RedisLog:
         return await self._call("EVAL", script, 0, *arguments)
 
     async def claim(self, game_id: str, feed: str, owner: str, new: NewGame) -> GameRecord | None:
-        await self._look(every=0)  # before new writes can hide a loss
+        await self._look()  # before new writes can hide a loss
         row = await self._run(scripts.CLAIM, game_id, feed, owner, *new)
         return _record(row) if row else None
 
@@ -141,8 +144,7 @@ class RedisLog:
             outline = encode([*lease, progress.ended, [entry[:3] for entry in entries]])
             arguments += [outline, encode(progress), frames, snapshot, *[entry.body for entry in entries]]
         stored = await self._run(scripts.APPEND, *arguments)
-        if any(stored):
-            self._writes = self._writes or 1
+        self._writes = max(self._writes, *stored)  # so that even a loss before the next look shows
         return list(map(bool, stored))
 
     async def correct(self, game_id: str, epoch: str, seen: int, entries: Sequence[Entry]) -> int | None:
@@ -159,12 +161,14 @@ class RedisLog:
             )
 
     async def game(self, game_id: str) -> GameRecord | None:
-        await self._look()
+        if not self._watched:
+            await self._look()
         row = await self._run(scripts.GAME, game_id)
         return _record(row) if row else None
 
     async def games(self) -> list[GameRecord]:
-        await self._look()
+        if not self._watched:
+            await self._look()
         return list(map(_record, await self._run(scripts.GAMES)))
 
     async def matchup(self, epoch: str) -> Matchup | None:
@@ -208,6 +212,7 @@ class RedisLog:
         await self._call("SET", "weakside:format", FORMAT)
 
     async def maintain(self) -> None:
+        self._watched = True
         with suppress(StoreError):  # some hosted services do not offer INFO
             info = await self._call("INFO")
             if b"aof_enabled:0" in info:
@@ -218,7 +223,7 @@ class RedisLog:
                 logger.warning("Redis's appendfsync is not always, so a power cut loses acknowledged frames")
         while True:
             with suppress(StoreError):
-                await self._look(every=0)
+                await self._look()
             await asyncio.sleep(LOOK_SECONDS)
 
     async def close(self) -> None:

@@ -235,7 +235,9 @@ class SqliteLog:
             db.execute("DELETE FROM games WHERE id = ?", (game_id,))
             return True
 
-        return await self._write(unlist)
+        deleted = await self._write(unlist)
+        await self.sync()
+        return deleted
 
     async def check(self) -> None:
         await self._write(lambda db: db.execute(PROBE))

@@ -4,16 +4,12 @@ import asyncio
 import math
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Raw
 
 from weakside.feeds.protocol import Frame
 from weakside.service.game_log.base import GameLog, GameRecord
 
 FRAMES_PER_READ = 500
-
-
-class Timed(Struct):
-    time: float
 
 
 _split = msgspec.msgpack.Decoder(list[Raw]).decode
@@ -37,7 +33,7 @@ class StoredFrames:
             count = min(self._page, self._first)
             self._first -= count
             if frames := await self._read(self._first, count, self._earlier):
-                self._earliest = min(self._earliest, msgspec.msgpack.decode(frames[0], type=Timed).time)
+                self._earliest = min(self._earliest, msgspec.msgpack.decode(frames[0], type=Frame).time)
         return wanted in self._earlier
 
     async def came_twice(self, frame: Frame, revision: int) -> bool:

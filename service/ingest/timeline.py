@@ -50,6 +50,7 @@ class Timeline:
         self._age = record.age
         self._joined = not progress.frames  # this connection is known to be feeding this game
         self._resent = 0  # frames in a row
+        self._strayed = False  # since the last of them, a run of frames was refused as old
         self._held: list[Frame] = []
         self._after_held: list[Stretch | Refusal] = []
         self._doubted, self._agreeing = math.nan, 0  # a doubt goes on after its first frames are refused
@@ -72,7 +73,7 @@ class Timeline:
     def resent(self) -> None:
         """A frame came that the log already has."""
         self._end_doubt()
-        self._resent += 1
+        self._resent, self._strayed = self._resent + 1, False
 
     def place(self, frame: Frame) -> None:
         """A frame came that the log does not have."""
@@ -119,6 +120,7 @@ class Timeline:
             self._take_held((self._shift or 0.0) - step + NEXT_FRAME_SECONDS)
         else:
             self._refuse_held()
+            self._strayed = True
 
     def _in_step(self, time: float) -> bool:
         step = time - self.last
@@ -148,19 +150,22 @@ class Timeline:
         return 0.0 if in_a_break else frame.game_clock - self._clock
 
     def _is_another_game(self, frame: Frame, step: float) -> bool:
+        """The less is known of a connection, the more closely its first new frame must carry the game on."""
         back = self._clock_went_back(frame)
-        if self._resent >= RESENT_TO_KNOW_A_FEED or (self._resent and 0 < step <= NEXT_FRAME_SECONDS):
-            return False
         if self._joined:
             return back > CLOCK_PUT_BACK_SECONDS
+        if self._strayed:  # it began like this game, and never came back to it
+            return step > 0 or back <= CLOCK_WOBBLE_SECONDS
+        if self._resent >= RESENT_TO_KNOW_A_FEED or (self._resent and 0 < step <= NEXT_FRAME_SECONDS):
+            return False
         if self._age > ANOTHER_DAY_SECONDS:
             return True
         if 0 < step <= MAX_JUMP_SECONDS:
             return back > CLOCK_PUT_BACK_SECONDS
-        periods = (frame.period or 0) - (self._period or 0) if frame.period and self._period else None
-        if periods is None and (frame.game_clock is None or self._clock is None):
+        periods_on = int(frame.period) - self._period if frame.period and self._period else None
+        if periods_on is None and None in (frame.game_clock, self._clock):  # only time can tell
             return not 0 < step <= ANOTHER_DAY_SECONDS
-        goes_straight_on = back >= -CLOCK_PUT_BACK_SECONDS or periods == 1
+        goes_straight_on = back >= -CLOCK_PUT_BACK_SECONDS or periods_on == 1
         another_day = ANOTHER_DAY_SECONDS < step < ANOTHER_ORIGIN_SECONDS and not goes_straight_on
         return back > CLOCK_WOBBLE_SECONDS or another_day
 

@@ -72,6 +72,7 @@ def test_frames_that_carry_the_game_on_are_all_kept(server, case, reconnect):
 
 YESTERDAY = {
     "time from 0 again": (run(0, 1, 720, 500), run(0, 1, 720, 900, ball=[0, 0])),
+    "the same start": (run(0, 1, 720, 500), run(0, 1, 720) + run(4, 1, 716, 800, ball=[0, 0])),
     "to the end of a period": (run(700, 1, 4), run(0, 1, 720)),
     "Unix time": (run(1.7e9, 3, 300), run(1.7e9 + 86_400, 1, 720)),
     "Unix time, joined late": (run(1.7e9, 1, 600), run(1.7e9 + 86_400, 3, 500)),
