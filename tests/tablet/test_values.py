@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.scripted_events import HOME, opportunity, shot, span, tick, touch
-from tests.support.tablet_games import choose_team, listed, load, played
+from tests.support.tablet_games import choose_team, listed, load, picture, played
 from weakside.engine.events import Action, Turnover
 from weakside.engine.events.space import OpenHole
 from weakside.engine.events.value import ActionValue
@@ -29,7 +29,7 @@ def script(valued):
     plays = [
         touch(0, duration=3, points_added=known(0.1)),
         span(Action, 2, kind="pick", player_id="h0", x=-25, y=0),
-        opportunity(3, delta=DELTA, cost=known(0.11), epv=known(1.21)),
+        opportunity(3, player_id="h2", delta=DELTA, cost=known(0.11), epv=known(1.21)),
     ]
     return played(1, 0, *plays, ticks=ticks, period=2)
 
@@ -39,7 +39,7 @@ def test_the_curve_the_options_and_the_costs_are_in_the_possessions_points(serve
     page = tablet(f"{server.url}/#game=tablet-valued")
     expect(page.locator(".options .value")).to_have_text([f"{epv:.2f}" for epv in EPV])
     expect(page.locator(".options [aria-current=true] .name")).to_have_text("h2")
-    expect(page.locator(".options h3")).to_contain_text("playing on 1.10")
+    expect(page.locator(".options h3")).to_contain_text("possession worth 1.10")
     expect(page.locator(".best-hole")).to_contain_text("1.11")
     expect(page.locator(".notes li")).to_have_text(re.compile(r".*open, not foundQ2 11:570\.11cost"))
 
@@ -51,6 +51,14 @@ def test_the_curve_the_options_and_the_costs_are_in_the_possessions_points(serve
     assert str(DELTA) not in page.locator("main").inner_text()
     page.get_by_role("button", name="Each option").tap()
     expect(page.locator(".curve")).to_have_count(5)
+
+    def court_at(index):
+        page.get_by_role("slider").fill(str(index))
+        page.wait_for_url(re.compile(f"time={index / 5:.2f}"))
+        return picture(page)
+
+    # Nobody moves, so only the arrow to the open man differs.
+    assert court_at(12) == court_at(25) != court_at(17)
 
 
 def test_a_game_stored_without_values_shows_its_eav_and_prices_no_miss(server, tablet):

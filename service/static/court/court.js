@@ -1,10 +1,11 @@
 import { el } from "../dom.js";
-import { bestOption, toBeat, worth } from "../game/options.js";
+import { bestOption, openMan } from "../game/options.js";
 import { contour } from "./contour.js";
 import { EDGE } from "./field.js";
 import { COURTS, halfCourt } from "./lines.js";
 
 /** @import {Game} from "../game/game.js" */
+/** @import {GameEvent} from "../game/stream.js" */
 /** @import {Scene} from "./scene.js" */
 /** @typedef {{x: number, y: number}} Point */
 
@@ -54,9 +55,10 @@ export class Court {
 
   /**
    * @param {Scene | null} scene
+   * @param {GameEvent[]} moves of its possession
    * @param {boolean} turned whether the court is seen from the other sideline
    */
-  draw(scene, turned) {
+  draw(scene, moves, turned) {
     const { canvas, size, colour } = this;
     const pen = this.#pen;
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
@@ -81,7 +83,7 @@ export class Court {
       this.#stroke(dashed, colour["court-line"], 0.14, [1.1, 1.25]);
       this.#stroke(basket, colour.text, 0.16);
     });
-    if (scene) this.#drawPlay(scene);
+    if (scene) this.#drawPlay(scene, moves);
   }
 
   /**
@@ -124,18 +126,21 @@ export class Court {
     pen.restore();
   }
 
-  /** @param {Scene} scene */
-  #drawPlay({ tick, players, ball }) {
+  /**
+   * @param {Scene} scene
+   * @param {GameEvent[]} moves
+   */
+  #drawPlay({ tick, players, ball }, moves) {
     const { colour } = this;
     const { roster } = this.game;
     const find = (/** @type {string | null | undefined} */ id) => players.find((player) => player.id === id);
-    const best = bestOption(tick);
-    const [handler, target] = [find(tick.handler_id), find(best?.player_id)];
+    const [handler, target, open] = [tick.handler_id, bestOption(tick)?.player_id, openMan(tick, moves)].map(
+      find,
+    );
 
     const [hole] = tick.holes;
     if (hole) this.#drawHole(hole, find(hole.player_id));
-    if (handler && target && best && worth(best) > toBeat(tick, this.game))
-      this.#arrow(handler, target, DISC + 1, colour.best, []);
+    if (handler && open) this.#arrow(handler, open, DISC + 1, colour.best, []);
 
     // The offense comes first in a tick and is drawn last, on top.
     for (const player of players.toReversed()) {

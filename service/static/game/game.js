@@ -34,7 +34,7 @@ export class Game extends EventTarget {
   possessions = null;
   /** @type {DrawnTick[]} the latest possession's */
   ticks = [];
-  /** @type {GameEvent[]} its touches and actions */
+  /** @type {GameEvent[]} its touches, actions and opportunities */
   moves = [];
   /** @type {Status | null} */
   status = null;
@@ -116,6 +116,7 @@ export class Game extends EventTarget {
     if (message.type === "status") return this.#setStatus(message);
     if (message.type === "tick") return this.#addTick(message);
     if (message.type === "touch" || message.type === "action") return this.#addMove(message);
+    if (message.type === "opportunity") this.#addMove(message);
     // The first fetches cover what was stored before them, and a start is not yet in the record.
     const isOpening = "phase" in message && message.phase === "start" && message.type !== "possession";
     if (!PLAYS.includes(message.type) || message.seq <= this.info.last_seq || isOpening) return;

@@ -2,16 +2,26 @@
 
 /** @import {ActionValue, Tick} from "openapi" */
 /** @import {Game} from "./game.js" */
+/** @import {GameEvent} from "./stream.js" */
 
 /** @param {ActionValue} option */
 export const worth = (option) => option.epv ?? option.eav;
 
 /**
- * What an option has to beat: playing on, or else the game's threshold.
+ * The man to whom a pass is on, while the service says that one is. In live play its end is not yet known.
  * @param {Tick} tick
- * @param {Game} game
+ * @param {GameEvent[]} moves
  */
-export const toBeat = (tick, game) => tick.epv ?? game.info.threshold;
+export function openMan({ time, handler_id: handler }, moves) {
+  const passes = moves.filter((move) => move.type === "opportunity").filter(({ kind }) => kind === "pass");
+  const latest = new Map(passes.map((pass) => [pass.id, pass]));
+  return [...latest.values()].findLast(
+    (pass) =>
+      pass.handler_id === handler &&
+      pass.start_time <= time &&
+      time <= pass.start_time + (pass.duration ?? Infinity),
+  )?.player_id;
+}
 
 /**
  * @param {Tick} tick

@@ -1,5 +1,5 @@
 import { el, fill, setText } from "../dom.js";
-import { attackersOf, bestOption, toBeat, topEav, worth } from "../game/options.js";
+import { attackersOf, bestOption, topEav, worth } from "../game/options.js";
 import { percent } from "../words.js";
 
 /** @import {Tick} from "openapi" */
@@ -43,14 +43,12 @@ export class Options {
     const attackers = attackersOf(tick);
     if (attackers.join() !== [...this.#rows.keys()].join()) this.#build(attackers, roster.side(tick.team_id));
     this.element.classList.toggle("no-handler", held !== tick);
-    const playingOn = tick.epv == null ? "expected points" : `playing on ${tick.epv.toFixed(2)}`;
-    setText(
-      this.#title,
-      `${roster.teamName(tick.team_id)} · ${held === tick ? playingOn : "no one has the ball"}`,
-    );
+    const eav = held === tick ? "expected points" : "no one has the ball";
+    const title = tick.epv == null ? eav : `possession worth ${tick.epv.toFixed(2)}`;
+    setText(this.#title, `${roster.teamName(tick.team_id)} · ${title}`);
 
     // A bar of `epv` runs from the notch, to show the gain or loss. One of EAV runs from nothing.
-    const notch = toBeat(held ?? tick, this.game);
+    const notch = (held ?? tick).epv ?? this.game.info.threshold;
     const valued = (held ?? tick).epv != null;
     const [low, high] = valued ? [notch - BAR_REACH, notch + BAR_REACH] : [0, topEav(this.game)];
     const share = (/** @type {number} */ points) =>

@@ -69,7 +69,7 @@ export class Stage {
     const moving = this.ticks.length > 0 && this.director.advance((now - this.#frameAt) / 1000);
     const { ticks, time } = this;
     const scene = ticks.length > 0 ? sceneAt(ticks, time, recall("holes only", false)) : null;
-    this.court.draw(scene, recall("turned", false));
+    this.court.draw(scene, this.story.moves, recall("turned", false));
     if (scene && scene.tick !== this.#shown) {
       this.options.show(ticks, indexAt(ticks, time));
       this.director.onTick?.(scene.tick);
