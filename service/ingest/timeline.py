@@ -14,7 +14,7 @@ from weakside.service.game_log.base import GameRecord, Jump
 
 MAX_JUMP_SECONDS = 3600.0
 ANOTHER_DAY_SECONDS = 6 * 3600.0  # no game pauses for so long
-ANOTHER_ORIGIN_SECONDS = 1e9  # a jump as large is a change to Unix time, not time that passed
+UNIX_SECONDS = 1e9  # Unix time is past this, so a jump as large is a change of origin
 NEXT_FRAME_SECONDS = 1.0  # the slowest feeds run at 2 Hz
 LONGEST_STEP = 1000 * NEXT_FRAME_SECONDS  # time may turn out to be in milliseconds
 MAX_TIME = 1e14  # Unix time in microseconds is past this
@@ -141,8 +141,8 @@ class Timeline:
 
     def _clock_went_back(self, frame: Frame) -> float:
         """By how many seconds, within a period; infinite between periods, and 0 if that is not known."""
-        if frame.period and self._period and frame.period != self._period:
-            return math.copysign(math.inf, self._period - frame.period)
+        if frame.period and frame.period != self._period:
+            return math.copysign(math.inf, (self._period or 0) - frame.period)
         if frame.game_clock is None or self._clock is None:
             return 0.0
         # Between periods a clock is often set before the period is changed.
@@ -161,12 +161,13 @@ class Timeline:
         if self._age > ANOTHER_DAY_SECONDS:
             return True
         if 0 < step <= MAX_JUMP_SECONDS:
-            return back > CLOCK_PUT_BACK_SECONDS
+            # Unix time shows that this is the same night, when a warm-up's clock is set for the tip-off.
+            return back == math.inf if self.last > UNIX_SECONDS else back > CLOCK_PUT_BACK_SECONDS
         periods_on = int(frame.period) - self._period if frame.period and self._period else None
         if periods_on is None and None in (frame.game_clock, self._clock):  # only time can tell
             return not 0 < step <= ANOTHER_DAY_SECONDS
         goes_straight_on = back >= -CLOCK_PUT_BACK_SECONDS or periods_on == 1
-        another_day = ANOTHER_DAY_SECONDS < step < ANOTHER_ORIGIN_SECONDS and not goes_straight_on
+        another_day = ANOTHER_DAY_SECONDS < step < UNIX_SECONDS and not goes_straight_on
         return back > CLOCK_WOBBLE_SECONDS or another_day
 
     def _take(self, frame: Frame) -> None:

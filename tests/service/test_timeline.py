@@ -56,6 +56,8 @@ CARRIED_ON = {
     "a small step back": (run(1000, 2, 400), run(1003.5, 2, 396)),
     "a change to Unix time": (run(0, 2, 400), run(1.7e9, 2, 300)),
     "two hours on": (run(0, 2, 400), run(7200, 2, 395)),
+    "a warm-up before any period": (run(0, 0, 100), run(200, 1, 720)),
+    "a warm-up in the first period": (run(1.7e9, 1, 100), run(1.7e9 + 200, 1, 720)),
     "only a few frames": (run(1000, 2, 4), run(0, 3, 720, count=2)),
 }
 
