@@ -84,6 +84,7 @@ export class Court {
       this.#stroke(basket, colour.text, 0.16);
     });
     if (scene) this.#drawPlay(scene, moves);
+    else this.cut();
   }
 
   /**
@@ -103,7 +104,6 @@ export class Court {
     this.panning = Math.abs(target - this.#centre) > 0.05;
     this.#centre = this.panning ? this.#centre + (target - this.#centre) * Math.min(ease, 0.3) : target;
     this.#drawnAt = now;
-    if (!scene) this.cut();
   }
 
   /**
