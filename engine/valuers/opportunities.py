@@ -12,17 +12,20 @@ from weakside.engine.models.value import HOLD, TAKEN_WITHIN, Outlook
 from weakside.engine.valuers.base import Batch
 from weakside.engine.valuers.paper_opportunities import PaperOpportunities
 from weakside.engine.valuers.windows import Sample, Window
+from weakside.kernels.features.passes import REACH, RELEASE_ROOM
 from weakside.kernels.records import (
     CUT,
     DEAD_BALL,
+    LOOSE_BALL,
     ON_COURT,
     PASS,
+    PASSED,
     SHOT,
-    SHOT_TAKEN,
     STOPPAGE,
     TICK,
     TICK_SECONDS,
     TOUCH,
+    TURNOVER,
 )
 from weakside.kernels.value.state import instant_at
 
@@ -34,7 +37,9 @@ class Bar(NamedTuple):
     likely: float  # the odds that a player takes it
 
 
-SHOT_BAR, PASS_BAR = Bar(0.15, 0.3), Bar(0.1, 0.3)  # chosen on validation games
+SHOT_BAR, PASS_BAR = Bar(0.3, 0.2), Bar(0.18, 0.2)  # chosen on validation games
+SUREST = 0.6  # odds beyond which the gain is not scaled up further
+ROOM = 6.0  # ft to the nearest defender: nobody passes up a shot with a man on his hip
 SHORTEST = 0.4 - 0.05  # s, less the slack of a feed whose frames do not divide a tick: time to see it
 AS_GOOD = 0.05  # points: play that comes this near has lost nothing
 HURRIED = 3.0  # s left on either clock, when a team takes whatever it has
@@ -82,20 +87,24 @@ class Opportunities:
         if self._openings and self._openings[-1].closed is None:
             self._extend(self._openings[-1], batch, index, options)
         for opening in self._openings:
-            if opening.closed is not None and opening.awaits(outlook.elapsed):
+            if options and opening.closed is not None and opening.awaits(outlook.elapsed):
                 opening.went_on(outlook.epv)
         if not self._openings or self._openings[-1].closed is not None:
-            on = [each for slot, each in enumerate(options) if self._clears(outlook, slot, each)]
+            on = [each for slot, each in enumerate(options) if self._clears(tick, outlook, slot, each)]
             if on and not hurried(tick):
                 self._begin(batch, index, on)
 
-    def _clears(self, outlook: Outlook, slot: int, option: ActionValue, announced: bool = False) -> bool:
+    def _clears(
+        self, tick: Tick, outlook: Outlook, slot: int, option: ActionValue, announced: bool = False
+    ) -> bool:
         if option.eav <= self._threshold or option.epv is None:
             return False
-        bar, gain = SHOT_BAR if slot == outlook.handler else PASS_BAR, option.epv - outlook.q[HOLD]
+        bar, likely = SHOT_BAR if slot == outlook.handler else PASS_BAR, outlook.likely[outlook.option(slot)]
+        # Playing on is worth more while he may still take this option, so that part of its value is left out.
+        gain = (option.epv - outlook.q[HOLD]) / (1 - min(likely, SUREST))
         if announced:
             return gain > bar.gain / 2
-        return gain > bar.gain and outlook.likely[outlook.option(slot)] > bar.likely
+        return gain > bar.gain and likely > bar.likely and is_open(tick, slot, outlook.handler)
 
     def _begin(self, batch: Batch, index: int, on: list[ActionValue]) -> None:
         tick, outlook = batch.ticks[index], batch.outlooks[index]
@@ -115,7 +124,7 @@ class Opportunities:
         same_touch = bool(options) and outlook.touch == opening.touch
         for slot, option in enumerate(options if same_touch else []):
             if option.player_id == opening.player_id and self._clears(
-                outlook, slot, option, opening.id is not None
+                tick, outlook, slot, option, opening.id is not None
             ):
                 opening.samples.append(Sample.of(option, tick, outlook.elapsed))
                 if opening.id is None and opening.seconds_until(outlook.elapsed) >= SHORTEST:
@@ -153,7 +162,7 @@ class Opportunities:
         elapsed, touch, _ = instant_at(batch.scenes, index)
         ended = elapsed if stopped else elapsed + float(reading["duration"])
         cut_short = reading["outcome"] in (DEAD_BALL, CUT)
-        last = stopped or cut_short or reading["outcome"] == SHOT_TAKEN
+        last = stopped or reading["outcome"] != PASSED
         for opening in [each for each in self._openings if stopped or each.touch <= touch]:
             # The far side of a cut says nothing of how long the window lasted.
             seen = min(ended, opening.samples[-1].elapsed + TICK_SECONDS)
@@ -162,7 +171,13 @@ class Opportunities:
                 self._openings.remove(opening)
             elif last or opening.taken or not opening.awaits(ended):
                 self._openings.remove(opening)
-                outcome = outcome_of(opening, cut_short and opening.awaits(ended))
+                # A ball that is knocked loose as he goes up may be a blocked shot, and is no choice of his.
+                stripped = (
+                    opening.kind == "shot"
+                    and opening.touch == touch
+                    and reading["outcome"] in (LOOSE_BALL, TURNOVER)
+                )
+                outcome = outcome_of(opening, (cut_short or stripped) and opening.awaits(ended))
                 opening.end(
                     batch, index, opening.closed, self._threshold, outcome, opening.actual, opening.instead
                 )
@@ -172,6 +187,19 @@ class Opportunities:
 
     def restore(self, state: object) -> None:
         self._openings, self._found = msgspec.convert(state, tuple[list[Opening], int])
+
+
+def is_open(tick: Tick, slot: int, handler: int) -> bool:
+    """Whether a man has room and, unless he has the ball, nobody stands in the way of a pass to him."""
+    man, ball, *defenders = (
+        complex(each.x, each.y)
+        for each in (tick.players[slot], tick.players[handler], *tick.players[ON_COURT:])
+    )
+    if min(abs(defender - man) for defender in defenders) < ROOM:
+        return False
+    length = abs(man - ball)
+    places = [(defender - ball) / (man - ball) * length for defender in defenders] if length else []
+    return not any(RELEASE_ROOM < place.real < length and abs(place.imag) < REACH for place in places)
 
 
 def hurried(tick: Tick) -> bool:

@@ -15,15 +15,19 @@ from weakside.engine.valuers.opportunities import Opportunities
 from weakside.kernels.records import DEFENSE, OUTCOMES, PASS, READING, SCENE, SHOT, STOPPAGE, TICK, TOUCH
 
 THRESHOLD, ORDINARY, PLAYING_ON = 1.0, 0.8, 1.0
+SAGGING = {name: [(0, -40, y)] for name, y in zip("ABCDE", range(-4, 5, 2), strict=True)}
 
 
-def told(open_men, touches, ending="shot", likely=0.6, shot=PLAYING_ON, defenders=5, shot_clock=20):
+def told(
+    open_men, touches, ending="shot", likely=0.6, shot=PLAYING_ON, defenders=5, shot_clock=20, paths=None
+):
     """The events of a play. `touches` are (player, until): each passes on, and the last ends in `ending`.
 
     `open_men` gives players' (from, until, value): both the EAV and the `epv` of their option then.
     """
     starts = [0, *(until for _, until in touches)]
     ticks = stage(
+        SAGGING | (paths or {}),
         holders=[(start, name) for start, (name, _) in zip(starts, touches, strict=False)],
         seconds=starts[-1] + 0.1,
     )
@@ -117,6 +121,10 @@ def test_a_whistle_or_a_cut_costs_nothing_unless_it_had_already_gone(ending):
     assert outcomes({"b": (1, 2, 1.4)}, [("a", 5)], ending) == [("pass", "b", "missed", 0.4)]
 
 
+def test_a_shooter_who_is_stripped_passed_nothing_up():
+    assert outcomes({"a": (1, 2, 1.4)}, [("a", 2)], "loose_ball") == [("shot", "a", "interrupted", 0)]
+
+
 def test_a_turnover_is_not_charged_to_the_miss_as_well():
     assert outcomes({"b": (1, 2, 1.4)}, [("a", 3)], "turnover") == [("pass", "b", "missed", 0.4)]
 
@@ -129,8 +137,18 @@ def test_a_turnover_is_not_charged_to_the_miss_as_well():
         ((1, 2, 1.4), {"likely": 0.05}),
         ((1, 2, 1.4), {"defenders": 4}),
         ((1, 2, 1.4), {"shot_clock": 1}),
+        ((1, 2, 1.4), {"paths": {"B": [(0, -27, 17)]}}),
+        ((1, 2, 1.4), {"paths": {"C": [(0, -18, 8)]}}),
     ],
-    ids=["too brief", "no better than playing on", "never thrown", "a defender unseen", "no time"],
+    ids=[
+        "too brief",
+        "no better than playing on",
+        "never thrown",
+        "a defender unseen",
+        "no time",
+        "guarded",
+        "a man in the lane",
+    ],
 )
 def test_what_is_no_opportunity(open_man, scene):
     assert told({"b": open_man}, [("a", 3)], **scene) == []

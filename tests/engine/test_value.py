@@ -7,7 +7,9 @@ import pytest
 
 from tests.support.engine_runs import editable, of_type, run
 from tests.support.staged_plays import leave_out, stage, valued
-from weakside.engine.events import Pass, Shot, Tick, Touch
+from weakside.engine.events import Opportunity, Pass, Shot, Tick, Touch
+from weakside.engine.matchup import Matchup, Team
+from weakside.engine.warmup import standing_set
 from weakside.kernels.records import DEFENSE, OFFENSE
 
 BEHIND = {name: [(0, 30, y)] for name, y in zip("ABCDE", range(-20, 21, 10), strict=True)}
@@ -77,7 +79,7 @@ def test_the_value_holds_up_with_an_input_missing(synthetic, lacking):
     elif lacking == "ball_height":
         frames.records["ball"][:, 2] = np.nan
     else:
-        matchup = type(matchup)(*(type(team)(team.id) for team in (matchup.home, matchup.away)))
+        matchup = Matchup(*(Team(team.id) for team in (matchup.home, matchup.away)))
     ticks = [tick for tick in of_type(run(matchup, frames), Tick) if tick.handler_id and tick.time in whole]
     errors = [tick.epv - whole[tick.time] for tick in ticks]
     assert len(errors) > 150
@@ -92,6 +94,16 @@ def test_an_open_man_is_worth_more_than_a_covered_one(court):
     assert (
         option(last_tick({"A": [(0, -30, 0)], "a": [(0, -17, 0)]}, court), "a") > option(covered, "a") + 0.2
     )
+
+
+@pytest.mark.parametrize(("left", "found"), [(None, []), (0, [("shot", "a")]), (1, [("pass", "b")])])
+def test_a_man_whose_defender_stands_under_the_rim_has_an_opportunity(left, found):
+    frames = standing_set(4)
+    frames.records["xy"][:, 1, :5] += 0.5 * (frames.records["xy"][:, 0, :5] - frames.records["xy"][:, 1, :5])
+    if left is not None:
+        frames.records["xy"][:, 1, left] = -38, -3
+    events = of_type(run(Matchup(Team("home"), Team("away")), frames), Opportunity)
+    assert [(each.kind, each.player_id) for each in events if each.phase == "end"] == found
 
 
 def test_a_shot_is_worth_less_with_every_step_that_its_defender_takes():
