@@ -9,11 +9,26 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from weakside.analysis.assignments import Pairing, pairings
 from weakside.analysis.play_by_play.corrections import log_in
 from weakside.analysis.play_by_play.join import Counts, Entry, Scored, join
+from weakside.analysis.plays import Play, plays_of
 from weakside.analysis.score_sheet import Line, lines_of, unnamed_turnover
-from weakside.engine.events import Action, DoubleTeam, Event, Hole, Opportunity, Possession, Shot, Tick, Touch
+from weakside.engine.events import (
+    Action,
+    Assignments,
+    Attempt,
+    DoubleTeam,
+    Event,
+    Hole,
+    Opportunity,
+    Possession,
+    Shot,
+    Tick,
+    Touch,
+)
 from weakside.engine.events.base import Span
+from weakside.engine.events.defense import Defense
 from weakside.engine.matchup import Matchup
 
 # The outcomes of the possessions that rates are taken over. The others were cut short, or not seen to end.
@@ -40,6 +55,8 @@ class PossessionRecord:
     holes: list[Hole] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
     double_teams: list[DoubleTeam] = field(default_factory=list)
+    assignments: list[Assignments] = field(default_factory=list)
+    plays: list[Play] = field(default_factory=list)
 
     @property
     def number(self) -> int:
@@ -78,6 +95,20 @@ class PossessionRecord:
         held = {touch.player_id for touch in self.touches}
         return {id for id in acted if id} | held | involved_in(self.opportunities)
 
+    @property
+    def matchups(self) -> list[Pairing]:
+        return pairings(self.assignments, self.touches, self.actions, self.shots, self.plays)
+
+    @property
+    def defense(self) -> Defense | None:
+        return next((each.defense for each in self.assignments if each.defense), None)
+
+    def play_after(self, action: Action) -> Play | None:
+        """The play that an action led to, at once or in the end."""
+        own = (play for play in self.plays if play.action_id == action.id)
+        later = (play for play in self.plays if play.time is not None and play.time >= action.start_time)
+        return next(own, None) or next(later, None)
+
     def touch_before(self, line: Line) -> Touch | None:
         """The spell with the ball that led to a play, if it was tracked."""
         if line.time is None and not self.ending_tracked:
@@ -102,7 +133,7 @@ class PossessionRecord:
 
 @dataclass(slots=True)
 class Record:
-    """`lines` has every play that counts, even one that fell in no tracked possession."""
+    """`lines` and `plays` have all that counts, even what fell in no tracked possession."""
 
     matchup: Matchup
     possessions: list[PossessionRecord]
@@ -110,6 +141,7 @@ class Record:
     spans: list[Span]  # the events as corrected, in order, less what the scorer does not have
     log: list[Entry]  # empty with no scorer
     counts: Counts | None  # how the log matched
+    plays: list[Play]
 
     def scoreboard(self, latest: Tick | None) -> dict[str, int]:
         """Each team's score as the feed sends it. Empty if it sends none, or if there is a scorer."""
@@ -140,7 +172,7 @@ def record_of(matchup: Matchup, events: Iterable[Event]) -> Record:
     spans: list[Span] = [line.event for line in lines if line.event]
     possessions: dict[int | None, PossessionRecord] = {}
     for event in plays:
-        if not isinstance(event, Span) or isinstance(event, Scored):
+        if not isinstance(event, Span) or isinstance(event, Scored | Attempt):
             continue
         if isinstance(event, Possession) and event.phase == "end" and event.id in links.possessions:
             outcome, points = links.possessions[event.id]
@@ -167,7 +199,13 @@ def record_of(matchup: Matchup, events: Iterable[Event]) -> Record:
         lines.sort(key=lambda line: line.possession or 0)
     _mark_garbage_time(list(possessions.values()), lines)
     spans.sort(key=lambda span: span.seq)
-    return Record(matchup, list(possessions.values()), lines, spans, log, links.counts if log else None)
+    typed = plays_of(lines, {each.number: (each.touches, each.actions) for each in possessions.values()})
+    for play in typed:
+        if record := possessions.get(play.possession):
+            record.plays.append(play)
+    return Record(
+        matchup, list(possessions.values()), lines, spans, log, links.counts if log else None, typed
+    )
 
 
 def _add(record: PossessionRecord, event: Span) -> None:
@@ -178,6 +216,8 @@ def _add(record: PossessionRecord, event: Span) -> None:
             record.touches.append(event)
         case Action():
             record.actions.append(event)
+        case Assignments():
+            record.assignments.append(event)
         case Hole() if (event.lifetime or 0.0) >= LASTING_HOLE_SECONDS:
             record.holes.append(event)
         case Opportunity(phase="end"):

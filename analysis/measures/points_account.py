@@ -5,11 +5,12 @@ more for each second chance. So its points are the league's, plus what turnovers
 to the number of attempts, plus what each attempt brought beyond the league's.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
 
+from weakside.analysis.plays import attempts_in
 from weakside.analysis.score_sheet import Line
 
 PartName = Literal[
@@ -38,7 +39,7 @@ def points_account(lines: Sequence[Line], team_id: str, score: int | None = None
 
     `score` is the scoreboard's, where that is known and the lines may lack some of it.
     """
-    plays = [(line, second) for line, second in _plays(lines) if line.team_id == team_id]
+    plays = [(each[0], second) for each, second in attempts_in(lines) if each[0].team_id == team_id]
     firsts, seconds = ([line for line, second in plays if second == which] for which in (False, True))
     own = [line for line in lines if line.team_id == team_id]
     shots, throws, lost = (
@@ -67,33 +68,3 @@ def points_account(lines: Sequence[Line], team_id: str, score: int | None = None
 
 def _points(lines: Sequence[Line]) -> int:
     return sum(line.points for line in lines)
-
-
-def _plays(lines: Sequence[Line]) -> Iterator[tuple[Line, bool]]:
-    """The first line of each shot, trip to the line and turnover, and whether it was a second chance."""
-    last = None
-    for line in lines:
-        if line.kind not in ("shot", "free_throw", "turnover") or (line.kind, line.detail) == (
-            "free_throw",
-            "technical",
-        ):
-            continue
-        # The scorer leaves no gaps. Tracking does, so there only its possession ties two plays together.
-        goes_on = (
-            last is not None
-            and (last.period, last.team_id) == (line.period, line.team_id)
-            and ((last.confirmed and line.confirmed) or last.possession == line.possession)
-        )
-        same_attempt = (
-            last is not None
-            and goes_on
-            and line.kind == "free_throw"
-            and (
-                bool(last.made)
-                if last.kind == "shot"
-                else last.kind == "free_throw" and last.detail != "last"
-            )
-        )
-        if not same_attempt:
-            yield line, goes_on
-        last = line

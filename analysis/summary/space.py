@@ -21,11 +21,16 @@ ACTIONS = {
     "handoff": "Handoffs",
     "off_ball_screen": "Off-ball screens",
     "isolation": "Isolations",
+    "post_up": "Post-ups",
+    "cut": "Cuts",
+    "transition": "Fast breaks",
 }
 COVERAGES = {
     "over": "defended over",
     "under": "defended under",
     "switch": "against a switch",
+    "ice": "against ice",
+    "blitz": "against a blitz",
     "show": "against a show",
     "drop": "against a drop",
     "trailed": "when trailed",
@@ -70,7 +75,7 @@ def _line(tally: ActionTally, by: Grouping, names: Names) -> ActionLine:
     elif by == "defender":
         text += f" {'by' if tally.kind == 'closeout' else 'against'} {names[tally.label]}"
     else:
-        link = {"drive": "by", "closeout": "on"}.get(tally.kind, "for")
+        link = {"drive": "by", "cut": "by", "transition": "led by", "closeout": "on"}.get(tally.kind, "for")
         text += f" {link} {names[tally.label]}"
     plays = moments((play.possession, play.start_time) for play in tally.plays)
     return ActionLine(text, tally.count, tally.space_change, times(tally.count), plays)

@@ -14,11 +14,11 @@ from msgspec.structs import replace
 
 from weakside.analysis.play_by_play.join import Counts
 from weakside.analysis.possessions import Record, record_of
-from weakside.analysis.tables import scored
+from weakside.analysis.tables import played, scored
 from weakside.analysis.tables.columns import coordinate_columns, struct_lists, to_frame
 from weakside.analysis.tables.labelled_actions import labelled_actions
 from weakside.analysis.tables.openings import openings
-from weakside.engine.events import Event, Tick
+from weakside.engine.events import Assignments, Attempt, Event, Tick
 from weakside.engine.events.base import Span
 from weakside.engine.matchup import Matchup, Player
 
@@ -56,13 +56,18 @@ def _table_name(span: Any) -> str:
     return {"pass": "passes", "touch": "touches", "opportunity": "opportunities"}.get(tag, f"{tag}s")
 
 
-SPAN_TABLES: dict[type, str] = {kind: _table_name(kind) for kind in get_args(Event) if issubclass(kind, Span)}
+SPAN_TABLES: dict[type, str] = {
+    kind: _table_name(kind)
+    for kind in get_args(Event)
+    if issubclass(kind, Span) and kind not in (Attempt, Assignments)
+}
 _LIST_TABLES = [TICK_LISTS.get(field, (field,))[0] for field in struct_lists(Tick)]
 TABLE_NAMES = (
     "games",
     "players",
     *SPAN_TABLES.values(),
     *scored.TABLE_NAMES,
+    *played.TABLE_NAMES,
     "ticks",
     *_LIST_TABLES,
     "decisions",
@@ -92,6 +97,7 @@ def game_tables(
     tables = {name: _spans(kind, by_type[kind], periods) for kind, name in SPAN_TABLES.items()}
     tables |= _tick_tables(ticks)
     tables |= scored.scored_tables(record, tables, ticks[-1] if ticks else None)
+    tables |= played.played_tables(record, tables["actions"])
     tables["possessions"] = _possessions(tables["possessions"], record)
     tables["decisions"] = _decisions(tables)
     tables["openings"] = openings(tables["ticks"], tables["positions"], matchup.court)
@@ -139,6 +145,7 @@ def _tick_tables(ticks: Sequence[Tick]) -> Tables:
     tables["positions"] = tables["positions"].with_columns(
         is_offense=pl.col("player_team_id") == pl.col("team_id")
     )
+    tables["positions"], frame = played.with_guards(tables["positions"], frame, ticks)
     return {"ticks": frame} | {
         name: table.drop("attack_direction", "tick_handler") for name, table in tables.items()
     }
@@ -147,8 +154,15 @@ def _tick_tables(ticks: Sequence[Tick]) -> Tables:
 def _possessions(spans: pl.DataFrame, record: Record) -> pl.DataFrame:
     """With what the record says of each."""
     marks = pl.DataFrame(
-        [(each.number, each.garbage_time, each.telling, each.ending_tracked) for each in record.possessions],
-        {"possession": pl.Int64, **dict.fromkeys(("garbage_time", "telling", "ending_tracked"), pl.Boolean)},
+        [
+            (each.number, each.garbage_time, each.telling, each.ending_tracked, each.defense)
+            for each in record.possessions
+        ],
+        {
+            "possession": pl.Int64,
+            **dict.fromkeys(("garbage_time", "telling", "ending_tracked"), pl.Boolean),
+            "defense": pl.String,
+        },
         orient="row",
     )
     renamed = spans.rename({"time": "start_time", "game_clock": "start_clock"}).drop("id", "chance")

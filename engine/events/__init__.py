@@ -2,7 +2,8 @@
 
 from weakside.engine.events.advice import DoubleTeam
 from weakside.engine.events.base import End
-from weakside.engine.events.play import FreeThrow, Pass, Possession, Rebound, Shot, Touch, Turnover
+from weakside.engine.events.defense import Assignments
+from weakside.engine.events.play import Attempt, FreeThrow, Pass, Possession, Rebound, Shot, Touch, Turnover
 from weakside.engine.events.scorer import Correction
 from weakside.engine.events.space import Action, Hole
 from weakside.engine.events.tick import Tick
@@ -20,6 +21,8 @@ Event = (
     | Opportunity
     | Hole
     | Action
+    | Attempt
+    | Assignments
     | DoubleTeam
     | Correction
     | End
@@ -27,6 +30,8 @@ Event = (
 
 __all__ = [
     "Action",
+    "Assignments",
+    "Attempt",
     "Correction",
     "DoubleTeam",
     "End",

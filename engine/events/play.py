@@ -4,8 +4,25 @@ The engine tells them as tracked. In a game's record, those that the scorer has 
 his player, `outcome_source` is `play_by_play`, and `made_tracked` keeps what the ball's track said.
 """
 
+from typing import Literal
+
 from weakside.engine.events.advice import Decision
 from weakside.engine.events.base import Coordinate, OutcomeSource, Span
+
+Ending = Literal["shot", "free_throws", "turnover"]
+PlayType = Literal[
+    "pick_handler",
+    "pick_roller",
+    "isolation",
+    "post_up",
+    "spot_up",
+    "handoff",
+    "off_screen",
+    "cut",
+    "putback",
+    "transition",
+    "other",
+]
 
 
 class Possession(Span, kw_only=True, tag="possession"):
@@ -31,7 +48,10 @@ class Touch(Span, kw_only=True, tag="touch"):
 
     `epv_start` is the possession's value when he got the ball. `epv_end` is its value given his shot or his
     completed pass, or else the last while he held the ball. `points_added` is their difference, or minus
-    `epv_start` after a turnover.
+    `epv_start` after a turnover. `epv_before` is the value as the pass to him was about to be thrown.
+
+    `catch_distance` and `release_distance` are his from the rim. `defender_id` guarded him a second before he
+    gave the ball up, which is before any help came.
     """
 
     player_id: str
@@ -41,6 +61,10 @@ class Touch(Span, kw_only=True, tag="touch"):
     epv_start: float | None = None
     epv_end: float | None = None
     points_added: float | None = None
+    epv_before: float | None = None
+    catch_distance: float | None = None
+    release_distance: float | None = None
+    defender_id: str | None = None
 
 
 class Pass(Span, kw_only=True, tag="pass"):
@@ -54,7 +78,10 @@ class Pass(Span, kw_only=True, tag="pass"):
 
 
 class Shot(Span, kw_only=True, tag="shot"):
-    """A field-goal attempt. `start_time`, `x`, `y` and `shot_clock` are those of the release."""
+    """A field-goal attempt. `start_time`, `x`, `y` and `shot_clock` are those of the release.
+
+    `defender_id` contested it: he was the nearest defender then, at `defender_distance`.
+    """
 
     player_id: str
     x: Coordinate
@@ -66,6 +93,9 @@ class Shot(Span, kw_only=True, tag="shot"):
     epv: float | None = None  # the possession's value given this shot, with the rebound
     epv_before: float | None = None  # its value had he played on
     decision: Decision | None = None  # the advice at the release
+    distance: float | None = None  # from the rim
+    defender_id: str | None = None
+    defender_distance: float | None = None
     made_tracked: bool | None = None
     outcome_source: OutcomeSource = "tracking"
 
@@ -97,3 +127,17 @@ class Turnover(Span, kw_only=True, tag="turnover"):
     player_id: str | None
     kind: str | None = None
     outcome_source: OutcomeSource = "tracking"
+
+
+class Attempt(Span, kw_only=True, tag="play"):
+    """A play, as tracked: a shot, a trip to the line or a turnover, with how it came about.
+
+    It is told once the actions before it are known. `action_id` is the one that led to it, and `points` are
+    those of the shot or the first free throw. A game's record has the scorer's plays in place of these.
+    """
+
+    player_id: str | None
+    ending: Ending
+    points: int
+    play_type: PlayType | None
+    action_id: int | None

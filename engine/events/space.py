@@ -6,10 +6,14 @@ from msgspec import Struct
 
 from weakside.engine.events.base import Coordinate, Span
 
-ActionKind = Literal["pick", "drive", "closeout", "handoff", "off_ball_screen", "isolation"]
+ActionKind = Literal[
+    "pick", "drive", "closeout", "handoff", "off_ball_screen", "isolation", "post_up", "cut", "transition"
+]
 Location = Literal["middle", "wing", "step_up"]
-Coverage = Literal["over", "under", "switch", "trailed", "whipped"]
-ScreenerCoverage = Literal["show", "drop", "switch"]
+Coverage = Literal["over", "under", "switch", "ice", "blitz", "trailed", "whipped"]
+ScreenerCoverage = Literal["show", "drop", "switch", "blitz"]
+ScreenerMove = Literal["roll", "pop"]
+Mismatch = Literal["bigger", "smaller"]  # the attacker, beside his defender
 
 # The ticks whose mean space is compared: the second up to an action, and the 1.5 s after it.
 BEFORE, AFTER = range(-5, 1), range(1, 8)
@@ -46,11 +50,14 @@ class Hole(Span, kw_only=True, tag="hole"):
 class Action(Span, kw_only=True, tag="action"):
     """Told once, as an `end` event, when its effect is known. `start_time` is the moment of the action.
 
-    `player_id` is the attacker it is about: the handler of a pick, drive or isolation, the receiver of a
-    handoff, the cutter of an off-ball screen, or the man closed out. `defender_id` guards him.
-    `screener_id` sets the screen or gives the handoff. `coverage` is how the defender played a pick (over,
-    under, switch) or an off-ball screen (trailed, whipped, switch). `space_change` is the mean `space` in
-    the 1.5 s after the action less that in the second before, and `holes_change` the part of it in holes.
+    `player_id` is the attacker it is about: the cutter of an off-ball screen, or else the man who has or
+    gets the ball. `defender_id` guards him, and `helper_id` left another man to stop him. `screener_id` sets
+    the screen or gives the handoff. `coverage` is how the defender played a pick (over, under, switch, ice,
+    blitz) or an off-ball screen (trailed, whipped, switch). A pick is `rejected` if the handler went the
+    other way. `mismatch` marks a drive, isolation or post-up against a man of another size or position.
+
+    `space_change` is the mean `space` in the 1.5 s after the action less that in the second before, and
+    `holes_change` the part of it in holes. `epv_change` is `epv` as it is told less that a second before it.
     """
 
     kind: ActionKind
@@ -65,3 +72,8 @@ class Action(Span, kw_only=True, tag="action"):
     screener_coverage: ScreenerCoverage | None = None
     space_change: float | None = None
     holes_change: float | None = None
+    epv_change: float | None = None
+    screener_move: ScreenerMove | None = None
+    rejected: bool | None = None
+    mismatch: Mismatch | None = None
+    helper_id: str | None = None

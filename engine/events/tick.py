@@ -22,7 +22,9 @@ class PlayerState(Struct, gc=False):
 class Tick(Play, kw_only=True, tag="tick"):
     """`players` holds the offense, then the defense, each by id. `eav` is empty with no handler.
 
-    `epv` is the points that the possession will still bring.
+    `epv` is the points that the possession will still bring. `guards` has, for each attacker, the index in
+    `players` of his defender; it is empty unless all ten are seen. `helper` is that of a defender who has
+    left his man to stop the ball.
     """
 
     shot_clock: float | None
@@ -31,6 +33,8 @@ class Tick(Play, kw_only=True, tag="tick"):
     players: list[PlayerState]
     handler_id: str | None
     half_court: bool
+    guards: list[int] = []  # noqa: RUF012
+    helper: int | None = None
     eav: list[ActionValue] = []  # noqa: RUF012 (msgspec copies it)
     epv: float | None = None
     space: float | None = None
