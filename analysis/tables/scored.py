@@ -11,7 +11,7 @@ from weakside.analysis.measures.points_account import PartName, points_account
 from weakside.analysis.possessions import Record
 from weakside.analysis.score_sheet import Line, opponent
 from weakside.analysis.tables.columns import to_frame
-from weakside.engine.events import Tick
+from weakside.engine.events import Shot, Tick
 
 
 class LineRow(Struct, kw_only=True):
@@ -26,6 +26,7 @@ class LineRow(Struct, kw_only=True):
     game_clock: float | None
     player_id: str | None
     player_team_id: str | None
+    other_player_id: str | None  # who assisted, blocked or stole
     value: int | None
     made: bool | None
     made_tracked: bool | None
@@ -49,10 +50,10 @@ class Layout(NamedTuple):
 
 SHARED = ("possession", "period", "team_id", "time", "game_clock", "player_id", "outcome_source")
 LAYOUTS = {
-    "shot": Layout("shots", ("value", "made", "made_tracked")),
+    "shot": Layout("shots", ("value", "made", "made_tracked", "cost", "other_player_id")),
     "free_throw": Layout("free_throws", ("made", "made_tracked")),
     "rebound": Layout("rebounds", ("player_team_id", "offensive")),
-    "turnover": Layout("turnovers", ("kind", "cost")),
+    "turnover": Layout("turnovers", ("kind", "cost", "other_player_id")),
     "foul": Layout("fouls", ("player_team_id", "kind")),
 }
 TABLE_NAMES = ("fouls", "box_score", "points_account")
@@ -91,6 +92,7 @@ def _line_rows(record: Record) -> list[LineRow]:
         home = homes.get(line.possession or 0)
         defending = line.detail == "defensive" or (line.kind == "foul" and line.detail != "offensive")
         offense = opponent(record.matchup, line.team_id) if defending else line.team_id
+        poor = costs.poor_shot_cost(line.event) if isinstance(line.event, Shot) else None
         return LineRow(
             table=LAYOUTS[line.kind].table,
             id=line.event.id if line.event else None,
@@ -101,12 +103,13 @@ def _line_rows(record: Record) -> list[LineRow]:
             game_clock=line.game_clock,
             player_id=line.player_id,
             player_team_id=line.team_id,
+            other_player_id=line.other_player_id,
             value=line.value,
             made=line.made,
             made_tracked=line.made_tracked,
             offensive=line.detail == "offensive",
             kind=line.detail,
-            cost=costs.turnover_cost(home, line) if line.kind == "turnover" else None,
+            cost=costs.turnover_cost(home, line) if line.kind == "turnover" else poor,
             outcome_source=line.outcome_source,
         )
 
