@@ -1,4 +1,4 @@
-"""Which actions and coverages create or concede space, and by whom: for the timeout and the report alike."""
+"""Which actions and coverages create or concede space, and by whom."""
 
 from collections import defaultdict
 from collections.abc import Iterable

@@ -46,7 +46,7 @@ def mean(values: Column) -> float:
 
 
 def auc(outcome: Column, score: Column) -> float:
-    """The chance that a success is scored above a failure."""
+    """The probability that a success is scored above a failure."""
     success = outcome.astype(bool)
     wins, losses = int(success.sum()), int((~success).sum())
     if not wins or not losses:

@@ -113,7 +113,7 @@ def by_defense(possessions: pl.DataFrame, seconds: pl.DataFrame) -> pl.DataFrame
             doubled=points.filter(doubled).mean(),
             otherwise=points.filter(~doubled).mean(),
         )
-        .sort("rate", "defense_id", descending=[True, False])
+        .sort("possessions", "defense_id", descending=[True, False])
     )
 
 

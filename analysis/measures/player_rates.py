@@ -1,19 +1,17 @@
-"""Players as decision makers: the opportunities that arose with the ball in their hands."""
+"""The EAV paper's measures of a player: the opportunities that arose with the ball in his hands."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from weakside.analysis.measures.bootstrap import correlation
+from weakside.analysis.measures.repeats import halves
 from weakside.analysis.measures.team_rates import KINDS, opportunity_counts, ratio
 from weakside.analysis.tables.read import Analysis
 
 ENOUGH = 10  # opportunities: with fewer, a rate's standard error is over ten percentage points
 PRIOR_TRIES = (10.0, 500.0)  # the least and most that the pooled rate counts for, in tries
 LONGEST_STEP = 0.7  # s from tick to tick within a play: a slow feed has fewer than five a second
-FEWEST_TO_CORRELATE = 10  # players
 
 
 def shrunk_rate(hits: pl.Series, tries: pl.Series) -> pl.Series:
@@ -34,7 +32,7 @@ def shrunk_rate(hits: pl.Series, tries: pl.Series) -> pl.Series:
 
 
 def handlers(analysis: Analysis) -> pl.DataFrame:
-    """A row for each player who was on the floor on offense. MOV and delta are means over missed chances."""
+    """A row for each player who was on the floor on offense. MOV and delta are means over the missed ones."""
     step = pl.col("time").diff()
     steps = analysis.scan("ticks").group_by("game_id").agg(step=step.filter(step < LONGEST_STEP).mean())
     minutes = (
@@ -47,7 +45,7 @@ def handlers(analysis: Analysis) -> pl.DataFrame:
         .agg(minutes=(pl.col("len") * pl.col("step")).sum() / 60)
         .collect(engine="streaming")
     )
-    chances = (
+    counts = (
         analysis.table("opportunities")
         .group_by(player_id="handler_id")
         .agg(
@@ -61,7 +59,7 @@ def handlers(analysis: Analysis) -> pl.DataFrame:
     )
     table = (
         minutes.join(_profiles(analysis), on="player_id")
-        .join(chances, on="player_id", how="left")
+        .join(counts, on="player_id", how="left")
         .with_columns(pl.col("^.*_(opportunities|missed)$").fill_null(0))
         .sort("player_id")
     )
@@ -92,6 +90,7 @@ def _profiles(analysis: Analysis) -> pl.DataFrame:
         .join(seen, on="player_id", how="left")
         .select(
             "player_id",
+            "team_id",
             analysis.player_name().alias("player"),
             analysis.team_name(short=True).alias("team"),
             "position",
@@ -113,48 +112,24 @@ def with_adjusted_mor(table: pl.DataFrame, fewest: int = ENOUGH) -> pl.DataFrame
     )
 
 
-class Agreement(NamedTuple):
-    """The correlation between players' figures in two halves of the games, with its 95% interval."""
-
-    players: int
-    r: float
-    low: float
-    high: float
-
-    def __str__(self) -> str:
-        figures = f"r = {self.r:.2f} (95% interval {self.low:.2f} to {self.high:.2f})".replace("-", "−")
-        return f"{figures} over {self.players} players"
-
-    @property
-    def verdict(self) -> str:
-        if self.low <= 0:
-            return "these games cannot tell it from noise"
-        # Below a third, the two halves together are less than half signal.
-        return "it is mostly noise" if self.r < 1 / 3 else "it is mostly the player and his role"
-
-
 def split_halves(analysis: Analysis, kind: str, fewest: int = ENOUGH // 2) -> pl.DataFrame:
-    """`mor` and `per_touch` in each team's odd games, and with the suffix `_even` in its even games."""
-    half = analysis.sides.select("game_id", "team_id", odd=pl.col("game_id").rank().over("team_id") % 2 == 1)
-    keys = ["player_id", "odd"]
-    touches = analysis.table("touches").join(half, on=["game_id", "team_id"]).group_by(keys).len("touches")
-    figures = (
-        analysis.table("opportunities")
-        .filter(kind=kind)
-        .join(half, on=["game_id", "team_id"])
-        .group_by("odd", player_id="handler_id")
-        .agg(opportunities=pl.len(), mor=pl.mean("missed"))
-        .filter(pl.col("opportunities") >= fewest)
-        .join(touches, on=keys)
-        .with_columns(per_touch=ratio("opportunities", "touches"))
-    )
-    odd, even = (figures.filter(odd=which).drop("odd") for which in (True, False))
-    return odd.join(even, on="player_id", suffix="_even").sort("player_id")
+    """`mor`, `mov`, `delta` and `per_touch` in each team's odd games and, as `_even`, in its even games."""
+    keys = ["game_id", "team_id", "player_id"]
+    opportunities = analysis.table("opportunities").filter(kind=kind).with_columns(player_id="handler_id")
+    touches = analysis.table("touches").group_by(keys).len("touches")
+    rows = pl.concat([opportunities.select(*keys, "missed", "mov", "delta"), touches], how="diagonal")
 
+    def figures(half: pl.DataFrame) -> pl.DataFrame:
+        return (
+            half.group_by("player_id")
+            .agg(
+                pl.col("mov", "delta").filter("missed").mean(),
+                pl.sum("touches"),
+                opportunities=pl.count("missed"),
+                mor=pl.mean("missed"),
+            )
+            .filter(pl.col("opportunities") >= fewest)
+            .with_columns(per_touch=ratio("opportunities", "touches"))
+        )
 
-def agreement(halves: pl.DataFrame, figure: str) -> Agreement | None:
-    r = correlation(halves[figure].to_numpy(), halves[f"{figure}_even"].to_numpy())
-    if len(halves) < FEWEST_TO_CORRELATE or math.isnan(r):
-        return None
-    z, margin = math.atanh(min(max(r, -0.9999), 0.9999)), 1.96 / math.sqrt(len(halves) - 3)  # Fisher's z
-    return Agreement(len(halves), r, math.tanh(z - margin), math.tanh(z + margin))
+    return halves(analysis, rows, figures, ["player_id"])

@@ -5,12 +5,15 @@ from functools import lru_cache
 import polars as pl
 import polars.selectors as cs
 
+from weakside.analysis.measures.costly_plays import POSSESSION, TELLING, costly_plays, priced
 from weakside.analysis.measures.ratings import TEAM_GAME, rating_counts
+from weakside.analysis.measures.repeats import Repeats, agreements, halves
 from weakside.analysis.possessions import LASTING_HOLE_SECONDS, PLAYED_OUT
 from weakside.analysis.tables.read import Analysis
 
-POSSESSION = ["game_id", "possession"]
 KINDS = ("shot", "pass")
+COSTS = {"left": "missed", "poor": "poor_shot"}  # a column of the ledger, and the fault that it prices
+FEWEST_POSSESSIONS = 25  # in each half of the games, to count in the check that a rate repeats
 
 
 def ratio(part: pl.Expr | str, whole: pl.Expr | str) -> pl.Expr:
@@ -44,7 +47,8 @@ def ledger(analysis: Analysis) -> pl.DataFrame:
     """A row for each possession, whose numeric columns can be summed.
 
     What the scorer has outside the tracked possessions is in one more row for each team and game. `rated` is
-    the points of the `possessions` that count in a rating.
+    the points of the `possessions` that count in a rating. The COSTS are null where they are unknown, and in
+    garbage time.
     """
     owner = [*POSSESSION, "team_id"]
     shots = scored_shots(analysis)
@@ -56,6 +60,7 @@ def ledger(analysis: Analysis) -> pl.DataFrame:
     tracked = analysis.table("possessions").select(
         *owner,
         "points",
+        TELLING,
         played_out=played_out,
         possessions=played_out.cast(pl.Int64),
         rated=pl.col("points") * played_out,
@@ -67,10 +72,10 @@ def ledger(analysis: Analysis) -> pl.DataFrame:
     )
     rows = pl.concat([tracked, rest.sort(TEAM_GAME)], how="diagonal")
     parts = [
-        analysis.table("opportunities")
+        analysis.table("opportunities").group_by(owner).agg(opportunity_counts()),
+        costly_plays(analysis)
         .group_by(owner)
-        # A possession can be ended only once, so only its best missed opportunity was there for the taking.
-        .agg(*opportunity_counts(), left=pl.col("cost").filter("missed").max()),
+        .agg(pl.col("cost").filter(fault=fault).sum().alias(name) for name, fault in COSTS.items()),
         shots.group_by(owner).agg(
             pl.sum("made"),
             shots=pl.len(),
@@ -83,19 +88,22 @@ def ledger(analysis: Analysis) -> pl.DataFrame:
     for part in parts:
         rows = rows.join(part, on=owner, how="left", nulls_equal=True, maintain_order="left")
     counts = (cs.numeric() - cs.by_name("possession")).fill_null(0)
-    return analysis.with_defense(rows.with_columns(counts, pl.col("played_out").fill_null(False)))
+    rows = rows.with_columns(counts, pl.col("played_out").fill_null(False))
+    return analysis.with_defense(rows.with_columns(pl.when(priced(analysis), "telling").then(pl.col(*COSTS))))
 
 
 def rates(possessions: pl.DataFrame, *by: str) -> pl.DataFrame:
     """Rows of the ledger summed for each group, with rates per shot and per 100 possessions.
 
-    The totals have everything. The rates per 100 leave out possessions whose end is unknown.
+    The totals have everything. The rates per 100 leave out possessions whose end is unknown and, but for
+    points, garbage time.
     """
-    per_100 = ("opportunities", "shot_opportunities", "pass_opportunities", "left", "holes")
+    per_100 = ("opportunities", "shot_opportunities", "pass_opportunities", *COSTS, "holes")
     totals = (
-        (cs.numeric() - cs.by_name("possession", *by)).sum(),
+        (cs.numeric() - cs.by_name("possession", *COSTS, *by)).sum(),
+        *(pl.when(pl.count(name) > 0).then(pl.sum(name)) for name in COSTS),
         pl.n_unique("game_id").alias("games"),
-        (pl.col(per_100).filter("played_out").mean() * 100).name.suffix("_per_100"),
+        (pl.col(per_100).filter("played_out", "telling").mean() * 100).name.suffix("_per_100"),
     )
     possessions = possessions.with_columns(
         opportunities=pl.col("shot_opportunities") + pl.col("pass_opportunities"),
@@ -110,3 +118,12 @@ def rates(possessions: pl.DataFrame, *by: str) -> pl.DataFrame:
         expected_per_shot=quality,
         points_per_shot=ratio("field_points", "shots"),
     )
+
+
+def rate_repeats(analysis: Analysis, possessions: pl.DataFrame, team: str, *by: str) -> Repeats:
+    """Whether each of the `rates` repeats, for the offense (`team_id`) or the defense (`defense_id`)."""
+
+    def figures(rows: pl.DataFrame) -> pl.DataFrame:
+        return rates(rows, team, *by).filter(pl.col("possessions") >= FEWEST_POSSESSIONS)
+
+    return agreements(halves(analysis, possessions, figures, [team, *by], team))

@@ -73,7 +73,7 @@ class Output:
             self._written.mkdir(exist_ok=True)
             for name in names:
                 (self._written / digest_of(draft / name)).touch()
-                (self.folder / name).parent.mkdir(exist_ok=True)
+                (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             for name in names:
                 (draft / name).replace(self.folder / name)
 

@@ -2,7 +2,11 @@
 
 import polars as pl
 
+from weakside.analysis.measures.costly_plays import telling
+from weakside.analysis.measures.repeats import agreements, halves
 from weakside.analysis.report.blocks import Block, Column, Note, Section, Table
+from weakside.analysis.report.names import player_column, team_column
+from weakside.analysis.report.ranking import ranked
 from weakside.analysis.tables.read import Analysis
 from weakside.engine.errors import WeaksideError
 from weakside.engine.models.evidence import Evidence
@@ -39,10 +43,8 @@ def section(analysis: Analysis) -> Section | None:
     passed = {test.name for test in tests if test.passed}
     blocks: list[Block] = []
     if passed & {"shot_selection", "shoot_or_pass"}:
-        blocks += [
-            verdicts(shots.with_columns(name=analysis.team_name()), "team_id", "Team"),
-            verdicts(shots.with_columns(name=analysis.player_name()), "player_id", "Player"),
-        ]
+        shots = telling(analysis, shots)
+        blocks += [verdicts(analysis, shots, "team"), verdicts(analysis, shots, "player")]
     blocks += map(evidence_table, tests)
     if not tests:
         blocks.append(
@@ -55,29 +57,49 @@ def section(analysis: Analysis) -> Section | None:
     return Section("Learned advice", intro, blocks)
 
 
-def verdicts(shots: pl.DataFrame, key: str, label: str) -> Table:
-    endorsed, points = pl.col("decision_advice") == "shoot", pl.col("value") * pl.col("made")
-    rows = (
-        shots.group_by(key)
-        .agg(
-            pl.first("name"),
+def verdicts(analysis: Analysis, shots: pl.DataFrame, who: str) -> Table:
+    """For each `team` or `player`."""
+    key, endorsed, points = (
+        f"{who}_id",
+        pl.col("decision_advice") == "shoot",
+        pl.col("value") * pl.col("made"),
+    )
+
+    def figures(rows: pl.DataFrame) -> pl.DataFrame:
+        return rows.group_by(key).agg(
+            team=analysis.team_name(short=True).last(),
             shots=pl.len(),
             endorsed=endorsed.mean(),
             points_endorsed=points.filter(endorsed).mean(),
             points_otherwise=points.filter(~endorsed).mean(),
+            few=pl.len() < FEWEST_SHOTS,
         )
-        .with_columns(few=pl.col("shots") < FEWEST_SHOTS)
-        .sort("shots", key, descending=[True, False])
+
+    rows = figures(shots).with_columns(name=analysis.team_name() if who == "team" else analysis.player_name())
+    advised, not_advised = "decision_advice=shoot", ["decision_advice!=shoot", "decision_advice!=null"]
+    names = (
+        [team_column(name="name")] if who == "team" else [player_column(name="name"), Column("team", "Team")]
     )
     columns = [
-        Column("name", label),
-        Column("shots", "Shots", ",d"),
-        Column("endorsed", "Endorsed", ".0%", "Worth more than playing on", bar=True),
-        Column("points_endorsed", "Those scored", ".2f", "Points a shot"),
-        Column("points_otherwise", "The rest", ".2f", "Points a shot"),
+        *names,
+        Column("shots", "Shots", ",d", plays={"where": "decision_advice!=null"}),
+        Column(
+            "endorsed", "Endorsed", ".0%", "Worth more than playing on", bar=True, plays={"where": advised}
+        ),
+        Column("points_endorsed", "Those scored", ".2f", "Points a shot", plays={"where": advised}),
+        Column("points_otherwise", "The rest", ".2f", "Points a shot", plays={"where": not_advised}),
     ]
-    title = f"Shot selection by {label.lower()}"
-    return Table(f"shot_selection_by_{label.lower()}", title, rows, columns, width="half", faint="few")
+    table = Table(
+        f"shot_selection_by_{who}",
+        f"Shot selection by {who}",
+        rows.sort("shots", key, descending=[True, False]),
+        columns,
+        width="half",
+        faint="few",
+        plays=lambda row: {"of": "shots", who: row[key], "telling": True},
+    )
+    both = halves(analysis, shots, lambda half: figures(half).filter(~pl.col("few")), [key])
+    return ranked(table, agreements(both), "shots")
 
 
 def evidence_table(test: Evidence) -> Table:

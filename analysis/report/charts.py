@@ -14,7 +14,6 @@ import numpy as np
 from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.collections import Collection
-from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
@@ -22,8 +21,7 @@ from weakside.analysis.report.blocks import Chart, Width
 
 INK, MUTED, FAINT, GRID = "#1b2430", "#5d6876", "#aab2bd", "#e8ebef"
 BLUE, ORANGE, GREEN, PURPLE, GOLD = SERIES = ("#2563a8", "#d9611e", "#1d8a70", "#8558a8", "#b8900f")
-COLD_TO_HOT = LinearSegmentedColormap.from_list("cold_to_hot", [BLUE, "#d9d5cc", ORANGE])
-PIXELS: dict[Width, int] = {"full": 1080, "half": 516, "third": 328, "sixth": 164}
+PIXELS: dict[Width, int] = {"full": 1080, "half": 516, "third": 328}
 LOWER_WIDTH, UPPER_WIDTH = 5.6, 8.0  # of a label's letters, in pixels
 # Where a label may stand, best first: its offset, its alignment, and the share of it left of that anchor.
 LABEL_PLACES = (
@@ -99,16 +97,6 @@ def diagonal(axes: Axes) -> None:
     span = (min(limits), max(limits))
     axes.plot(span, span, color=FAINT, linewidth=1, zorder=0.9)
     axes.set(xlim=span, ylim=span)
-
-
-def bar_rows(axes: Axes, places: Sequence[float], labels: Sequence[str]) -> None:
-    """Name the rows of a chart of horizontal bars that carry their own values."""
-    axes.set_yticks(places, labels, color=INK, size=11)
-    axes.set(xticks=[], ylim=(max(places) + 0.7, min(places) - 0.7))
-    axes.margins(x=0.18)
-    axes.tick_params(length=0)
-    axes.grid(False)
-    axes.spines["bottom"].set_visible(False)
 
 
 def label_points(axes: Axes, x: Sequence[float], y: Sequence[float], labels: Sequence[str]) -> None:

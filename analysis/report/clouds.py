@@ -3,10 +3,13 @@
 import polars as pl
 from matplotlib.axes import Axes
 
+from weakside.analysis.measures.repeats import holds
 from weakside.analysis.report.blocks import Chart, Column
 from weakside.analysis.report.charts import BLUE, FAINT, MUTED, add_tooltips, chart, figure, label_points
+from weakside.analysis.report.ranking import unnamed
+from weakside.analysis.report.teams import ENOUGH_POSSESSIONS, named_rates, team_repeats
+from weakside.analysis.tables.read import Analysis
 
-ENOUGH_POSSESSIONS = 250  # with fewer, a team's points per 100 has a standard error over 7
 FEWEST_TEAMS = 4  # for medians to mean anything
 Corners = tuple[str, str, str, str]  # upper left, upper right, lower left, lower right
 
@@ -33,23 +36,28 @@ def quadrants(axes: Axes, x: pl.Series, y: pl.Series, corners: Corners) -> None:
 
 
 def team_cloud(
-    teams: pl.DataFrame, x: Column, y: Column, corners: Corners, title: str, caption: str
+    analysis: Analysis, end: str, x: Column, y: Column, corners: Corners, title: str
 ) -> list[Chart]:
-    """One chart of `teams`, from `teams.named_rates`; or none, if they are too few."""
-    teams = teams.drop_nulls([x.name, y.name]).sort("possessions", descending=True, maintain_order=True)
+    """One chart of the offenses (`team_id`) or the defenses (`defense_id`); or none, if they are too few."""
+    teams = named_rates(analysis, end).drop_nulls([x.name, y.name])
     if len(teams) < FEWEST_TEAMS:
         return []
+    teams = teams.sort("possessions", descending=True, maintain_order=True)
+    noisy = [each.label for each in (x, y) if not holds(team_repeats(analysis, end).get(each.name))]
     drawn = figure("half", 420)
     axes = drawn.subplots()
     fills = ["white" if small else BLUE for small in teams["small_sample"]]
     points = axes.scatter(teams[x.name], teams[y.name], 46, fills, edgecolors=BLUE)
+    caption = "A dot is a team, and dashed lines are medians."
     caption += f" A hollow dot has under {ENOUGH_POSSESSIONS} possessions." * teams["small_sample"].any()
-    rows = teams.select("team", x.name, y.name).iter_rows()
-    add_tooltips(points, [f"{team}\n{x.label}: {x.show(a)}\n{y.label}: {y.show(b)}" for team, a, b in rows])
     axes.set(xlabel=x.label, ylabel=y.label)
     quadrants(axes, teams[x.name], teams[y.name], corners)
     if y.format and y.format.endswith("%"):
         share_axis(axes)
+    if noisy:
+        return [chart(drawn, title, f"{caption} {unnamed(noisy)}")]
+    rows = teams.select("team", x.name, y.name).iter_rows()
+    add_tooltips(points, [f"{team}\n{x.label}: {x.show(a)}\n{y.label}: {y.show(b)}" for team, a, b in rows])
     label_points(axes, teams[x.name].to_list(), teams[y.name].to_list(), teams["abbreviation"].to_list())
     return [chart(drawn, title, caption)]
 

@@ -4,13 +4,31 @@ import numpy as np
 import polars as pl
 
 from weakside.analysis.measures import doubling
+from weakside.analysis.measures.repeats import agreements, halves, holds
 from weakside.analysis.report import charts
-from weakside.analysis.report.blocks import Block, Chart, Column, Section, Stat, Stats, Table, number
+from weakside.analysis.report.blocks import (
+    Block,
+    Chart,
+    Column,
+    Filter,
+    Row,
+    Section,
+    Stat,
+    Stats,
+    Table,
+    number,
+)
 from weakside.analysis.report.learned_doubling import learned_blocks
+from weakside.analysis.report.names import player_column, team_column
+from weakside.analysis.report.ranking import ranked
 from weakside.analysis.tables.read import Analysis
 
 FEWEST_DOUBLES = 10  # below this, points per possession are within ±0.7 of anything
+MOST_OPENED = 4000  # possessions, which a link must list one by one
 Z = 1.96
+ENOUGH = pl.col("doubles") >= FEWEST_DOUBLES
+PLAYS: Filter = {"of": "double_teams"}
+WHERE = pl.format("{}:{}", "game_id", "possession").unique(maintain_order=True)
 DOUBLES = Column("doubles", "Possessions doubled", ",d", bar=True)
 
 
@@ -23,14 +41,18 @@ def section(analysis: Analysis) -> Section | None:
     if doubles.is_empty():
         return None
     teams = doubling.by_defense(possessions, seconds).with_columns(team=analysis.team_name("defense_id"))
+    both = halves(
+        analysis, possessions, lambda half: doubling.by_defense(half, seconds), ["defense_id"], "defense_id"
+    )
+    repeats = agreements(both)
     blocks: list[Block] = [
         headline(possessions),
         endings(possessions),
         responses(doubles),
-        team_table(teams),
-        handler_table(analysis, doubling.by_handler(doubles, possessions)),
-        pair_table(analysis, doubling.by_pair(doubles)),
-        *learned_blocks(analysis, seconds, teams),
+        ranked(team_table(teams), repeats, "possessions", by="rate"),
+        handler_table(analysis, doubles, possessions),
+        pair_table(analysis, doubles),
+        *learned_blocks(analysis, seconds, teams, holds(repeats["q"])),
     ]
     intro = (
         "Two defenders on the handler, and on nobody else, for over a second of half-court play. Defenses "
@@ -48,13 +70,21 @@ def headline(possessions: pl.DataFrame) -> Stats:
     def points(doubled: bool, label: str) -> Stat:
         rows = possessions.filter(pl.col("doubled") == doubled)
         mean, half = rows.select(pl.mean("points"), half=spread(pl.col("points"))).row(0)
-        return Stat(number(mean, ".2f"), label, f"± {number(half, '.2f')}")
+        return Stat(
+            number(mean, ".2f"),
+            label,
+            f"± {number(half, '.2f')}",
+            PLAYS if doubled else {"of": "possessions"},
+        )
 
     doubled = possessions["doubled"]
     return Stats(
         [
             Stat(
-                number(doubled.mean(), ".1%"), "Possessions doubled", f"{doubled.sum():,} of {len(doubled):,}"
+                number(doubled.mean(), ".1%"),
+                "Possessions doubled",
+                f"{doubled.sum():,} of {len(doubled):,}",
+                PLAYS,
             ),
             points(True, "Points a possession, doubled"),
             points(False, "Not doubled"),
@@ -88,7 +118,12 @@ def responses(doubles: pl.DataFrame) -> Table:
     rows = (
         doubles.drop_nulls("response")
         .group_by("response")
-        .agg(doubles=pl.len(), points=pl.mean("points"), spread=spread(pl.col("points")))
+        .agg(
+            doubles=pl.len(),
+            points=pl.mean("points"),
+            spread=spread(pl.col("points")),
+            where=WHERE.head(MOST_OPENED),
+        )
         .with_columns(share=pl.col("doubles") / pl.sum("doubles"), few=pl.col("doubles") < FEWEST_DOUBLES)
         .sort("doubles", "response", descending=[True, False])
     )
@@ -97,50 +132,111 @@ def responses(doubles: pl.DataFrame) -> Table:
         Column("doubles", "Doubles", ",d"),
         Column("share", "Share", ".0%", bar=True),
         Column("points", "Points", ".2f", "In the whole possession"),
-        Column("spread", "±", ".2f", "95% interval"),
+        Column("spread", "±", ".2f", "95% interval", plays=None),
     ]
-    return Table("double_responses", "What the handler did next", rows, columns, width="half", faint="few")
+    return Table(
+        "double_responses",
+        "What the handler did next",
+        rows,
+        columns,
+        width="half",
+        faint="few",
+        plays=_listed,
+    )
 
 
 def team_table(teams: pl.DataFrame) -> Table:
     columns = [
-        Column("team", "Defense"),
-        Column("possessions", "Half-court possessions", ",d"),
+        team_column("Defense", "defense_id"),
+        Column("possessions", "Half-court possessions", ",d", plays={"of": "possessions"}),
         Column("rate", "Doubled", ".1%", bar=True),
         Column("doubled", "Conceded with a double", ".2f", "Points a possession"),
-        Column("otherwise", "Without", ".2f"),
+        Column("otherwise", "Without", ".2f", plays={"of": "possessions"}),
     ]
     rows = teams.with_columns(few=(pl.col("rate") * pl.col("possessions")).round() < FEWEST_DOUBLES)
-    return Table("double_rates", "Who doubles", rows, columns, faint="few")
+    return Table(
+        "double_rates",
+        "Who doubles",
+        rows,
+        columns,
+        faint="few",
+        plays=lambda row: {**PLAYS, "opponent": row["defense_id"]},
+    )
 
 
-def handler_table(analysis: Analysis, handlers: pl.DataFrame) -> Table:
-    rows = handlers.with_columns(
-        player=analysis.player_name("handler_id"), few=pl.col("doubles") < FEWEST_DOUBLES
+def handler_table(analysis: Analysis, doubles: pl.DataFrame, possessions: pl.DataFrame) -> Table:
+    def figures(half: pl.DataFrame) -> pl.DataFrame:
+        return doubling.by_handler(doubles.join(half, on=doubling.POSSESSION, how="semi"), half).filter(
+            ENOUGH
+        )
+
+    teams = doubles.group_by("handler_id").agg(pl.last("team_id"))
+    rows = (
+        doubling.by_handler(doubles, possessions)
+        .join(teams, on="handler_id", maintain_order="left")
+        .with_columns(
+            player=analysis.player_name("handler_id"), team=analysis.team_name(short=True), few=~ENOUGH
+        )
     )
     columns = [
-        Column("player", "Handler"),
+        player_column("Handler", "handler_id"),
+        team_column(),
         DOUBLES,
         Column("doubled", "Team's points, doubled", ".2f", "A possession"),
-        Column("otherwise", "Otherwise", ".2f", "In his other half-court possessions on the floor"),
+        Column(
+            "otherwise",
+            "Otherwise",
+            ".2f",
+            "In his other half-court possessions on the floor",
+            plays=lambda row: {"of": "possessions", "lineup": row["handler_id"]},
+        ),
         Column("change", "Difference", "+.2f"),
     ]
-    return Table("doubled_handlers", "Who is doubled, and what it yields", rows, columns, faint="few")
+    table = Table(
+        "doubled_handlers",
+        "Who is doubled, and what it yields",
+        rows,
+        columns,
+        faint="few",
+        plays=lambda row: {**PLAYS, "handler": row["handler_id"]},
+    )
+    return ranked(table, agreements(halves(analysis, possessions, figures, ["handler_id"])), "doubles")
 
 
-def pair_table(analysis: Analysis, pairs: pl.DataFrame) -> Table:
-    rows = pairs.with_columns(
-        pair=analysis.player_name("first_id") + " and " + analysis.player_name("second_id"),
-        team=analysis.team_name("defense_id", short=True),
-        few=pl.col("doubles") < FEWEST_DOUBLES,
+def pair_table(analysis: Analysis, doubles: pl.DataFrame) -> Table:
+    keys = ["defense_id", "first_id", "second_id"]
+    found = doubles.with_columns(
+        first_id=pl.col("defender_ids").list.first(), second_id=pl.col("defender_ids").list.last()
+    )
+    rows = (
+        doubling.by_pair(doubles)
+        .join(found.group_by(keys).agg(where=WHERE), on=keys, maintain_order="left")
+        .with_columns(
+            pair=analysis.player_name("first_id") + " and " + analysis.player_name("second_id"),
+            team=analysis.team_name("defense_id", short=True),
+            few=~ENOUGH,
+        )
     )
     columns = [
         Column("pair", "Defenders"),
-        Column("team", "Team"),
+        team_column(id="defense_id"),
         DOUBLES,
         Column("conceded", "Points conceded", ".2f", "A possession"),
-        Column("baskets", "Baskets", ".0%"),
-        Column("turnovers", "Turnovers", ".0%"),
-        Column("fouls", "Free throws", ".0%"),
+        Column("baskets", "Baskets", ".0%", plays={"outcome": "made"}),
+        Column("turnovers", "Turnovers", ".0%", plays={"outcome": "turnover"}),
+        Column("fouls", "Free throws", ".0%", plays={"outcome": "free_throws"}),
     ]
-    return Table("doubling_pairs", "Pairs that double together", rows, columns, faint="few")
+    table = Table(
+        "doubling_pairs",
+        "Pairs that double together",
+        rows,
+        columns,
+        faint="few",
+        plays=_listed,
+    )
+    both = halves(analysis, doubles, lambda half: doubling.by_pair(half).filter(ENOUGH), keys, "defense_id")
+    return ranked(table, agreements(both), "doubles")
+
+
+def _listed(row: Row) -> Filter:
+    return {"of": "possessions", "possession": row["where"]}

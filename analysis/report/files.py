@@ -1,49 +1,67 @@
-"""All that `weakside report` writes: the page, the CSV files and the video timelines."""
+"""All that `weakside report` writes: the pages, the workbook, the CSV files and the video timelines."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
 import polars as pl
 
 from weakside.analysis.pipeline.safe_output import Output
-from weakside.analysis.report.blocks import Table
-from weakside.analysis.report.page import build_sections, render
+from weakside.analysis.report import pages
+from weakside.analysis.report.addresses import FOLDER, HOME
+from weakside.analysis.report.blocks import Page, Table
+from weakside.analysis.report.box_scores import season_table
+from weakside.analysis.report.page import render_page
 from weakside.analysis.report.sportscode import parse_offsets, sportscode_xml
 from weakside.analysis.report.spreadsheets import SHEET_ROWS, with_names, write_csv
+from weakside.analysis.report.tracks import clips_on, tracks_of
+from weakside.analysis.report.workbook import write_workbook
 from weakside.analysis.tables.build import TABLE_NAMES
 from weakside.analysis.tables.read import Analysis
 
-PAGE, CSV, VIDEO = "report.html", "csv", "sportscode"
+WORKBOOK, CSV, VIDEO = "report.xlsx", "csv", "sportscode"
 
 
 def write_report(folder: Path, offsets: Iterable[str] = ()) -> list[str]:
     """Write into an analysis folder. Returns the tables that were too long for a spreadsheet."""
     analysis, output = Analysis(folder), Output(folder)
     video_offsets = parse_offsets(analysis, offsets)
-    output.refuse_to_overwrite([PAGE])
-    sections = build_sections(analysis)
+    output.refuse_to_overwrite([HOME, WORKBOOK])
+    made = {address: make() for address, make in pages.makers(analysis).items()}
+    tables = [block for address in pages.TOPICS for block in made[address].blocks if isinstance(block, Table)]
     too_long = [
         name for name in TABLE_NAMES if analysis.scan(name).select(pl.len()).collect().item() > SHEET_ROWS
     ]
 
     with output.publishing() as draft:
-        (draft / PAGE).write_text(render(analysis, sections), encoding="utf-8")
-        (draft / CSV).mkdir()
-        for name in set(TABLE_NAMES) - set(too_long):
-            write_csv(with_names(analysis, analysis.scan(name).collect()), draft / CSV / f"{name}.csv")
-        for block in (block for section in sections for block in section.blocks):
-            if isinstance(block, Table):
-                write_csv(block.rows, draft / CSV / f"report_{block.name}.csv")
+        _write_pages(analysis, made, draft)
+        write_workbook([tables[0], season_table(analysis), *tables[1:]], draft / WORKBOOK)
+        _write_csv(analysis, set(TABLE_NAMES) - set(too_long), tables, draft / CSV)
         (draft / VIDEO).mkdir()
         for game_id in analysis.games["game_id"]:
             timeline = sportscode_xml(analysis, game_id, video_offsets.get(game_id, {}))
             (draft / VIDEO / f"{quote(game_id, safe='')}.xml").write_bytes(timeline)
-        fresh = {path.name for path in (draft / CSV).iterdir()}
+        fresh = {folder / path.relative_to(draft) for path in draft.rglob("*")}
 
-    # A table of an earlier, smaller run must not pass for one of this run.
-    for path in (folder / CSV).iterdir():
-        ours = path.stem in too_long or path.stem.startswith("report_")
-        if ours and path.name not in fresh and output.owns(path):
+    # A page or table of an earlier run must not pass for one of this run.
+    earlier = [*folder.glob(f"{FOLDER}/**/*.html"), *folder.glob(f"{CSV}/report_*.csv")]
+    for path in {*earlier, *(folder / CSV / f"{name}.csv" for name in too_long)} - fresh:
+        if output.owns(path):
             path.unlink()
     return too_long
+
+
+def _write_pages(analysis: Analysis, made: dict[str, Page], folder: Path) -> None:
+    tracks = tracks_of(analysis, (clip for page in made.values() for clip in clips_on(page)))
+    for address, page in made.items():
+        (folder / address).parent.mkdir(parents=True, exist_ok=True)
+        html = render_page(analysis, page, pages.site_of(analysis, address), tracks)
+        (folder / address).write_text(html, encoding="utf-8")
+
+
+def _write_csv(analysis: Analysis, names: Iterable[str], tables: Sequence[Table], folder: Path) -> None:
+    folder.mkdir()
+    for name in names:
+        write_csv(with_names(analysis, analysis.scan(name, whole=True).collect()), folder / f"{name}.csv")
+    for table in tables:
+        write_csv(table.rows, folder / f"report_{table.name}.csv")

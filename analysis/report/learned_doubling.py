@@ -9,6 +9,7 @@ from weakside.analysis.report import charts
 from weakside.analysis.report.advice import evidence_of
 from weakside.analysis.report.blocks import Block, Chart, Note, number
 from weakside.analysis.report.court import draw_court
+from weakside.analysis.report.ranking import unnamed
 from weakside.analysis.tables.read import Analysis
 from weakside.kernels.court import COURTS
 
@@ -18,7 +19,9 @@ FEWEST_TEAMS = 3
 UNPROVEN = "Not validated"
 
 
-def learned_blocks(analysis: Analysis, seconds: pl.DataFrame, teams: pl.DataFrame) -> list[Block]:
+def learned_blocks(
+    analysis: Analysis, seconds: pl.DataFrame, teams: pl.DataFrame, q_repeats: bool
+) -> list[Block]:
     policy = "" if seconds["double_validated"].all() else UNPROVEN
     passed = {test.name for test in evidence_of(analysis) if test.passed}
     values = "" if "defense_value" in passed else UNPROVEN
@@ -29,7 +32,7 @@ def learned_blocks(analysis: Analysis, seconds: pl.DataFrame, teams: pl.DataFram
     if len(teams) >= FEWEST_TEAMS:
         teams = teams.join(doubling.winning(analysis), on="defense_id").sort("q", "defense_id")
         teams = teams.with_columns(short=analysis.team_name("defense_id", short=True))
-        blocks += [value_against_wins(teams, values), ranking(teams, values)]
+        blocks += [value_against_wins(teams, values, q_repeats), ranking(teams, values, q_repeats)]
     if policy or values:
         warning = (
             f"Charts marked “{UNPROVEN}” show what the model learned, which did not pass its test on "
@@ -97,7 +100,7 @@ def whom_to_double(analysis: Analysis, seconds: pl.DataFrame, mark: str) -> Char
         )
         .sort("len", "handler_id", descending=[True, False])
         .head(HANDLERS_SHOWN)
-        .sort("observed", "handler_id")
+        .reverse()
     )
     drawn = charts.figure("full", 90 + 20 * len(handlers))
     axes = drawn.subplots()
@@ -108,34 +111,34 @@ def whom_to_double(analysis: Analysis, seconds: pl.DataFrame, mark: str) -> Char
     axes.set(xlim=(0, None), xlabel="Share of his seconds with the ball")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     drawn.legend(loc="outside upper right", ncols=3)
-    caption = "The players who had the ball most. A double is advised only when it beats staying by a margin."
+    caption = "The players who had the ball most, in that order. A double is advised only if it clearly wins."
     return charts.chart(drawn, "Whom to double", caption, mark)
 
 
-def value_against_wins(teams: pl.DataFrame, mark: str) -> Chart:
+def value_against_wins(teams: pl.DataFrame, mark: str, named: bool) -> Chart:
     drawn = charts.figure("half", height_for(teams))
     axes = drawn.subplots()
     axes.scatter(teams["q"], teams["won"], 36)
     axes.set(xlabel="Mean Q of what the defense did", ylabel="Games won")
     axes.yaxis.set_major_formatter("{x:.0%}")
-    charts.label_points(axes, list(teams["q"]), list(teams["won"]), list(teams["short"]))
+    charts.label_points(axes, list(teams["q"]), list(teams["won"]), list(teams["short"]) if named else [])
     fit = correlation(teams["q"].to_numpy(), teams["won"].to_numpy())
     caption = f"r = {number(fit, '.2f')}. A game counts as won on the points of its tracked possessions."
-    return charts.chart(drawn, "Q against winning", caption, mark)
+    return charts.chart(drawn, "Q against winning", caption if named else f"{caption} {unnamed(['Q'])}", mark)
 
 
-def ranking(teams: pl.DataFrame, mark: str) -> Chart:
+def ranking(teams: pl.DataFrame, mark: str, named: bool) -> Chart:
     drawn = charts.figure("half", height_for(teams))
     axes = drawn.subplots()
     places = range(len(teams))
     axes.hlines(places, teams["q"], teams["q_best"], charts.FAINT)
     for column, label in (("q", "As played"), ("q_best", "With the model's best choices")):
         axes.scatter(teams[column], places, 30, label=label, zorder=3)
-    axes.set_yticks(places, teams["short"])
+    axes.set_yticks(places, teams["short"] if named else [""] * len(teams))
     axes.set(xlabel="Mean Q", ylim=(-1, len(teams)))
     drawn.legend(loc="outside upper right", ncols=2)
     caption = "Q is minus the points that a possession should cost, so further right is better."
-    return charts.chart(drawn, "Defenses ranked by Q", caption, mark)
+    return charts.chart(drawn, "Defenses by Q", caption if named else f"{caption} {unnamed(['Q'])}", mark)
 
 
 def height_for(teams: pl.DataFrame) -> int:

@@ -1,136 +1,216 @@
-"""Who sees the chances that he has: the player table, the player cloud, and whether MOR is a skill."""
+"""Players by the points that they added, and a page for each."""
+
+from functools import lru_cache
 
 import polars as pl
-from matplotlib.ticker import PercentFormatter
 
-from weakside.analysis.measures.player_rates import (
-    ENOUGH,
-    agreement,
-    handlers,
-    split_halves,
-    with_adjusted_mor,
+from weakside.analysis.measures.points_added import (
+    TRIES,
+    player_games,
+    player_rates,
+    player_repeats,
+    valued_touches,
 )
-from weakside.analysis.report import charts
-from weakside.analysis.report.blocks import Block, Chart, Column, Section, Table
-from weakside.analysis.report.clouds import quadrants
+from weakside.analysis.measures.repeats import holds
+from weakside.analysis.report import costliest
+from weakside.analysis.report.addresses import player_page
+from weakside.analysis.report.blocks import (
+    Bar,
+    Bars,
+    Block,
+    Clip,
+    Clips,
+    Column,
+    Filter,
+    Note,
+    Page,
+    Row,
+    Section,
+    Stat,
+    Stats,
+    Table,
+    number,
+)
+from weakside.analysis.report.box_scores import box_scores, count_columns
+from weakside.analysis.report.margin import TRACKED_SHOTS
+from weakside.analysis.report.names import GAME, WHEN, player_column, possession_of, team_column
+from weakside.analysis.report.ranking import ranked
+from weakside.analysis.report.shot_maps import shot_map, tracked_shots
 from weakside.analysis.tables.read import Analysis
 
-CLOUD_PLAYERS = 12  # with fewer who have enough opportunities, the cloud takes in small samples
-FEW = 2
-LABELS = 70
-POSITIONS = {"Guard": "(?i)^(pg|sg|g)", "Forward": "(?i)^(sf|pf|f)", "Centre": "(?i)^c"}
-COLOURS = dict(zip((*POSITIONS, "Position unknown"), (*charts.SERIES[:3], charts.MUTED), strict=True))
+LEADERS, SHOWN = 10, 3
+FEW_TOUCHES = 100  # under which a rate is more the league's than his own
+TOUCHES: Filter = {"of": "touches", "telling": True}
+MEASURES: dict[str, tuple[str, str, Filter]] = {
+    "added": ("Points added", "The three that follow, together", {**TOUCHES, "order": "-points_added"}),
+    "passer": ("As passer", "By his passes, those thrown away too", {**TOUCHES, "where": "outcome=pass"}),
+    "driver": ("As driver", "While he held the ball: drives, post-ups, fouls drawn, balls lost", TOUCHES),
+    "chooser": ("As shot chooser", "By shooting, against playing on", {**TOUCHES, "where": "outcome=shot"}),
+    "making": ("Shot making", "What his shots scored beyond their odds", {**TRACKED_SHOTS, "telling": True}),
+}
+ENDS = {"pass": "a pass", "shot": "a shot", "dead_ball": "a whistle"}
+INTRO = (
+    "Points added is what a player did to the possession's value while he had the ball, without the luck of "
+    "the shot. It does not see screens, cuts or defense. Garbage time and heaves are left out."
+)
+SHRUNK = "Per 100 touches, and shot making per 100 shots; shrunk toward all players, ± a 95% interval."
+
+
+@lru_cache(maxsize=1)
+def named_rates(analysis: Analysis) -> pl.DataFrame:
+    few = (pl.col("touches") < FEW_TOUCHES) & (pl.max("touches") >= 2 * FEW_TOUCHES)
+    touches = pl.when(pl.col("added").is_not_null()).then("touches")
+    return player_rates(analysis).with_columns(
+        touches, player=analysis.player_name(), team=analysis.team_name(short=True), small_sample=few
+    )
 
 
 def section(analysis: Analysis) -> Section | None:
-    players = handlers(analysis)
-    fewest = ENOUGH if (players["pass_opportunities"] >= ENOUGH).sum() >= CLOUD_PLAYERS else FEW
-    players = with_adjusted_mor(players, fewest)
-    blocks: list[Block] = [*_cloud(players, fewest), _table(players, "pass"), _table(players, "shot")]
+    if named_rates(analysis).is_empty():
+        return None
     return Section(
-        "Players",
-        "An opportunity belongs to the player with the ball: he had a good shot, or a teammate had one and "
-        "could be reached. The missed opportunity rate (MOR) is the share that he let go by.",
-        [*blocks, *_repeatability(analysis)],
+        "Points added", INTRO, [rates_table(analysis, named_rates(analysis)), _repeats_table(analysis)]
     )
 
 
-def _table(players: pl.DataFrame, kind: str) -> Table:
-    count = pl.col(f"{kind}_opportunities")
+def rates_table(analysis: Analysis, rows: pl.DataFrame, title: str = "All players") -> Table:
     columns = [
-        Column("player", "Player"),
-        Column("team", "Team"),
-        Column("position", "Position"),
-        Column("minutes", "Minutes on offense", ".0f", "Live play that was tracked"),
-        Column(f"{kind}_opportunities", "Opportunities", "d", bar=True),
-        Column(f"{kind}_missed", "Missed", "d"),
-        Column(f"{kind}_mor", "MOR", ".0%", "Missed, as a share of opportunities"),
-        Column(f"{kind}_mor_shrunk", "MOR, shrunk", ".0%", "Pulled toward the rate of all players"),
-        Column(f"{kind}_mov", "MOV", ".2f", "How far and how long a missed chance was over the threshold"),
-        Column(f"{kind}_delta", "Delta", "+.2f", "Points given up by a missed chance, against what he did"),
+        player_column(),
+        team_column(),
+        Column("games", "Games", "d", plays=None),
+        *_columns(shrunk=True),
     ]
-    if kind == "pass":
-        columns += [
-            Column("ft_rate", "FT%", ".0%", "Shrunk toward the rate of all players"),
-            Column("pass_mor_adjusted", "MOR, adjusted", ".2f", "For shooting; 0 is the best, 1 the worst"),
-        ]
-    rows = (
-        players.filter(count > 0)
-        .sort(count, "minutes", descending=True, maintain_order=True)
-        .select("player_id", *(column.name for column in columns), small_sample=count < ENOUGH)
-    )
-    return Table(
-        f"players_{kind}",
-        f"{kind.capitalize()} opportunities",
-        rows,
-        columns,
-        f"Rows in italics have fewer than {ENOUGH} opportunities: read their shrunk rate. "
-        "MOV and delta are means over the missed ones.",
-        faint="small_sample",
-    )
+    few = f" Those in italics have under {FEW_TOUCHES} touches." * rows["small_sample"].any()
+    table = Table("players", title, rows, columns, SHRUNK + few, faint="small_sample", plays=_his)
+    return ranked(table, player_repeats(analysis), "touches", by="added")
 
 
-def _cloud(players: pl.DataFrame, fewest: int) -> list[Chart]:
-    x, y = "pass_opportunities_per_minute", "pass_mor_adjusted"
-    group = pl.coalesce(
-        *(
-            pl.when(pl.col("position").str.contains(like)).then(pl.lit(name))
-            for name, like in POSITIONS.items()
-        ),
-        pl.lit("Position unknown"),
-    )
-    shown = players.drop_nulls(y).with_columns(group=group)
-    shown = shown.sort("pass_opportunities", descending=True, maintain_order=True)
-    if len(shown) < 4:
+def game_table(analysis: Analysis, game_id: str) -> Table:
+    rows = _named_games(analysis).filter(game_id=game_id)
+    columns = [player_column(), team_column(), *_columns(shrunk=False)]
+    caption = "Totals of this game, in order of touches. † One game is too little to rank players by."
+    return Table("points_added", "Points added", rows, columns, caption, plays=_his_in_game)
+
+
+def leaders(analysis: Analysis) -> list[Block]:
+    """The best, if these games can tell who they are; or else the busiest."""
+    rows, found = named_rates(analysis).drop_nulls("added"), player_repeats(analysis)["added"]
+    if rows.is_empty():
         return []
-    drawn = charts.figure("full", 540 if len(shown) > 30 else 420)
-    axes = drawn.subplots()
-    largest = shown["pass_opportunities"][0]
-    for name, colour in COLOURS.items():
-        if len(rows := shown.filter(group=name)):
-            sizes = 30 + 120 * rows["pass_opportunities"] / largest
-            points = axes.scatter(rows[x], rows[y], sizes, colour, alpha=0.8, linewidths=0, label=name)
-            facts = rows.select("player", "team", "pass_missed", "pass_opportunities").iter_rows()
-            charts.add_tooltips(points, ["{}, {}: missed {} of {}".format(*each) for each in facts])
-    corners = (
-        "Few chances, misses more",
-        "Many chances, misses more",
-        "Few chances, finds them",
-        "Many chances, finds them",
-    )
-    quadrants(axes, shown[x], shown[y], corners)
-    axes.set(xlabel="Pass opportunities per minute on offense", ylabel="Pass MOR, adjusted for shooting")
-    axes.set_yticks([0, 0.25, 0.5, 0.75, 1])
-    key = drawn.legend(loc="outside upper left", ncols=len(COLOURS), handletextpad=0.1)
-    for handle in filter(None, key.legend_handles):
-        handle.set(sizes=[60])
-    names = shown["player"].to_list()[:LABELS]
-    charts.label_points(axes, shown[x].to_list(), shown[y].to_list(), names)
-    caution = " Samples this small describe these games, not the players." * (fewest < ENOUGH)
-    caption = (
-        f"Players with {fewest} or more pass opportunities; a larger dot has more.{caution} Compare players "
-        "up and down, among those who get chances equally often. The adjustment counts a missed pass more "
-        "against a poor free-throw shooter, who has less reason to keep the ball. Dashed lines are medians."
-    )
-    return [charts.chart(drawn, "The player cloud", caption)]
+    if not holds(found):
+        return [rates_table(analysis, rows.head(LEADERS), "Those with the most touches")]
+    best = rows.filter(~pl.col("small_sample")).sort("added", descending=True, maintain_order=True)
+    caption = f"Shrunk toward all players; lines are 95% intervals. Odd against even games, {found}."
+    return [
+        Bars(title, [_bar(row) for row in end.to_dicts()], caption, "Per 100 touches")
+        for title, end in (
+            ("Most points added", best.head(LEADERS)),
+            ("Fewest", best[LEADERS:].tail(LEADERS)),
+        )
+        if len(end)
+    ]
 
 
-def _repeatability(analysis: Analysis) -> list[Chart]:
-    halves = split_halves(analysis, "pass").with_columns(player=analysis.player_name())
-    found = []
-    for figure, title in (
-        ("mor", "Does pass MOR repeat?"),
-        ("per_touch", "Does the rate of pass opportunities, per touch, repeat?"),
-    ):
-        if not (result := agreement(halves, figure)):
-            continue
-        drawn = charts.figure("half", 340)
-        axes = drawn.subplots()
-        points = axes.scatter(halves[figure], halves[f"{figure}_even"], 30, alpha=0.6, linewidths=0)
-        charts.add_tooltips(points, halves["player"].to_list())
-        axes.set(xlabel="In his team's odd-numbered games", ylabel="In its even-numbered games")
-        for axis in (axes.xaxis, axes.yaxis):
-            axis.set_major_formatter(PercentFormatter(1, decimals=0))
-        charts.diagonal(axes)
-        found.append(charts.chart(drawn, title, f"{result}: {result.verdict}."))
-    return found
+def page(analysis: Analysis, player_id: str) -> Page:
+    plays = {"player": player_id}
+    figures: list[Block] = [Note("He had no touch or shot that was tracked and valued.")]
+    for rates in named_rates(analysis).filter(player_id=player_id).to_dicts():
+        stats = [_stat(analysis, rates, name) for name in MEASURES if rates[name] is not None]
+        figures = [Stats(stats), Note(SHRUNK)] if stats else figures
+    touches = valued_touches(analysis).filter(player_id=player_id).filter(pl.col("added") > 0)
+    best = touches.top_k(SHOWN, by=["added", "game_id", "time"]).sort("added", descending=True)
+    best = best.join(analysis.titles, on="game_id", maintain_order="left").with_columns(when=WHEN)
+    clips = [
+        Clips([_clip(row) for row in best.to_dicts()], "His best touches"),
+        costliest.clips(costliest.costliest(analysis).filter(handler_id=player_id), title="His costliest"),
+    ]
+    games = box_scores(analysis).filter(player_id=player_id)
+    shots = shot_map(analysis, tracked_shots(analysis).filter(player_id=player_id), "Shots", plays)
+    columns = [GAME, Column("game_id", "Id"), *count_columns(games)]
+    rest: list[Block] = [*[Table("games", "Games", games, columns)] * bool(len(games)), *shots]
+    teams = analysis.table("players").filter(player_id=player_id)["team_id"].unique(maintain_order=True)
+    return Page(
+        analysis.player_names[player_id],
+        [
+            Section("Points added", INTRO, figures),
+            *[Section("Plays", costliest.KEY, clips)] * any(each.clips for each in clips),
+            *[Section("Games and shots", "", rest)] * bool(rest),
+        ],
+        ", ".join(teams.to_frame().select(analysis.team_name()).to_series()),
+    )
+
+
+@lru_cache(maxsize=1)
+def _named_games(analysis: Analysis) -> pl.DataFrame:
+    named = player_games(analysis).with_columns(
+        player=analysis.player_name(), team=analysis.team_name(short=True)
+    )
+    return named.sort("touches", "shots", descending=True, nulls_last=True, maintain_order=True)
+
+
+def _columns(shrunk: bool) -> list[Column]:
+    *touched, making = (
+        Column(
+            name,
+            label,
+            "+.1f",
+            help,
+            plays=plays,
+            spread=f"{name}_spread" if shrunk else None,
+            noisy=not shrunk,
+        )
+        for name, (label, help, plays) in MEASURES.items()
+    )
+    shots = Column("shots", "Shots", ",d", "Those that were tracked", plays=MEASURES["making"][2])
+    return [Column("touches", "Touches", ",d", plays=TOUCHES), *touched, shots, making]
+
+
+def _his(row: Row) -> Filter:
+    return {"player": row["player_id"]}
+
+
+def _his_in_game(row: Row) -> Filter:
+    return {"player": row["player_id"], "game": row["game_id"]}
+
+
+def _bar(row: Row) -> Bar:
+    plays, page = {**_his(row), **MEASURES["added"][2]}, player_page(row["player_id"])
+    text = f"{number(row['added'], '+.1f')} ±{number(row['added_spread'], '.1f')}"
+    return Bar(row["player"], row["added"], text, row["team"], row["added_spread"] or 0, plays, page)
+
+
+def _stat(analysis: Analysis, rates: Row, name: str) -> Stat:
+    label, _, plays = MEASURES[name]
+    detail = f"±{number(rates[f'{name}_spread'], '.1f')}, from {rates[TRIES[name]]:,} {TRIES[name]}"
+    detail += "" if holds(player_repeats(analysis)[name]) else "; not seen to repeat"
+    return Stat(number(rates[name], "+.1f"), label.lower(), detail, {**_his(rates), **plays})
+
+
+def _clip(touch: Row) -> Clip:
+    ending = f", ending in {ENDS[touch['outcome']]}" if touch["outcome"] in ENDS else ""
+    return Clip(
+        *(touch["game_id"], touch["possession"], touch["end"]),
+        f"{touch['added']:+.2f}{ending}",
+        f"{touch['game']} · {touch['when']} · worth {touch['epv_start']:.2f} when he got the ball",
+        touch["player_id"],
+        plays=possession_of(touch),
+    )
+
+
+def _repeats_table(analysis: Analysis) -> Table:
+    found = player_repeats(analysis)
+    rows = [
+        (label, *(each or [None] * 4), each.verdict.capitalize() if each else "Too few games to tell")
+        for name, (label, _, _) in MEASURES.items()
+        for each in [found[name]]
+    ]
+    columns = [
+        Column("measure", "Measure"),
+        Column("players", "Players", "d", "With enough tries in each half"),
+        Column("r", "r", ".2f"),
+        Column("low", "95% from", ".2f"),
+        Column("high", "to", ".2f"),
+        Column("verdict", "Verdict"),
+    ]
+    table = pl.DataFrame(rows, [each.name for each in columns], orient="row")
+    return Table("repeats", "Does it repeat between odd and even games?", table, columns, sorts=False)

@@ -4,19 +4,21 @@ import polars as pl
 
 from weakside.analysis.measures.team_rates import ledger, rates
 from weakside.analysis.report.blocks import Column, Note, Section, Table
+from weakside.analysis.report.names import GAME, of_game
 from weakside.analysis.tables.read import Analysis
 
 TERMS = {
-    "EAV": "The chance that a pass arrives × the chance that the shot falls × 2 or 3.",
-    "Shot opportunity": "The handler's EAV is over the threshold for a second. Missed if he does not shoot.",
-    "Pass opportunity": "A teammate's EAV is over the threshold, and the best of the five, for a second. "
-    "Missed if the pass does not go to him while it lasts.",
+    "Value of a possession": "The points that it will still bring, by the value net.",
+    "Opportunity": "A shot or a pass that is worth clearly more than playing on, and that players take in "
+    "such a scene. With the paper's models: an EAV over the threshold for a second.",
+    "Cost": "The points of the possession that a missed opportunity, a poor shot or a turnover gave up.",
+    "Points added": "The change in the possession's value while a player had the ball, less a shot's luck.",
+    "Shot making": "What shots scored beyond their odds, which allow for the shooter's record.",
+    "†": "A measure that is not seen to repeat between odd and even games. It ranks nobody.",
+    "EAV": "The odds that a pass arrives × the odds that the shot falls × 2 or 3.",
     "MOR": "Missed opportunity rate: the missed ones as a share of all.",
     "MOV": "Missed opportunity value: EAV above the threshold, summed over five readings a second.",
-    "Delta": "A missed chance's peak EAV less the EAV of what the handler did next. Unknown after a "
-    "turnover, a whistle or a gap in the tracking.",
-    "Points left on the table": "The largest delta among a possession's missed chances. It is a ceiling: the "
-    "possession may have found a better shot later.",
+    "Delta": "A missed opportunity's peak EAV less the EAV of what the handler did next: not points lost.",
     "Hole": "Valuable floor that no attacker stands in, but that one would reach before any defender.",
 }
 
@@ -25,28 +27,40 @@ def section(analysis: Analysis) -> Section:
     counts = rates(ledger(analysis), "game_id").select("game_id", "possessions", "opportunities")
     games = analysis.titles.join(analysis.games, on="game_id").join(counts, on="game_id", how="left")
     columns = [
-        Column("game", "Game"),
+        GAME,
         Column("game_id", "Id"),
-        Column("coverage", "Clock tracked", ".0%"),
-        Column("frames", "Frames", ",d"),
-        Column("possessions", "Possessions", "d"),
-        Column("opportunities", "Opportunities", "d"),
-        Column("log_shots_matched", "Shots matched to play-by-play", "d"),
-        Column("log_shots_only_tracked", "Only in tracking", "d", "These count nowhere"),
-        Column("log_shots_only_logged", "Only in play-by-play", "d"),
+        Column("coverage", "Clock tracked", ".0%", plays=None),
+        Column("frames", "Frames", ",d", plays=None),
+        Column("possessions", "Possessions", "d", plays={"of": "possessions"}),
+        Column("opportunities", "Opportunities", "d", plays={"of": "opportunities"}),
+        Column(
+            "log_shots_matched",
+            "Shots matched to play-by-play",
+            "d",
+            plays={"of": "shots", "where": "time!=null"},
+        ),
+        Column("log_shots_only_tracked", "Only in tracking", "d", "These count nowhere", plays=None),
+        Column(
+            "log_shots_only_logged", "Only in play-by-play", "d", plays={"of": "shots", "where": "time=null"}
+        ),
     ]
     models = ", ".join(games["models"].drop_nulls().unique().sort()) or "not recorded"
     terms = pl.DataFrame({"term": list(TERMS), "meaning": list(TERMS.values())})
     return Section(
         "Data and terms",
-        f"Models: {models}. The measures follow “Leveraging expected action value to measure on-court "
-        "decision-making skills in basketball”.",
+        f"Models: {models}.",
         [
             Note(
                 "A missed opportunity is not always a mistake. The models know nothing of the score, the "
                 "play that was called or where the handler was looking: check the video before judging him."
             ),
-            Table("games", "Games", games.select(each.name for each in columns).sort("game_id"), columns),
+            Table(
+                "games",
+                "Games",
+                games.select(each.name for each in columns).sort("game_id"),
+                columns,
+                plays=of_game,
+            ),
             Table("terms", "Terms", terms, [Column("term", "Term"), Column("meaning", "Meaning")]),
         ],
     )

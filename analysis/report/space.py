@@ -1,132 +1,140 @@
 """Which actions and coverages create and concede space, and by whom."""
 
 import polars as pl
-from msgspec.structs import replace
 
-from weakside.analysis.measures.action_space import Grouping, tally_actions
+from weakside.analysis.measures.costly_plays import telling
+from weakside.analysis.measures.repeats import agreement, halves
 from weakside.analysis.report import charts
-from weakside.analysis.report.blocks import Chart, Column, Note, Section, Table, number
-from weakside.analysis.report.costliest import WHEN
+from weakside.analysis.report.blocks import Chart, Column, Filter, Note, Row, Section, Table
+from weakside.analysis.report.names import WHEN, team_column
+from weakside.analysis.report.ranking import ranked
 from weakside.analysis.summary.space import ACTIONS
 from weakside.analysis.tables.labelled_actions import best_actions
 from weakside.analysis.tables.read import Analysis
-from weakside.engine.events import Action
 
-PLAYS_LISTED = 8
-PLAYERS_LISTED = 150
+PLAYS_LISTED = 5
 FEW = 5  # actions, under which a row is faint
+KEYS = ["side_id", "kind", "label"]
 COLUMNS = [
     Column("what", "Action"),
-    Column("team", "Team"),
+    team_column(id="side_id"),
     Column("count", "Times", ",d"),
     Column("space_change", "Space each", "+.0f", "ft²·points, after less before", bar=True),
     Column("total", "In all", "+,.0f"),
 ]
-ROW = pl.Schema(
-    {
-        "team": pl.String(),
-        "what": pl.String(),
-        "count": pl.Int64(),
-        "space_change": pl.Float64(),
-        "total": pl.Float64(),
-        "few": pl.Boolean(),
-        "plays": pl.List(pl.String),
-    }
-)
+CHANGE = pl.col("space_change")
+KIND = pl.col("kind").replace(ACTIONS)
 
 
 def section(analysis: Analysis) -> Section | None:
-    rows = analysis.with_defense(best_actions(analysis).drop_nulls(["space_change", "player_id"]))
+    rows = telling(analysis, best_actions(analysis).drop_nulls(["space_change", "player_id"]))
     if rows.is_empty():
         return None
-    made, lines = _as_events(rows), _lines(analysis, rows)
-    faced = [replace(action, team_id=team) for action, team in zip(made, rows["defense_id"], strict=True)]
-    tallies: dict[str, tuple[str, list[Action], Grouping, int | None]] = {
-        "created": ("Created, by action", made, "action", None),
-        "conceded": ("Conceded, by coverage", faced, "coverage", None),
-        "creators": ("Who creates it", made, "player", PLAYERS_LISTED),
-        "defenders": ("Which defender concedes it", faced, "defender", PLAYERS_LISTED),
-    }
+    rows = analysis.with_defense(rows).join(analysis.titles, on="game_id", maintain_order="left")
+    made, faced = rows.with_columns(side_id="team_id"), rows.with_columns(side_id="defense_id")
+    # A pick has two coverages, one for each defender.
+    covered = faced.with_columns(label=pl.concat_list("coverage", "screener_coverage").list.unique())
+    covered = covered.explode("label").drop_nulls("label")
+    his = analysis.player_name("label") + ": " + KIND.str.to_lowercase()
     tables = [
-        Table(
-            f"space_{name}",
-            title,
-            _rows(analysis, actions, by, most, lines),
-            COLUMNS,
-            width="half",
-            faint="few",
-            opens="plays",
-        )
-        for name, (title, actions, by, most) in tallies.items()
+        _table(analysis, "created", "Created, by action", made.with_columns(label=pl.lit("")), KIND, "team"),
+        _table(
+            analysis,
+            "conceded",
+            "Conceded, by coverage",
+            covered,
+            KIND + ": " + pl.col("label"),
+            "opponent",
+            "coverage",
+        ),
+        _table(
+            analysis,
+            "creators",
+            "Who creates it",
+            made.with_columns(label="player_id"),
+            his,
+            "team",
+            "player",
+        ),
+        _table(
+            analysis,
+            "defenders",
+            "Which defender concedes it",
+            faced.with_columns(label="defender_id").drop_nulls("label"),
+            his,
+            "opponent",
+            "defender",
+        ),
     ]
+    pictures = [_bars(rows.with_columns(label=KIND), "Space made by each action")]
+    if len(picks := covered.filter(kind="pick")):
+        pictures.append(_bars(picks, "Space made by a pick, by its coverage"))
     source = "Actions are detected from the tracking; only picks have been checked against labels."
     if len(analysis.table("labelled_actions")):
         source = "Actions are the provider's own labels in games that have them, and detected in any others."
     return Section(
         "Space",
         "How much the offense's space grew in the 1.5 s after each action. Open a row for its biggest plays.",
-        [*_pictures(rows), *tables, Note(f"{source} Space also drifts up a little when nothing happens.")],
+        [*pictures, *tables, Note(f"{source} Space also drifts up a little when nothing happens.")],
     )
 
 
-def _as_events(rows: pl.DataFrame) -> list[Action]:
-    """An action's id is its row here, which is how a tally's plays lead back to their lines."""
-    fields = rows.with_columns(
-        id=pl.int_range(pl.len()), start_time="time", start_clock="game_clock", phase=pl.lit("end")
+def _table(
+    analysis: Analysis,
+    name: str,
+    title: str,
+    actions: pl.DataFrame,
+    what: pl.Expr,
+    side: str,
+    label: str | None = None,
+) -> Table:
+    """A row for each of the KEYS. `side` and `label` are the keywords that find its plays."""
+    rows = (
+        actions.group_by(KEYS)
+        .agg(count=pl.len(), space_change=CHANGE.mean().round(1), total=CHANGE.sum().round(1))
+        .join(_biggest(analysis, actions), on=KEYS)
+        .with_columns(what=what, team=analysis.team_name("side_id", short=True), few=pl.col("count") < FEW)
+        .sort("count", *KEYS, descending=[True, False, False, False])
+        .select("team", "what", pl.exclude("team", "what"))
     )
-    return [
-        Action(**row) for row in fields.select(set(Action.__struct_fields__) - {"seq"}).iter_rows(named=True)
-    ]
+
+    def plays(row: Row) -> Filter:
+        found = {"of": "actions", side: row["side_id"], "action": row["kind"], "telling": True}
+        return (
+            found
+            | {"where": "space_change!=null", "order": "-space_change"}
+            | ({label: row["label"]} if label else {})
+        )
+
+    def means(half: pl.DataFrame) -> pl.DataFrame:
+        return half.group_by(KEYS).agg(CHANGE.mean(), pl.len()).filter(pl.col("len") >= FEW)
+
+    # That drives make more space than picks repeats whoever runs them, so each is set against its like.
+    alike = ["kind", "label"] if label == "coverage" else ["kind"]
+    beyond = actions.select("game_id", *KEYS, CHANGE - CHANGE.mean().over(alike))
+    found = agreement(halves(analysis, beyond, means, KEYS, "side_id"), "space_change")
+    table = Table(
+        f"space_{name}", title, rows, COLUMNS, width="half", faint="few", opens="plays", plays=plays
+    )
+    return ranked(table, dict.fromkeys(("space_change", "total"), found), "times")
 
 
-def _lines(analysis: Analysis, rows: pl.DataFrame) -> list[str]:
+def _biggest(analysis: Analysis, actions: pl.DataFrame) -> pl.DataFrame:
     game = pl.col("game") + " " if len(analysis.games) > 1 else pl.lit("")
     screener = (" with " + analysis.player_name("screener_id")).fill_null("")
-    play = pl.format("{}{}: {}{}", game, WHEN, analysis.player_name(), screener)
-    titled = rows.join(analysis.titles, on="game_id", maintain_order="left")
-    return titled.select(play).to_series().to_list()
-
-
-def _rows(
-    analysis: Analysis, actions: list[Action], by: Grouping, most: int | None, lines: list[str]
-) -> pl.DataFrame:
-    teams = dict(analysis.sides.select("team_id", "abbreviation").iter_rows())
-    rows = [
-        (
-            teams[tally.team_id],
-            _what(analysis, ACTIONS[tally.kind], tally.label, by),
-            *(tally.count, tally.space_change, tally.total, tally.count < FEW),
-            [f"{lines[play.id]}, {number(play.space_change, '+.0f')}" for play in tally.plays[:PLAYS_LISTED]],
-        )
-        for tally in tally_actions(actions, by)[:most]
-    ]
-    return pl.DataFrame(rows, ROW, orient="row")
-
-
-def _what(analysis: Analysis, kind: str, label: str | None, by: Grouping) -> str:
-    if label is None:
-        return kind
+    size = CHANGE.round().cast(pl.Int64).cast(pl.String).str.replace(r"^([1-9])", "+$1").str.replace("-", "−")
     return (
-        f"{kind}: {label}"
-        if by == "coverage"
-        else f"{analysis.player_names.get(label, label)}: {kind.lower()}"
+        actions.sort(CHANGE, descending=True, maintain_order=True)
+        .filter(pl.int_range(pl.len()).over(KEYS) < PLAYS_LISTED)
+        .with_columns(plays=pl.format("{}{}: {}{}, {}", game, WHEN, analysis.player_name(), screener, size))
+        .group_by(KEYS)
+        .agg("plays")
     )
-
-
-def _pictures(rows: pl.DataFrame) -> list[Chart]:
-    picks = rows.filter(kind="pick")
-    cover = picks.unpivot(
-        ["coverage", "screener_coverage"], index=["game_id", "id", "space_change"], value_name="label"
-    )
-    cover = cover.drop_nulls("label").unique(["game_id", "id", "label"])
-    pictures = [_bars(rows.with_columns(label=pl.col("kind").replace(ACTIONS)), "Space made by each action")]
-    return [*pictures, _bars(cover, "Space made by a pick, by its coverage")] if len(cover) else pictures
 
 
 def _bars(rows: pl.DataFrame, title: str) -> Chart:
-    change = pl.col("space_change")
     groups = rows.group_by("label").agg(
-        n=pl.len(), mean=change.mean(), doubt=1.96 * change.std() / pl.len().sqrt()
+        n=pl.len(), mean=CHANGE.mean(), doubt=1.96 * CHANGE.std() / pl.len().sqrt()
     )
     groups = groups.sort("mean", "label")
     drawn = charts.figure("half", 240)

@@ -18,13 +18,15 @@ def report(
         ),
     ] = None,
 ) -> None:
-    """Write DIR/report.html, the tables as CSV, and opportunities as Sportscode XML."""
+    """Write DIR/report.html and its pages, tables for Excel and as CSV, and Sportscode XML."""
     gc.set_threshold(500_000)  # charts are many small objects, and the process is short
-    from weakside.analysis.report.files import CSV, PAGE, VIDEO, write_report
+    from weakside.analysis.report.addresses import HOME
+    from weakside.analysis.report.files import CSV, VIDEO, WORKBOOK, write_report
 
     too_long = write_report(folder, offset or ())
     typer.echo(
-        f"Wrote {folder / PAGE}, with tables in {folder / CSV} and video timelines in {folder / VIDEO}."
+        f"Wrote {folder / HOME}, with tables in {folder / WORKBOOK} and {folder / CSV}, "
+        f"and video timelines in {folder / VIDEO}."
     )
     if too_long:
         typer.echo(f"Too long for a spreadsheet, so in Parquet only: {', '.join(too_long)}.")

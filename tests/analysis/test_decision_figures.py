@@ -4,12 +4,12 @@ import pytest
 
 from tests.support.scripted_events import analysis_of, opportunity, possession, shot, tick, touch
 from weakside.analysis.measures.player_rates import (
-    agreement,
     handlers,
     shrunk_rate,
     split_halves,
     with_adjusted_mor,
 )
+from weakside.analysis.measures.repeats import agreement
 from weakside.analysis.measures.team_rates import ledger, rates
 from weakside.analysis.report.costliest import costliest
 from weakside.analysis.report.lineups import lineup_rates
@@ -115,5 +115,5 @@ def test_split_halves_tell_skill_from_noise(tmp_path, skill):
         ]
 
     found = agreement(split_halves(analysis_of(tmp_path, game(), game()), "pass"), "mor")
-    assert found.players == 40
+    assert found.compared == 40
     assert found.low > 0.5 if skill else found.low < 0 < found.high

@@ -8,10 +8,11 @@ from kloppy import sportscode
 from msgspec.structs import replace
 
 from tests.support.scripted_events import MATCHUP, analysis_of, opportunity, possession, shot, tick
-from weakside.analysis.report import files
+from weakside.analysis.report import addresses, files
+from weakside.analysis.report.addresses import HOME
 from weakside.analysis.report.files import write_report
+from weakside.analysis.report.pages import TOPICS
 from weakside.analysis.report.sportscode import parse_offsets, sportscode_xml
-from weakside.analysis.tables.read import read_table
 from weakside.engine import WeaksideError
 from weakside.engine.matchup import Matchup, Player, Team
 
@@ -56,10 +57,10 @@ def visit(chromium):
     """Opens a folder's report, and fails the test if the page errs or asks for anything else."""
     page, faults = chromium.new_page(), []
     page.on("pageerror", faults.append)
-    page.on("request", lambda request: request.url.endswith("report.html") or faults.append(request.url))
+    page.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
 
-    def open_report(folder):
-        page.goto((folder / "report.html").as_uri())
+    def open_report(folder, address=HOME):
+        page.goto((folder / address).as_uri())
         return page
 
     yield open_report
@@ -75,48 +76,24 @@ def test_filtering_the_games_filters_the_report(odd_names, tmp_path):
     assert MARKUP in row["offense_names"]
 
 
-def test_no_table_is_cut_off_on_a_laptop(report, visit):
-    page = visit(report)
-    page.set_viewport_size({"width": 1200, "height": 800})
+def test_every_kind_of_page_fits_a_laptop_and_a_phone(report, visit):
+    own = [next(report.glob(f"report/{kind}/*.html")).relative_to(report) for kind in ("teams", "players")]
     spill = "(tables) => tables.map((table) => table.offsetWidth - table.parentNode.offsetWidth)"
-    assert max(page.locator("table").evaluate_all(spill)) <= 1
-
-
-def test_a_games_report_has_its_sections_charts_and_names(report, visit):
-    page = visit(report)
-    wanted = {"Overview", "Teams", "Players", "Lineups", "Defense", "Shot maps", "Costliest misses"}
-    assert wanted <= set(page.locator("nav a").all_inner_texts())
-    assert page.locator("#shot-maps svg").count() == 4
-
-    worst = csv_rows(report / "csv/report_costliest.csv")[0]
-    [name] = read_table(report, "players").filter(player_id=worst["handler_id"])["name"]
-    assert page.locator("#costliest-misses h3").first.inner_text().startswith(name)
-
-
-def test_the_page_fits_a_phone(report, visit):
-    page = visit(report)
-    page.set_viewport_size({"width": 390, "height": 800})
-    assert page.evaluate("document.documentElement.scrollWidth") == 390
-
-
-def test_a_table_sorts_by_the_column_that_is_clicked(report, visit):
-    table = visit(report).locator("#costliest-misses table")
-
-    def seconds():
-        table.get_by_role("button", name="Seconds").click()
-        return [float(text) for text in table.locator("td:nth-child(5)").all_inner_texts()]
-
-    longest_first = seconds()
-    assert longest_first == sorted(longest_first, reverse=True)
-    assert seconds() == longest_first[::-1] != longest_first
+    for address in (HOME, *TOPICS, *own):
+        page = visit(report, address)
+        page.set_viewport_size({"width": 1200, "height": 800})
+        assert max(page.locator("table").evaluate_all(spill), default=0) <= 1, address
+        page.set_viewport_size({"width": 390, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") == 390, address
 
 
 def test_names_stay_text_on_the_page(odd_names, visit):
-    page = visit(odd_names)
-    assert page.title() == "2 games, 2 teams · Weakside"
-    assert page.locator("img").count() == 0
-    assert MARKUP in page.locator("#players td").all_inner_texts()
-    assert MARKUP in page.locator("#costliest-misses svg text").all_text_contents()
+    assert visit(odd_names).title() == "2 games, 2 teams · Weakside"
+    for address in (HOME, addresses.PAPERS, addresses.team_page("H"), addresses.player_page("h0")):
+        page = visit(odd_names, address)
+        assert page.locator("img").count() == 0
+        assert MARKUP in page.locator("main").text_content()
+    assert MARKUP in page.locator(".player title").all_text_contents()
 
 
 def test_names_stay_text_in_a_spreadsheet(odd_names):

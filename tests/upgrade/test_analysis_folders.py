@@ -29,10 +29,7 @@ def test_the_report_has_every_row(released, name):
     weakside("report", folder)
     assert "<svg" in (folder / "report.html").read_text(encoding="utf-8")
     for table in folder.glob("*.parquet"):
-        unlogged = (name, table.stem) == ("analysed", "shots")
-        assert (
-            len(pl.read_csv(folder / "csv" / f"{table.stem}.csv")) == len(pl.read_parquet(table)) - unlogged
-        )
+        assert len(pl.read_csv(folder / "csv" / f"{table.stem}.csv")) == len(pl.read_parquet(table))
 
 
 def test_what_if_and_the_studies_run(released):
