@@ -18,6 +18,7 @@ from weakside.kernels.tracker.history import (
     sample,
     slot_of,
 )
+from weakside.kernels.tracker.resumption import add_resumption
 from weakside.kernels.tracker.state import IS_SHOOTER, IS_SHOT, NEVER
 
 # The first features: training hides them at times, for feeds that have no shot clock or no clock at all.
@@ -96,6 +97,56 @@ def add_descent(state: Record, example: Record, arc: Record, landing: float, end
 
 
 @routine
+def add_thrower(
+    state: Record, example: Record, release: Record, peak: Record, side: int, end: int, player: int
+) -> None:
+    """The likeliest thrower: a shooter gathers the ball, and is on his way to the rim or has stopped."""
+    for elapsed in (release.elapsed - 0.6, release.elapsed, peak.elapsed, peak.elapsed + 0.6):
+        row = sample(state, frame_before(state, elapsed))
+        slot = slot_of(row, side, player)
+        seen = math.nan if slot == NOBODY else 1.0
+        slot = max(slot, 0)
+        add(example, seen * row.reach[side, slot])
+        add(example, seen * hoop_distance(state, end, row.xy[side, slot, 0], row.xy[side, slot, 1]))
+
+
+@routine
+def add_neighbours(
+    state: Record, example: Record, index: int, release: Record, end: int, player: int
+) -> None:
+    """The arcs before and after, since a wobble or a bounce makes two of one shot."""
+    arc, last = state.arcs[index], state.last_arc
+    peak = sample(state, arc.peak)
+    recent = 1.0 if release.elapsed - last.release < LONG_AGO else math.nan
+    add(example, min(release.elapsed - last.release, LONG_AGO))
+    add(example, recent * last.height)
+    add(example, recent * last.from_hoop)
+    add(example, recent * last.rise)
+    add(example, recent * (last.player == player))
+    last.release, last.height, last.player = release.elapsed, peak.ball[2], player
+    last.from_hoop = hoop_distance(state, end, peak.ball[0], peak.ball[1])
+    last.rise = peak.ball[2] - sample(state, arc.trough).ball[2]
+    follows = 1.0 if index + 1 < state.arc_count else math.nan
+    after = state.arcs[min(index + 1, state.arc_count - 1)]
+    trough, top = sample(state, after.trough), sample(state, after.peak)
+    add(example, follows * (top.elapsed - peak.elapsed))
+    add(example, follows * trough.ball[2])
+    add(example, follows * hoop_distance(state, end, trough.ball[0], trough.ball[1]))
+    add(example, follows * hoop_distance(state, end, top.ball[0], top.ball[1]))
+
+
+@routine
+def add_turns(state: Record, example: Record, trough: Record, peak: Record) -> None:
+    """How sharply the ball was turned along the floor, as by a tip or a block."""
+    for elapsed in (trough.elapsed, peak.elapsed - EARLY_FLIGHT, peak.elapsed, peak.elapsed + EARLY_FLIGHT):
+        x0, y0, _ = ball_at(state, elapsed - EARLY_FLIGHT)
+        x1, y1, _ = ball_at(state, elapsed)
+        x2, y2, _ = ball_at(state, elapsed + EARLY_FLIGHT)
+        add(example, math.hypot(x2 - 2 * x1 + x0, y2 - 2 * y1 + y0))
+        add(example, math.hypot(x2 - x1, y2 - y1))
+
+
+@routine
 def describe_arc(state: Record, out: Record, index: int, release: Record, side: int, end: int) -> Record:
     arc, row = state.arcs[index], newest(state)
     trough, peak = sample(state, arc.trough), sample(state, arc.peak)
@@ -143,6 +194,11 @@ def describe_arc(state: Record, out: Record, index: int, release: Record, side: 
     add(example, 1.0 * (row.holder != NOBODY) + (row.holder != NOBODY and row.holder == trough.holder))
     add(example, float(index))
     add(example, max(state.through_net - peak.elapsed, -LONG_AGO))
+    player = NOBODY if arc.thrower == NOBODY else release.player[side, arc.thrower]
+    add_thrower(state, example, release, peak, side, end, player)
+    add_neighbours(state, example, index, release, end, player)
+    add_turns(state, example, trough, peak)
+    add_resumption(state, example, side, end, player)
     keep(out, example)
     return example
 

@@ -68,6 +68,27 @@ def add_spell(example: Record, bits: int, looks: int, needed: int) -> float:
 
 
 @routine
+def change_of_grip(state: Record, side: int, start: float, stop: float) -> tuple[float, float]:
+    """When `side` last held the ball and the other first did, by the split that the most looks agree with."""
+    lead = most = 0
+    last_own, first_other = start, stop
+    before = sample(state, frame_before(state, start - STEP + 0.01))
+    for look in range(int((stop - start) / STEP + 1e-6) + 1):
+        row = sample(state, frame_before(state, start + look * STEP + 0.01))
+        nearer = side if row.nearest[side] < row.nearest[1 - side] else 1 - side
+        for slot in range(ON_COURT):
+            nearest = row.reach[nearer, slot] == row.nearest[nearer]
+            if nearest and grip(row, before, nearer, row.player[nearer, slot]) == HELD_ALONE:
+                lead += 1 if nearer == side else -1
+                if lead > most:
+                    most, last_own, first_other = lead, row.elapsed, stop
+                elif nearer != side:
+                    first_other = min(first_other, row.elapsed)
+        before = row
+    return last_own, first_other
+
+
+@routine
 def reach_at(state: Record, example: Record, elapsed: float, latest: float) -> float:
     frame = frame_near(state, elapsed)
     row = sample(state, frame)

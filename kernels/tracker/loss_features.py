@@ -8,7 +8,14 @@ import math
 from weakside.kernels.court import RIM_HEIGHT
 from weakside.kernels.records import MADE, NOBODY, ON_COURT, Record
 from weakside.kernels.routine import routine
-from weakside.kernels.tracker.contact import NOT_AT_ALL, STEP, add_margins, add_spells, reach_at
+from weakside.kernels.tracker.contact import (
+    NOT_AT_ALL,
+    STEP,
+    add_margins,
+    add_spells,
+    change_of_grip,
+    reach_at,
+)
 from weakside.kernels.tracker.examples import add, begin
 from weakside.kernels.tracker.history import ball_at, frame_before, hoop_distance, newest, sample, slot_of
 from weakside.kernels.tracker.scenes import describe
@@ -19,6 +26,7 @@ BEFORE_THE_END = (0.0, 0.36, 0.72, 1.2, 1.8, 2.6)
 SPANS = (1.2, 2.4, LAST_SECONDS)
 LONG_AGO = 15.0  # s
 LONGEST_HIDDEN = 1.5  # s of the last ones: a shot could have been taken meanwhile
+EXPIRED = 0.3  # s on the shot clock
 FLAT = 0.5  # ft: a ball whose height varies less has none in this feed
 
 
@@ -53,7 +61,7 @@ def add_teams(state: Record, example: Record, row: Record, side: int) -> None:
 
 
 @routine
-def note_losers(state: Record, row: Record, stopped: bool) -> None:
+def note_losers(state: Record, row: Record, given_up: float, taken: float) -> None:
     side, end, players = state.offense, row.elapsed, state.loss.players
     touch = state.touches[max(state.touch_count - 1, 0)]
     for slot in range(ON_COURT):
@@ -61,6 +69,9 @@ def note_losers(state: Record, row: Record, stopped: bool) -> None:
         state.loss.held[slot] = add_spells(state, example, end, end - LAST_SECONDS)
         for seconds in BEFORE_THE_END:
             add(example, reach_at(state, example, end - seconds, end))
+        add_spells(state, example, taken, taken - LAST_SECONDS / 2)
+        for elapsed in (given_up - 0.96, given_up - 0.48, given_up, (given_up + taken) / 2, taken):
+            add(example, reach_at(state, example, elapsed, end))
         last, seconds_held = NOT_AT_ALL, 0.0
         for look in range(int(LAST_SECONDS / STEP)):
             if sample(state, frame_before(state, end - look * STEP + 0.01)).holder == example.player:
@@ -90,7 +101,10 @@ def note_losers(state: Record, row: Record, stopped: bool) -> None:
         add(example, math.hypot(x - earlier.xy[side, was, 0], y - earlier.xy[side, was, 1]))
         add(example, hoop_distance(state, state.direction, x, y))
         add(example, max(abs(x) - state.court.half_length, abs(y) - state.court.half_width))
-        add(example, 1.0 * stopped)
+        add(example, 1.0 * state.loss.stopped)
+        add(example, given_up - released)
+        add(example, end - taken)
+        add(example, taken - given_up)
 
 
 @routine
@@ -102,13 +116,14 @@ def note_loss(state: Record, stopped: bool) -> None:
     loss.stopped, loss.player, loss.kind = stopped, NOBODY, NOBODY
     example = begin(loss.team, IS_TURNOVER, row, side, NOBODY)
     add(example, 1.0 * loss.stopped)
-    loss.shot_clock = math.nan
+    left = math.nan  # on the shot clock at the end, had the table not reset it early
     for seconds in (0.0, 1.0, 2.5):
         shot_clock = sample(state, frame_before(state, end - seconds)).shot_clock
         add(example, shot_clock)
-        if shot_clock - seconds < loss.shot_clock or math.isnan(loss.shot_clock):
-            loss.shot_clock = shot_clock - seconds
-    add(example, loss.shot_clock)
+        if shot_clock - seconds < left or math.isnan(left):
+            left = shot_clock - seconds
+    add(example, left)
+    loss.expired = left < EXPIRED and end - max(state.shot_clock_moved, state.shot_clock_reset) < LAST_SECONDS
     hidden = 0.0
     for seconds in SPANS:
         hidden = add_flight(state, example, end, seconds)
@@ -136,8 +151,16 @@ def note_loss(state: Record, stopped: bool) -> None:
         add(example, float(then.nearest[1 - side]))
         add(example, sign * then.lean)
     add_teams(state, example, row, side)
-    note_losers(state, row, loss.stopped)
-    lost = end if loss.stopped or not released > end - LAST_SECONDS / 2 else min(released, end)
+    given_up, taken = change_of_grip(state, side, end - LAST_SECONDS, end)
+    add(example, end - taken)
+    add(example, taken - given_up)
+    for elapsed in (given_up, (given_up + taken) / 2, taken):
+        x, y, z = ball_at(state, elapsed)
+        add(example, hoop_distance(state, direction, x, y))
+        add(example, z)
+    add_flight(state, example, taken, max(taken - given_up, 0.0) + 4 * STEP)
+    note_losers(state, row, given_up, taken)
+    lost = end if loss.stopped else max(given_up, taken - 1.0)
     describe(state, loss.scene, frame_before(state, lost), side, direction)
 
 

@@ -26,7 +26,7 @@ from weakside.kernels.tracker.touches import end_touches
 from weakside.kernels.tracker.turnovers import judge_loss, report_turnover
 
 CONTROL_SECONDS = 0.7  # a shorter touch after a miss is a fingertip on the rebound
-INBOUND_SECONDS = 5.0
+INBOUND_SECONDS = 5.0  # that the rules allow for one
 KEPT_SECONDS = 1.8  # into a second chance: by then a defender who had the ball would have shown it
 SHORTEST_CHANCE = 2.5  # s: the table resets the shot clock a little after the ball has changed hands
 

@@ -13,14 +13,17 @@ from weakside.kernels.tracker.state import IS_REBOUNDER, NEVER
 AROUND_LANDING = (-0.5, -0.25, 0.0, 0.25, 0.5, 0.85, 1.3, 2.0)
 REACHING_SECONDS = 0.6  # before the ball lands, in which it can be caught
 SCRAMBLE_SECONDS = 3.0  # after it lands: by then somebody has it
-SURE_REBOUNDER = 0.4
+SURE_REBOUNDER = 0.55  # probability; set by cross-validation so that nine in ten are right
 
 
 @routine
 def await_rebound(state: Record, shooter: int, release: Record, arc: Record, free_throw: bool) -> None:
     miss = state.miss
     miss.open, miss.noted, miss.free_throw, miss.shooter = True, False, free_throw, shooter
-    miss.release, miss.chance = release.elapsed, state.chance
+    miss.release, miss.chance = (
+        release.elapsed,
+        state.chance if free_throw else min(release.chance, state.chance),
+    )
     miss.landing = newest(state).elapsed if arc.landing == NEVER else arc.landing
 
 

@@ -7,7 +7,7 @@ times are seconds since the game's first frame.
 import numpy as np
 
 from weakside.kernels.court import Court
-from weakside.kernels.records import ON_COURT, READING, SCENE
+from weakside.kernels.records import FRAME, MAX_PLAYERS, ON_COURT, READING, SCENE
 
 HISTORY = 512  # frames: over eight seconds at 60 Hz, longer than any shot takes to settle
 QUEUE = 8  # touches, or arcs, that can wait for a verdict
@@ -16,7 +16,7 @@ NEVER = -1e9
 # The classifiers, by their place in the forest.
 HAS_BALL, IS_SHOT, IS_MADE, IS_SHOOTER, IS_THREE = range(5)
 IS_TURNOVER, IS_REBOUNDED, IS_LOSER, IS_BAD_PASS, IS_FUMBLE, IS_REBOUNDER = range(5, 11)
-MAX_FEATURES = 104
+MAX_FEATURES = 136  # kernels check no bounds, so a test does
 FEATURES_VERSION = 3  # raise it with any change to what they are told
 
 BOTH_SIDES = (2, ON_COURT)
@@ -78,6 +78,11 @@ ARC = np.dtype(
     align=True,
 )
 
+# The arc judged last.
+LAST_ARC = np.dtype(
+    [("release", "f8"), ("height", "f8"), ("from_hoop", "f8"), ("rise", "f8"), ("player", "i4")], align=True
+)
+
 # A classifier's input.
 EXAMPLE = np.dtype(
     [
@@ -114,7 +119,7 @@ LOSS = np.dtype(
     [
         ("seen", "u1"),  # with the ball and its height in view
         ("stopped", "u1"),  # by a whistle or a cut
-        ("shot_clock", "f8"),
+        ("expired", "u1"),  # the shot clock had just run out
         ("player", "i4"),  # these two are the verdict, or NOBODY
         ("kind", "i4"),
         ("held", "f8", (ON_COURT,)),  # how long before the end each attacker last held the ball
@@ -135,6 +140,9 @@ STATE = np.dtype(
         ("frame_step", "f8"),
         ("next_tick", "i8"),
         ("ball_doubted", "f8"),  # seconds for which the ball has been somewhere it could not have reached
+        ("cut_ahead", "u1"),  # while what is open is settled at a cut; these two are from beyond it
+        ("next_frame", FRAME),
+        ("next_codes", "i4", (2, MAX_PLAYERS)),
         # clocks
         ("clock_moved", "f8"),
         ("clock_step", "f8"),
@@ -151,6 +159,7 @@ STATE = np.dtype(
         ("at_rim", "f8", (2,)),  # when the ball was last at the −x and the +x rim
         ("lean", "f8"),
         ("doubt", "f8"),  # evidence that the defense has the ball
+        ("undoubted", "f8"),  # when that was last too little for a change of hands
         # the possession
         ("possession", "i4"),
         ("possession_open", "u1"),
@@ -186,6 +195,7 @@ STATE = np.dtype(
         ("trough", "i8"),
         ("peak", "i8"),
         ("trough_since_rim", "f8"),
+        ("last_arc", LAST_ARC),
         ("near_shot", "f8"),  # the release of the likeliest recent arc
         ("near_shot_odds", "f8"),
         ("arc_count", "i4"),

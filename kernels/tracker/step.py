@@ -6,6 +6,7 @@ from weakside.kernels.compile import kernel
 from weakside.kernels.records import (
     CUT,
     DEAD_BALL,
+    MAX_PLAYERS,
     NOBODY,
     PERIOD_END,
     TICK,
@@ -35,7 +36,7 @@ from weakside.kernels.tracker.possessions import (
     follow_miss,
     start_possession,
 )
-from weakside.kernels.tracker.rebounds import note_rebounders
+from weakside.kernels.tracker.rebounds import SCRAMBLE_SECONDS, note_rebounders
 from weakside.kernels.tracker.scenes import describe, give_ball, report, reported_scene
 from weakside.kernels.tracker.shots import settle_arcs
 from weakside.kernels.tracker.state import MOST_PER_FRAME, NEVER, OUTPUT_SIZE, QUEUE
@@ -43,6 +44,8 @@ from weakside.kernels.tracker.touches import settle_touches
 from weakside.kernels.tracker.turnovers import LONGEST_SKIP
 
 SURE = 1.0  # log odds at which a tick's verdict on the offense is evidence
+SURE_IN_SCRAMBLE = 3.0  # log odds needed, for up to LONGEST_CONTEST seconds, while a miss is fought for
+LONGEST_CONTEST = 2.0
 CHANGE_OF_HANDS = 3.0  # summed log odds against the offense
 SKIPPED_SECONDS = 4.0  # of game clock lost in a cut, in which the ball could have changed hands twice
 CLOCK_RESET_SECONDS = 60.0  # a game clock that gains more has started another period
@@ -65,7 +68,7 @@ def break_off(state: Record, out: Record, forest: Records, outcome: int) -> None
 
 
 @routine
-def cross_cut(state: Record, out: Record, forest: Records, frame: Record) -> None:
+def cross_cut(state: Record, out: Record, forest: Records, frame: Record, codes: Codes) -> None:
     before = newest(state)
     skipped = before.game_clock - frame.game_clock
     if frame.period > 0 and before.period > 0:
@@ -73,7 +76,12 @@ def cross_cut(state: Record, out: Record, forest: Records, frame: Record) -> Non
     else:
         new_period = skipped < -CLOCK_RESET_SECONDS or frame.time - before.time > HALF_TIME_SECONDS
     why = PERIOD_END if new_period and not before.game_clock > SKIPPED_SECONDS else CUT
+    state.cut_ahead, state.next_frame = True, frame
+    for side in range(2):
+        for index in range(MAX_PLAYERS):
+            state.next_codes[side, index] = codes[side, index]
     break_off(state, out, forest, why)
+    state.cut_ahead = False
     same_shot_clock = abs(before.shot_clock - frame.shot_clock - skipped) < 1.5
     if new_period or (abs(skipped) > SKIPPED_SECONDS and not same_shot_clock):
         abandon_possession(state, out, forest, why)
@@ -88,7 +96,7 @@ def cross_cut(state: Record, out: Record, forest: Records, frame: Record) -> Non
 def start_afresh(state: Record, frame: Record) -> None:
     restart_clocks(state, frame.shot_clock, elapsed_at(state, frame.time))
     state.at_rim[0] = state.at_rim[1] = state.ball_high = state.through_net = state.scored = NEVER
-    state.near_shot = NEVER
+    state.near_shot = state.last_arc.release = NEVER
     state.home_nearer[0] = state.home_nearer[1] = state.home_nearer[2] = 0.0
     state.lean = state.doubt = state.ball_doubted = 0.0
     state.rising, state.trough, state.holder = False, state.count, NOBODY
@@ -116,6 +124,15 @@ def shot_in_the_air(state: Record) -> bool:
 
 
 @routine
+def still_contested(state: Record) -> bool:
+    """The defense gets most misses, so the classifier leans its way before anybody has the ball."""
+    now = newest(state).elapsed
+    scramble = state.arc_count > 0 or (state.miss.open and now - state.miss.landing < SCRAMBLE_SECONDS)
+    unsure = abs(state.lean) < SURE_IN_SCRAMBLE and now - state.undoubted < LONGEST_CONTEST
+    return bool(state.possession_open and scramble and unsure)
+
+
+@routine
 def decide_offense(state: Record, out: Record, forest: Records) -> None:
     """At a tick of live play: start a run, or a possession, if the evidence is there."""
     leader = 0 if state.lean > 0 else 1
@@ -125,9 +142,13 @@ def decide_offense(state: Record, out: Record, forest: Records) -> None:
         state.doubt = min(max(0.0, state.doubt + against), 2 * CHANGE_OF_HANDS) if against > -SURE else 0.0
     else:
         state.doubt += abs(state.lean)
+    if state.doubt < CHANGE_OF_HANDS:
+        state.undoubted = newest(state).elapsed
     if shot_in_the_air(state):
         return
     if state.doubt >= CHANGE_OF_HANDS and abs(state.lean) > SURE:
+        if leader != state.offense and not turned_round and still_contested(state):
+            return
         settle_arcs(state, out, forest, True)
         if state.scored != NEVER:
             return
@@ -148,7 +169,7 @@ def read_frame(state: Record, out: Record, forest: Records, frame: Record, codes
     if state.count == 0:
         state.origin = frame.time
     elif is_cut(state, frame, codes):
-        cross_cut(state, out, forest, frame)
+        cross_cut(state, out, forest, frame, codes)
     if state.count == state.first:
         start_afresh(state, frame)
     take_frame(state, frame, codes)

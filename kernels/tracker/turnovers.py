@@ -24,24 +24,23 @@ from weakside.kernels.tracker.scenes import report
 from weakside.kernels.tracker.state import IS_BAD_PASS, IS_FUMBLE, IS_REBOUNDED, IS_TURNOVER
 
 LONGEST_SKIP = 1.5  # s of play that a cut may hide, if what ended the possession is to count as seen
-EXPIRED = 0.3  # s on the shot clock
-# Probabilities, set by cross-validation on training and validation games.
-SURE_TURNOVER = 0.6
-SURE_LOSER = 0.8
-SURE_KIND = 0.85
-SURE_REBOUND = 0.5
+# The lowest probabilities at which 19 in 20 are right, by cross-validation on training and validation games.
+SURE_TURNOVER = 0.8
+SURE_LOSER = 0.78  # that it was a turnover, and his
+SURE_KIND = 0.9
+SURE_REBOUND = 0.5  # even odds must pass, or training would see no defensive rebound
 
 
 @routine
-def blame(state: Record, out: Record, forest: Records) -> None:
-    """Name who lost the ball and how, as far as that is clear."""
+def blame(state: Record, out: Record, forest: Records, odds: float) -> None:
+    """Name who lost the ball and how, as far as that is clear. `odds` are those of a turnover."""
     loss = state.loss
-    if loss.stopped and loss.shot_clock < EXPIRED:
+    if loss.stopped and loss.expired:
         loss.kind = SHOT_CLOCK_VIOLATION  # the team's
         return
     for slot in range(ON_COURT):
         add(loss.players[slot], state.last_play_clock - newest(state).game_clock)
-    slot = pick(out, forest, loss.players, SURE_LOSER)
+    slot = pick(out, forest, loss.players, SURE_LOSER / odds)
     if slot != NOBODY:
         example = loss.players[slot]
         loss.player = example.player
@@ -57,17 +56,16 @@ def judge_loss(state: Record, out: Record, forest: Records) -> int:
     loss = state.loss
     if state.clock_skipped > LONGEST_SKIP:
         return CUT
-    if state.miss.open and state.miss.free_throw and not loss.seen:
-        return MISSED
-    if not loss.seen:
-        return UNKNOWN
+    if not loss.seen:  # no live play is seen after a missed free throw until somebody has the ball
+        return MISSED if state.miss.open and state.miss.free_throw else UNKNOWN
     example = loss.team
     example.time, example.game_clock = loss.scene.time, loss.scene.game_clock
     add_restart(state, example)
     keep(out, example)
-    lost = probability(forest, IS_TURNOVER, example.features) > SURE_TURNOVER
+    odds = probability(forest, IS_TURNOVER, example.features)
+    lost = odds > SURE_TURNOVER
     if lost or out.keep_examples:
-        blame(state, out, forest)
+        blame(state, out, forest, odds)
     if lost:
         return TURNOVER
     rebounded = state.miss.open and probability(forest, IS_REBOUNDED, example.features) >= SURE_REBOUND

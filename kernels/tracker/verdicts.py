@@ -71,6 +71,7 @@ def judge_arc(state: Record, out: Record, forest: Records, index: int) -> None:
         end_aimed_at(state, arc),
     )
     side = side_attacking(state, end)
+    arc.thrower, arc.value = find_thrower(state, out, forest, arc, release, side, end)
     features = describe_arc(state, out, index, release, side, end).features
     arc.shot_odds = probability(forest, IS_SHOT, features)
     arc.went_in = log_odds(forest, IS_MADE, features) > 0
@@ -78,7 +79,6 @@ def judge_arc(state: Record, out: Record, forest: Records, index: int) -> None:
     whistled = not newest(state).clock_running and state.clock_moved < arc.landing
     if whistled and state.fell_wide > SWING_OF_NET:
         arc.went_in = False
-    arc.thrower, arc.value = find_thrower(state, out, forest, arc, release, side, end)
     if arc.shot_odds > state.near_shot_odds or release.elapsed - state.near_shot > NEAR_SHOT_SECONDS:
         state.near_shot, state.near_shot_odds = release.elapsed, arc.shot_odds
     if after_the_whistle(state, arc, release):

@@ -41,6 +41,7 @@ FIGURES = {
     "turnovers_real": ("turnovers_matched", "turnovers_tracked"),
     "turnovers_named": ("turnovers_named", "turnovers_by_players"),
     "right_loser": ("loser", "turnovers_named"),
+    "rightly_blamed": ("loser", "blamed"),
     "right_turnover_kind": ("kind", "kinds_told"),
     "rebounds_found": ("rebounds_found", "rebounds_logged"),
     "rebounds_real": ("rebounds_matched", "rebounds_tracked"),
@@ -76,6 +77,10 @@ def half(period: int | NDArray[np.int32]) -> NDArray[np.int64]:
     return np.where(np.asarray(period) <= 2, 1, -1)
 
 
+def by_player(seen: Shot | Rebound, entry: Entry) -> float:
+    return other_player(seen.player_id, entry)
+
+
 def no_cost(seen: object, entry: Entry) -> float:
     return 0.0
 
@@ -90,6 +95,7 @@ def tally_turnovers(turnovers: list[Turnover], entries: list[Entry], in_view: se
         turnovers_matched=len(pairs),
         turnovers_by_players=sum(bool(seen.player_id or entry.player_id) for seen, entry in pairs),
         turnovers_named=len(named),
+        blamed=sum(seen.player_id is not None for seen in turnovers),
         loser=sum(seen.player_id == entry.player_id for seen, entry in named),
         kinds_told=sum(seen.kind is not None for seen, _ in pairs),
         kind=sum(seen.kind is not None and seen.kind == entry.detail for seen, entry in pairs),
@@ -98,9 +104,9 @@ def tally_turnovers(turnovers: list[Turnover], entries: list[Entry], in_view: se
 
 def tally_rebounds(rebounds: list[Rebound], entries: list[Entry], in_view: set[Entry]) -> Counter[str]:
     offensive = dict(logged_rebounds(entries))
-    # The match is blind to the team that got the ball, which is being judged.
+    # Either team's rebound may match. The player only chooses among those of one scramble.
     logged = {entry._replace(team_id=None): entry for entry in offensive}
-    pairs = [(seen, logged[entry]) for seen, entry in match(rebounds, list(logged), REBOUND_LAG, no_cost)]
+    pairs = [(seen, logged[entry]) for seen, entry in match(rebounds, list(logged), REBOUND_LAG, by_player)]
     named = [(seen, entry) for seen, entry in pairs if seen.player_id]
     return Counter(
         rebounds_logged=len(in_view & offensive.keys()),
@@ -145,7 +151,7 @@ def tally(game: Game, forest: Records) -> Counter[str]:
 
     counted = in_view("shot")
     # The match is blind to result and value, which are being judged.
-    pairs = match(shots, logged, SHOT_LAG, lambda shot, entry: other_player(shot.player_id, entry))
+    pairs = match(shots, logged, SHOT_LAG, by_player)
     counts = Counter(
         logged=len(counted),
         found=sum(entry in counted for _, entry in pairs),

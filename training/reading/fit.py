@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import partial
+from itertools import cycle
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -37,19 +38,26 @@ from weakside.training.split import Split
 Games = Callable[..., Iterable[Game]]  # of the splits named, each with its log
 Classifiers = dict[int, HistGradientBoostingClassifier]
 
-# Trees, and leaves in each. HAS_BALL runs at every tick, so it is kept small.
+
+class Size(NamedTuple):
+    trees: int
+    leaves: int
+    learning_rate: float = 0.05
+    feature_share: float = 0.15
+
+
 SIZES = {
-    HAS_BALL: (80, 31),
-    IS_SHOT: (300, 31),
-    IS_MADE: (200, 15),
-    IS_SHOOTER: (120, 15),
-    IS_THREE: (80, 7),
-    IS_TURNOVER: (200, 15),
-    IS_REBOUNDED: (100, 15),
-    IS_LOSER: (200, 15),
-    IS_BAD_PASS: (80, 7),
-    IS_FUMBLE: (80, 7),
-    IS_REBOUNDER: (200, 31),
+    HAS_BALL: Size(80, 31, 0.2, 0.4),  # it runs at every tick, so it is kept small
+    IS_SHOT: Size(400, 24),
+    IS_MADE: Size(200, 15, 0.07),
+    IS_SHOOTER: Size(120, 15, 0.07, 0.4),
+    IS_THREE: Size(80, 7, 0.07, 0.4),
+    IS_TURNOVER: Size(300, 16, feature_share=0.1),
+    IS_REBOUNDED: Size(120, 8),
+    IS_LOSER: Size(200, 12),
+    IS_BAD_PASS: Size(100, 6),
+    IS_FUMBLE: Size(100, 6),
+    IS_REBOUNDER: Size(200, 15, 0.07),
 }
 # How many of the leading features a feed may lack.
 OPTIONAL = {
@@ -60,6 +68,7 @@ OPTIONAL = {
 HIDDEN_SHARE = 0.4
 CLOCKS_HIDDEN = ((), ("shot_clock",), ("shot_clock", "game_clock"))
 ARC_ROUNDS = 2  # matching arcs to the log improves with the classifier, and that with the matches
+FOLDS = 3
 HELD_OUT: tuple[Split, ...] = ("validation", "test")
 
 
@@ -73,38 +82,49 @@ def with_clocks_hidden(rows: Rows, model: int, random: np.random.Generator) -> R
     return Rows(np.concatenate(features), np.concatenate(labels))
 
 
-def fit_classifiers(
-    games: Iterable[Game], rows_of: Callable[[Game], dict[int, Rows]], seed: int
-) -> Classifiers:
-    parts = defaultdict(list)
-    for game in games:
-        for model, rows in rows_of(game).items():
+def fit_classifiers(parts: Iterable[dict[int, Rows]], seed: int) -> Classifiers:
+    by_model = defaultdict(list)
+    for part in parts:
+        for model, rows in part.items():
             if len(rows.labels):
-                parts[model].append(rows)
+                by_model[model].append(rows)
     classifiers = {}
-    for model, by_game in parts.items():
-        rows = Rows(*map(np.concatenate, zip(*by_game, strict=True)))
+    for model, pieces in by_model.items():
+        rows = Rows(*map(np.concatenate, zip(*pieces, strict=True)))
         rows = with_clocks_hidden(rows, model, np.random.default_rng(seed))
-        trees, leaves = SIZES[model]
+        size = SIZES[model]
         classifiers[model] = HistGradientBoostingClassifier(
-            learning_rate=0.2 if model == HAS_BALL else 0.07,
-            max_iter=trees,
-            max_leaf_nodes=leaves,
+            learning_rate=size.learning_rate,
+            max_iter=size.trees,
+            max_leaf_nodes=size.leaves,
             l2_regularization=3.0,
-            max_features=0.4,
+            max_features=size.feature_share,
             early_stopping=False,
             random_state=seed,
         ).fit(*rows)
     return classifiers
 
 
-def rows_of_each_feed(game: Game, forest: Records) -> dict[int, Rows]:
-    """Without a clock the ball is seen to change hands at another moment, so the game is read again."""
-    feeds = [ending_rows(game, forest, hidden) for hidden in CLOCKS_HIDDEN]
-    return {
-        model: Rows(*map(np.concatenate, zip(*(feed[model] for feed in feeds if model in feed), strict=True)))
-        for model in set().union(*feeds)
-    }
+def fit_endings(
+    games: Games, classifiers: Classifiers, arcs: list[dict[int, Rows]], seed: int
+) -> Classifiers:
+    """Most false turnovers are shots that were not seen, which is rare in games that IS_SHOT learned from.
+
+    So each game is read with an IS_SHOT fitted to other games, as a new one will be. It is also read without
+    each clock, since the ball is then seen to change hands at another moment.
+    """
+    forests = []
+    for fold in range(FOLDS):
+        others = [rows for index, rows in enumerate(arcs) if index % FOLDS != fold and rows]
+        forests.append(
+            pack(classifiers | fit_classifiers(({IS_SHOT: rows[IS_SHOT]} for rows in others), seed))
+        )
+    parts = (
+        ending_rows(game, forest, hidden)
+        for game, forest in zip(games("train"), cycle(forests))
+        for hidden in CLOCKS_HIDDEN
+    )
+    return fit_classifiers(parts, seed)
 
 
 def pack(classifiers: Classifiers) -> Records:
@@ -131,13 +151,13 @@ def pack(classifiers: Classifiers) -> Records:
 
 def train(games: Games, out: Path, seed: int = 0) -> None:
     """Fit on `games("train")`, and write the classifiers and their accuracy on the other games to `out`."""
-    classifiers = fit_classifiers(games("train"), partial(offense_rows, forest=pack({})), seed)
+    classifiers = fit_classifiers((offense_rows(game, pack({})) for game in games("train")), seed)
     for _ in range(ARC_ROUNDS):
         odds = classifiers[IS_SHOT].decision_function if IS_SHOT in classifiers else None
-        classifiers |= fit_classifiers(
-            games("train"), partial(arc_rows, forest=pack(classifiers), shot_odds=odds), seed
-        )
-    classifiers |= fit_classifiers(games("train"), partial(rows_of_each_feed, forest=pack(classifiers)), seed)
+        forest = pack(classifiers)
+        arcs = [arc_rows(game, forest, odds) for game in games("train")]
+        classifiers |= fit_classifiers(arcs, seed)
+    classifiers |= fit_endings(games, classifiers, arcs, seed)
     if len(classifiers) < len(SIZES):
         raise WeaksideError("no training game has both tracking and logged shots that match it")
     forest = pack(classifiers)

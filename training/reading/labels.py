@@ -129,7 +129,7 @@ def arc_rows(game: Game, forest: Records, shot_odds: Callable[[Floats], Floats] 
             examples[is_arc][["period", "game_clock", "side"]].tolist()
         )
     ]
-    owners = np.cumsum(is_arc)[~is_arc] - 1
+    owners = np.cumsum(is_arc)[~is_arc]
     for owner, code, thrower in zip(owners, examples["player"][~is_arc], thrower_features, strict=True):
         arcs[owner].throwers[recorder.players[code].id] = thrower
 
