@@ -40,7 +40,10 @@ def load_forest(folder: Path = SHIPPED) -> Records:
     except (OSError, ValueError, KeyError, BadZipFile):
         raise WeaksideError(f"the model folder {folder} has no readable {FOREST}") from None
     if version in OUTDATED and folder != SHIPPED:
-        log.warning("The tracker's classifiers in %s are outdated, so the shipped ones are used.", folder)
+        log.warning(
+            "The classifiers in %s are outdated, so the shipped ones are used: run `weakside train reading`.",
+            folder,
+        )
         return load_forest()
     if forest.dtype != NODE or version != FEATURES_VERSION:
         raise WeaksideError(

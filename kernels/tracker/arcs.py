@@ -66,9 +66,11 @@ def watch_ball(state: Record) -> None:
     frame = state.count - 1
     row, before = newest(state), sample(state, max(frame - 1, state.first))
     x, y, z, now = row.ball[0], row.ball[1], row.ball[2], row.elapsed
-    if math.isnan(z):
-        return
     distance = hoop_distance(state, 1 if x > 0 else -1, x, y)
+    if math.isnan(z):
+        if distance < AT_RIM:  # with no height it may have been a shot, and so is no pass
+            state.at_rim[1 if x > 0 else 0] = now
+        return
     if z > OUT_OF_REACH:
         state.ball_high = now
         if distance < AT_RIM:

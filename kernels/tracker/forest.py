@@ -25,19 +25,37 @@ NODE = np.dtype(
 
 
 @routine
+def descend(forest: Records, index: int, features: Floats) -> int:
+    """One step down a tree; a leaf stays where it is. It has no branch for the processor to guess."""
+    node = forest[np.uint32(index)]
+    value = features[np.uint32(max(node.feature, 0))]
+    left = (value <= node.value) | (math.isnan(value) & (node.unknown_left != 0))
+    child = node.right + left * (node.left - node.right)
+    return int(index + (node.feature != LEAF) * (child - index))
+
+
+@routine
+def next_tree(forest: Records, root: int) -> int:
+    return int(forest[root].next_tree) if root else 0
+
+
+@routine
 def log_odds(forest: Records, model: int, features: Floats) -> float:
-    total = 0.0
-    root = model
-    while True:
-        node = forest[root]
-        while node.feature != LEAF:
-            value = features[node.feature]
-            left = node.unknown_left != 0 if math.isnan(value) else value <= node.value
-            node = forest[node.left if left else node.right]
-        total += node.value
-        root = forest[root].next_tree
-        if root == 0:
-            return float(total)
+    """Four trees are walked at once, since each step waits for memory. Node 0 stands in past the last."""
+    total, a = float(forest[model].value), int(forest[model].next_tree)
+    while a:
+        b = next_tree(forest, a)
+        c = next_tree(forest, b)
+        d = next_tree(forest, c)
+        following, before = next_tree(forest, d), 0
+        while a + b + c + d != before:  # a child comes after its parent
+            before = a + b + c + d
+            a, b = descend(forest, a, features), descend(forest, b, features)
+            c, d = descend(forest, c, features), descend(forest, d, features)
+        for leaf in (a, b, c, d):
+            total += forest[leaf].value if leaf else 0.0
+        a = following
+    return total
 
 
 @routine

@@ -21,6 +21,7 @@ CONTEST_MARGIN = 1.2  # ft: a defender this much nearer has it, or nobody has
 UNSEEN_SECONDS = 0.6  # the holder keeps a ball that is hidden for this long
 BOUNCE_BELOW, BOUNCE_OVER = 1.8, 2.4  # ft: a dribble goes under the first and back over the second
 NET_SECONDS = 1.5  # nobody has a ball that has just dropped through the net
+OVERHEAD_SECONDS = 0.5  # a ball with no height that was this lately at the hoop may be out of reach
 OUT_OF_BOUNDS = 0.8  # ft past the line: he is inbounding
 
 
@@ -42,6 +43,8 @@ def catcher(state: Record, row: Record, before: Record) -> int:
     """The slot of the attacker who has the ball under control, or NOBODY."""
     side = state.offense
     if row.ball[2] > HIGHEST_HOLD or row.elapsed - state.through_net < NET_SECONDS or state.doubt > 0:
+        return NOBODY
+    if math.isnan(row.ball[2]) and row.elapsed - max(state.at_rim[0], state.at_rim[1]) < OVERHEAD_SECONDS:
         return NOBODY
     for slot in range(ON_COURT):
         reach = row.reach[side, slot]

@@ -28,14 +28,15 @@ def oldest_frame(state: Record) -> int:
 @routine
 def frame_before(state: Record, elapsed: float) -> int:
     """The last frame at or before a time, or else the oldest."""
-    low, high = oldest_frame(state), state.count - 1
-    while low < high:
-        middle = (low + high + 1) >> 1
-        if sample(state, middle).elapsed <= elapsed + 1e-6:
-            low = middle
-        else:
-            high = middle - 1
-    return low
+    oldest, last = oldest_frame(state), int(state.count - 1)
+    # Frames come at a steady rate, so this guess is seldom more than one off.
+    back = (newest(state).elapsed - elapsed) / state.frame_step
+    frame = last - int(max(back, 0.0)) if back < last - oldest else oldest
+    while frame < last and sample(state, frame + 1).elapsed <= elapsed + 1e-6:
+        frame += 1
+    while frame > oldest and sample(state, frame).elapsed > elapsed + 1e-6:
+        frame -= 1
+    return frame
 
 
 @routine

@@ -17,9 +17,11 @@ def fit_motion(state: Record, frame: int, side: int, player: int) -> tuple[float
     """
     now = sample(state, frame).elapsed
     n = t1 = t2 = t3 = t4 = x0 = x1 = x2 = y0 = y1 = y2 = span = 0.0
+    slot = 0
     for index in range(frame, oldest_frame(state) - 1, -1):
         row = sample(state, index)
-        slot = slot_of(row, side, player)
+        if player == NOBODY or row.player[side, slot] != player:
+            slot = slot_of(row, side, player)
         t = row.elapsed - now
         if slot == NOBODY or (t < -WINDOW_SECONDS and n >= 2):
             break

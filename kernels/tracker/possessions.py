@@ -7,6 +7,7 @@ from weakside.kernels.records import (
     MADE,
     MISSED,
     NOBODY,
+    PERIOD_END,
     POSSESSION_END,
     POSSESSION_START,
     STOPPAGE,
@@ -44,7 +45,7 @@ def close_run(state: Record, out: Record, outcome: int, last_touch: int) -> None
 @routine
 def end_run(state: Record, out: Record, outcome: int) -> None:
     """Close the touches of a run of live play and report its stoppage. Its arcs must be settled."""
-    if (state.in_play or state.stoppage_due) and outcome != MADE:
+    if (state.in_play or state.stoppage_due) and outcome not in (MADE, PERIOD_END):
         note_loss(state, True)
     close_run(state, out, outcome, outcome)
 

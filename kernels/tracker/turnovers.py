@@ -24,7 +24,7 @@ from weakside.kernels.tracker.scenes import report
 from weakside.kernels.tracker.state import IS_BAD_PASS, IS_FUMBLE, IS_REBOUNDED, IS_TURNOVER
 
 LONGEST_SKIP = 1.5  # s of play that a cut may hide, if what ended the possession is to count as seen
-# The lowest probabilities at which 19 in 20 are right, by cross-validation on training and validation games.
+# Probabilities at which 19 in 20 are right, by cross-validation on training and validation games.
 SURE_TURNOVER = 0.8
 SURE_LOSER = 0.78  # that it was a turnover, and his
 SURE_KIND = 0.9

@@ -103,14 +103,14 @@ def tally_turnovers(turnovers: list[Turnover], entries: list[Entry], in_view: se
 
 
 def tally_rebounds(rebounds: list[Rebound], entries: list[Entry], in_view: set[Entry]) -> Counter[str]:
-    offensive = dict(logged_rebounds(entries))
+    offensive, orders = dict(logged_rebounds(entries)), {entry.order for entry in in_view}
     # Either team's rebound may match. The player only chooses among those of one scramble.
     logged = {entry._replace(team_id=None): entry for entry in offensive}
     pairs = [(seen, logged[entry]) for seen, entry in match(rebounds, list(logged), REBOUND_LAG, by_player)]
     named = [(seen, entry) for seen, entry in pairs if seen.player_id]
     return Counter(
-        rebounds_logged=len(in_view & offensive.keys()),
-        rebounds_found=sum(entry in in_view for _, entry in pairs),
+        rebounds_logged=len(orders & {entry.order for entry in offensive}),
+        rebounds_found=sum(entry.order in orders for _, entry in pairs),
         rebounds_tracked=len(rebounds),
         rebounds_matched=len(pairs),
         rebound_team=sum(seen.offensive == offensive[entry] for seen, entry in pairs),

@@ -159,7 +159,9 @@ def train(games: Games, out: Path, seed: int = 0) -> None:
         classifiers |= fit_classifiers(arcs, seed)
     classifiers |= fit_endings(games, classifiers, arcs, seed)
     if len(classifiers) < len(SIZES):
-        raise WeaksideError("no training game has both tracking and logged shots that match it")
+        raise WeaksideError(
+            "no training game has both tracking and logged shots, rebounds and turnovers that match it"
+        )
     forest = pack(classifiers)
     out.mkdir(parents=True, exist_ok=True)
     np.savez_compressed(out / FOREST, nodes=forest, features_version=FEATURES_VERSION)

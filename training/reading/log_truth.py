@@ -33,7 +33,7 @@ def logged_rebounds(entries: Sequence[Entry]) -> list[tuple[Entry, bool]]:
     for entry in entries:
         if entry.kind in ("shot", "free_throw"):
             miss = entry if not entry.made and (entry.kind == "shot" or entry.detail == "last") else None
-        elif entry.kind == "rebound" and miss and (entry.player_id or entry.game_clock >= 1):
+        elif entry.kind == "rebound" and miss and entry.detail != "dead_ball":
             # Without its detail, so that it is matched by the team that got the ball.
             rebounds.append((entry._replace(detail=None), entry.team_id == miss.team_id))
             miss = None
