@@ -1,5 +1,6 @@
 """Reading an analysis folder: one Parquet file for each table, in the shape that it has today."""
 
+from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -24,6 +25,8 @@ ALWAYS_WRITTEN = frozenset(
         "opportunities",
     }
 )
+TEAM_COLUMNS = ("team_id", "player_team_id", "opponent_id")
+NOT_PLAYERS = ("game_id", "home_id", "away_id", "set_id", *TEAM_COLUMNS)
 
 
 @cache
@@ -147,3 +150,86 @@ class Analysis:
         """Add `defense_id` to a table whose `team_id` is the offense."""
         opponents = self.sides.select("game_id", "team_id", defense_id="opponent_id")
         return table.join(opponents, on=["game_id", "team_id"], how="left", maintain_order="left")
+
+    def with_names(self, table: pl.DataFrame) -> pl.DataFrame:
+        """A name beside each id: `handler` after `handler_id`, `team` after `team_id`."""
+        columns = []
+        for column, kind in table.schema.items():
+            columns.append(pl.col(column))
+            name, names = column.removesuffix("_id"), column.removesuffix("_ids") + "_names"
+            if kind == pl.List(pl.String) and column.endswith("_ids") and names not in table:
+                columns.append(pl.col(column).list.eval(pl.element().replace(self.player_names)).alias(names))
+            if kind != pl.String or name in table:
+                continue
+            if column in TEAM_COLUMNS:
+                columns.append(self.team_name(column).alias(name))
+            elif column not in NOT_PLAYERS and "name" not in table:
+                columns.append(self.player_name(column).alias(name))
+        return table.select(columns)
+
+
+class HeldAnalysis(Analysis):
+    """The same over tables that are in memory."""
+
+    def __init__(self, tables: Mapping[str, pl.DataFrame]) -> None:
+        self._held, self._tables = tables, {}
+        self.games = self._whole("games")
+
+    def scan(self, name: str, whole: bool = False) -> pl.LazyFrame:
+        return self._whole(name).lazy().filter(pl.col("game_id").is_in(self.games["game_id"].implode()))
+
+    def _whole(self, name: str) -> pl.DataFrame:
+        if name not in self._held:
+            raise WeaksideError(f"these tables lack `{name}`; give those of `analyze` or `read_tables`")
+        return self._held[name]
+
+
+class FolderTables(Mapping[str, pl.DataFrame]):
+    """What `read_tables` returns."""
+
+    def __init__(self, folder: Path, names: bool) -> None:
+        self.analysis, self._names = Analysis(folder), names
+        self._read: dict[str, pl.DataFrame] = {}
+
+    def __getitem__(self, name: str) -> pl.DataFrame:
+        if name not in self:
+            raise KeyError(f"no table is called {name!r}; there are {', '.join(self)}")
+        if name not in self._read:
+            table = self.scan(name).collect()
+            self._read[name] = self.analysis.with_names(table) if self._names else table
+        return self._read[name]
+
+    def scan(self, name: str) -> pl.LazyFrame:
+        """A table to filter before it is read: a season's `positions` take gigabytes."""
+        return self.analysis.scan(name, whole=True)
+
+    def __contains__(self, name: object) -> bool:
+        return name in table_schemas()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(table_schemas())
+
+    def __len__(self) -> int:
+        return len(table_schemas())
+
+    def __repr__(self) -> str:
+        return f"<Tables of {self.analysis.folder}: {', '.join(self)}>"
+
+
+Source = Mapping[str, pl.DataFrame] | Analysis | Path | str
+
+
+def read_tables(folder: Path | str, names: bool = False) -> FolderTables:
+    """The tables of an analysis folder by name, as `analyze` returns them. Each is read when first used.
+
+    `names` puts a name beside each id: `player` after `player_id`, and `team` after `team_id`.
+    """
+    return FolderTables(Path(folder).expanduser().absolute(), names)
+
+
+def analysis_of(source: Source) -> Analysis:
+    if isinstance(source, FolderTables):
+        return source.analysis
+    if isinstance(source, Mapping):
+        return HeldAnalysis(source)
+    return source if isinstance(source, Analysis) else Analysis(Path(source).expanduser())
