@@ -73,7 +73,7 @@ class Search:
         self.of = word(self._one("of") or "plays", KINDS, "table")
         self.kind, self.rows = KINDS[self.of], self._table(self.of)
         self.labels: dict[str, str] = {}
-        self._games = [self.names.game(text) for text in listed(query.get("game", ()))]
+        self.games = [self.names.game(text) for text in listed(query.get("game", ()))]
         self._teams = {
             side: [self.names.team(text) for text in listed(query.get(side, ()))] for side in ("team", "opponent")
         }
@@ -139,7 +139,7 @@ class Search:
         return listed(self.query.get(name, ()))
 
     def _by_place(self) -> None:
-        names, games = self.names, self._games
+        names, games = self.names, self.games
         title = names.games[games[0]] if len(games) == 1 else f"{len(games)} games"
         self._keep("game", [Test(col("game_id").is_in(games), title)])
         for side, form in (("team", "{}"), ("opponent", "Against {}")):
@@ -157,14 +157,14 @@ class Search:
 
     def _place(self, text: str) -> tuple[str, int]:
         game, _, number = text.rpartition(":")
-        if not game and len(only := self._games or list(self.names.games)) != 1:
+        if not game and len(only := self.games or list(self.names.games)) != 1:
             raise WeaksideError(f"with several games a possession is written GAME:{text}")
         return self.names.game(game) if game else only[0], values.whole(number, "a possession")
 
     def _by_words(self) -> None:
         for name, known in VOCABULARY.items():
             chosen = [word(text, known, name.replace("_", " ")) for text in self._each(name)]
-            self._keep(name, (Test(self._is(name, each), in_words(each)) for each in chosen))
+            self._keep(name, (Test(self.is_(name, each), in_words(each)) for each in chosen))
         if "outcome" in self.query and not self.kind.outcomes:
             raise WeaksideError(f"{self.of} have no outcome")
         outcomes = [word(text, self.kind.outcomes, "outcome") for text in self._each("outcome")]
@@ -176,7 +176,7 @@ class Search:
             every = pl.all_horizontal(test.holds for test in tests)
             self._keep("where", [Test(every, ", ".join(test.label for test in tests))])
 
-    def _is(self, name: str, value: str) -> pl.Expr:
+    def is_(self, name: str, value: str) -> pl.Expr:
         if name == "coverage":
             return (col("coverage") == value) | (col("screener_coverage") == value)
         return col("kind" if (name, self.of) == ("action", "actions") else name) == value
@@ -208,7 +208,7 @@ class Search:
         # A rebounder, a fouler or the other man of a play may be of either team.
         either = len(sides) > 1 or "player_team_id" in self.rows or "other_player_id" in columns
         teams = [] if either else self._teams[sides.pop()]
-        return [id for text in self.query.get(name, ()) for id in self.names.players_in(text, self._games, teams)]
+        return [id for text in self.query.get(name, ()) for id in self.names.players_in(text, self.games, teams)]
 
     def _player_test(self, name: str, columns: Collection[str]) -> Test:
         ids = self._players(name, columns)
