@@ -1,10 +1,11 @@
 """The FastAPI application: its routes, the tablet's files and its error replies."""
 
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from fastapi import FastAPI, Request
+from fastapi import APIRouter, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
@@ -24,12 +25,14 @@ from weakside.service.routes import (
     health,
     import_export,
     play_by_play,
+    plays,
     responses,
     whatif,
 )
 from weakside.service.state import Service
 
 STATIC = Path(__file__).parent / "static"
+ROUTERS = tuple(each.router for each in (feed, events, games, play_by_play, import_export, plays, whatif, health))
 
 
 class Application(FastAPI):
@@ -45,10 +48,10 @@ class Application(FastAPI):
 
 def describe() -> dict[str, Any]:
     """The OpenAPI description, without a running service."""
-    return _routed().openapi()
+    return _routed(ROUTERS).openapi()
 
 
-def _routed() -> FastAPI:
+def _routed(routers: Sequence[APIRouter]) -> FastAPI:
     # FastAPI's documentation pages load scripts from a CDN, so only the description itself is served.
     app = Application(
         title="Weakside",
@@ -57,13 +60,13 @@ def _routed() -> FastAPI:
         redoc_url=None,
         responses=responses.PROBLEMS,
     )
-    for routes in (feed, events, games, play_by_play, import_export, whatif, health):
-        app.include_router(routes.router)
+    for router in routers:
+        app.include_router(router)
     return app
 
 
-def create_app(service: Service) -> FastAPI:
-    app = _routed()
+def create_app(service: Service, routers: Sequence[APIRouter] = ROUTERS) -> FastAPI:
+    app = _routed(routers)
     app.state.service = service
     app.router.default = _page_files(app.router.default)
     app.add_exception_handler(WeaksideError, _refuse)

@@ -53,3 +53,9 @@ class Settings(BaseSettings):
     max_games: int = _option("Feeds at once.", "N", default=500, ge=1)
     max_viewers: int = _option("Event sockets at once.", "N", default=5000, ge=1)
     fsync: bool = _option(None, default=False)  # accepted and ignored: every ack waits for the disk
+
+
+class FolderSettings(Settings):
+    """Those of `weakside open`, which serves an analysis folder in place of a store."""
+
+    folder: Path

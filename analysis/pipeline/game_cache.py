@@ -74,12 +74,15 @@ class Store:
     def game(self, game_id: str) -> StoredGame | None:
         return self._read(self.folder_of(game_id))
 
-    def events(self, game: StoredGame) -> list[Event]:
-        folder = self.folder_of(game.game_id)
-        packed = pl.read_parquet(folder / "events.parquet", glob=False)["event"]
+    def packed_events(self, game: StoredGame) -> list[bytes]:
+        return pl.read_parquet(self.folder_of(game.game_id) / "events.parquet", glob=False)["event"].to_list()
+
+    def events(self, game: StoredGame, packed: list[bytes] | None = None) -> list[Event]:
+        """All of them, or some of its `packed_events`."""
+        packed = self.packed_events(game) if packed is None else packed
         events: list[Event] = list(map(msgspec.msgpack.Decoder(Event).decode, packed))
         if game.provenance.log:  # which only version 0.1.0 kept here
-            restore_marks(events, folder)
+            restore_marks(events, self.folder_of(game.game_id))
         return events
 
     def folder_of(self, game_id: str) -> Path:

@@ -3,12 +3,16 @@
 from collections.abc import AsyncIterator
 
 from weakside.service.game_log.base import Entry, GameLog
-from weakside.service.settings import Settings
+from weakside.service.settings import FolderSettings, Settings
 
 PAGE = 100  # entries read at a time: short enough to keep live games waiting under a millisecond
 
 
 async def open_log(settings: Settings) -> GameLog:
+    if isinstance(settings, FolderSettings):
+        from weakside.service.game_log.folder import FolderLog
+
+        return FolderLog(settings.folder)
     if settings.redis_url:
         from weakside.service.game_log.redis import RedisLog
 

@@ -1,9 +1,10 @@
 """The what-if model of the stored games, kept in the worker process between questions."""
 
 import time
-from functools import cache
+from functools import cache, lru_cache
 
 from weakside.analysis.tables.build import game_tables
+from weakside.analysis.tables.read import Analysis
 from weakside.analysis.whatif.league import League
 from weakside.analysis.whatif.steps import Plays
 from weakside.engine.errors import WeaksideError
@@ -45,5 +46,10 @@ class StoredLeague:
 _kept = cache(StoredLeague)
 
 
+@lru_cache(1)
+def _of_folder(analysis: Analysis) -> League:
+    return League(Plays.of(analysis.scan))
+
+
 def stored_league(stored: StoredGames) -> League:
-    return _kept(stored).league()
+    return _of_folder(folder) if (folder := stored.folder) else _kept(stored).league()

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import OrderedDict
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -11,6 +12,9 @@ from weakside.engine.events import Event, Tick
 from weakside.service.game_log import event_pages, open_log
 from weakside.service.game_log.base import DRAFT, GameRecord
 from weakside.service.settings import Settings
+
+if TYPE_CHECKING:
+    from weakside.analysis.tables.read import Analysis
 
 CACHED_GAMES = 32  # the events of each, less its ticks, take about 2 MB
 
@@ -24,9 +28,17 @@ class StoredGames:
         self._plays: OrderedDict[str, list[Event]] = OrderedDict()
         self._records: OrderedDict[str, tuple[list[Event], Record]] = OrderedDict()
 
+    @property
+    def folder(self) -> "Analysis | None":
+        """Under `weakside open`, the tables of all the games."""
+        return self._log.analysis() if hasattr(self._log, "analysis") else None
+
+    def listed(self) -> list[GameRecord]:
+        return [game for game in self._run(self._log.games()) if game.id[0] != DRAFT]
+
     def games(self) -> list[GameRecord]:
         """Every game, with its rosters."""
-        return [self._with_rosters(game) for game in self._run(self._log.games()) if game.id[0] != DRAFT]
+        return list(map(self._with_rosters, self.listed()))
 
     def game(self, game_id: str) -> GameRecord:
         if (record := self._run(self._log.game(game_id))) is None:

@@ -1,0 +1,61 @@
+"""`weakside open`: the service's own pages and routes over an analysis folder, with the report beside them."""
+
+import asyncio
+import signal
+import socket
+import sys
+import webbrowser
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+
+import uvicorn
+
+from weakside.engine.errors import WeaksideError
+from weakside.engine.models.sets import load_models
+from weakside.service.app import create_app
+from weakside.service.auth import access
+from weakside.service.game_log import open_log
+from weakside.service.jobs.stored_games import StoredGames
+from weakside.service.routes import events, games, health, plays, site, whatif
+from weakside.service.settings import FolderSettings
+from weakside.service.state import Service
+
+USUAL_PORT = 8001  # beside the live service's, and always the same, so that links last
+DRAIN_SECONDS = 1
+
+
+def serve_folder(folder: Path, port: int | None, browser: bool) -> None:
+    # Not validated, so that no variable meant for the live service can move it off loopback.
+    settings = FolderSettings.model_construct(folder=folder.absolute())
+    with _listen(settings, port) as listener, suppress(KeyboardInterrupt):
+        asyncio.run(_serve(settings, listener, browser))
+
+
+def _listen(settings: FolderSettings, port: int | None) -> socket.socket:
+    if port is None:
+        with suppress(WeaksideError):
+            return _listen(settings, USUAL_PORT)
+    return access.listen(settings.model_copy(update={"port": port or 0}))
+
+
+async def _serve(settings: FolderSettings, listener: socket.socket, browser: bool) -> None:
+    log = await open_log(settings)
+    is_paper = {game.progress.models for game in await log.games()} == {"paper"}
+    service = Service(settings, log, load_models("paper" if is_paper else "default"), {})
+    app = create_app(service, [each.router for each in (events, games, plays, whatif, health, site)])
+    config = uvicorn.Config(
+        app, lifespan="off", log_level="warning", server_header=False, timeout_graceful_shutdown=DRAIN_SECONDS
+    )
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    url = f"http://{settings.host}:{listener.getsockname()[1]}/"
+    print(f"Weakside is at {url}\nStop it with Ctrl-C.", flush=True)
+    if browser and sys.stdout.isatty():
+        asyncio.get_running_loop().run_in_executor(None, webbrowser.open, url)
+    async with service.running(service.summaries.run(_prepare)):
+        await uvicorn.Server(config).serve([listener])
+
+
+def _prepare(_: StoredGames) -> None:
+    """While the report is being read, get ready for its first playlist."""
+    import_module("weakside.service.jobs.plays")
