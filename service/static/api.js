@@ -59,6 +59,10 @@ export const getPossessions = (id, since) => request(`${gamePath(id)}/possession
 /** @type {(id: string, number: number) => Reply<"/v1/games/{game_id}/possessions/{number}">} */
 export const getReplay = (id, number) => request(`${gamePath(id)}/possessions/${number}?areas=1`);
 
+/** @type {(query: URLSearchParams, skip: number, limit: number) => Reply<"/v1/plays">} */
+export const getPlays = (query, skip, limit) =>
+  request(`/v1/plays?${query}&choices=1&skip=${skip}&limit=${limit}`, {}, STUDY_PATIENCE_MS);
+
 /** @type {() => Reply<"/v1/advice">} */
 export const getEvidence = () => request("/v1/advice");
 

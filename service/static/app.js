@@ -5,9 +5,10 @@ import { el, fill } from "./dom.js";
 import { gameToShow, noteWatched, wasWatched } from "./game/choice.js";
 import { Game, savedGame } from "./game/game.js";
 import { settleIn } from "./install.js";
-import { icon } from "./parts/icons.js";
+import { nav, showTabs } from "./parts/nav.js";
 import { Scoreboard } from "./parts/scoreboard.js";
-import { currentRoute, linkTo } from "./route.js";
+import { currentRoute } from "./route.js";
+import { folder } from "./site.js";
 import { gamesView } from "./views/games.js";
 import { liveView } from "./views/live.js";
 import { noGame, signInForm, unreachable } from "./views/lobby.js";
@@ -18,15 +19,11 @@ import { timeoutView } from "./views/timeout.js";
 
 const SEARCH_PAUSE_MS = 1000;
 const CHECK_PAUSE_MS = 5000;
-const TABS = /** @type {const} */ ([
-  ["live", "Live", liveView],
-  ["timeout", "Timeout", timeoutView],
-  ["replay", "Replay", replayView],
-  ["games", "Games", gamesView],
-]);
+const VIEWS = { live: liveView, timeout: timeoutView, replay: replayView, games: gamesView };
+const KEYED = ["live", "timeout", "replay"]; // by 1, 2 and 3
 
-const [header, nav, main] = [el("header"), el("nav"), el("main")];
-document.body.append(header, nav, main);
+const [header, main] = [el("header"), el("main")];
+document.body.append(header, main);
 
 /** @type {{game: Game, scoreboard: Scoreboard} | null} */
 let watching = null;
@@ -51,7 +48,8 @@ async function findGame() {
     // After a refused token, a tablet that was signed in already goes on as it was.
     if (offer) await signIn(offer.token).catch((error) => isOutage(error) && Promise.reject(error));
     if (offered === offer) offered = null;
-    const id = named ?? gameToShow((await getGames()).games)?.id;
+    const games = named ? [] : (await getGames()).games;
+    const id = named ?? ((folder && games.find(({ id }) => wasWatched(id))) || gameToShow(games))?.id;
     const info = id && (await getGame(id));
     if (search !== searches) return;
     if (info) watch(info);
@@ -114,38 +112,30 @@ function wait(reason, page) {
   stopWatching();
   lobby = reason;
   fill(header, el("b", null, "Weakside"));
-  showTabs();
+  showNavigation();
   const listing = currentRoute().view === "games" && reason.startsWith("none");
   fill(main, listing ? gamesView(null, leaving.signal) : page());
 }
 
-function showTabs() {
-  const { game, view } = currentRoute();
-  const current = TABS.find(([name]) => name === view) ?? TABS[0];
-  const [live, timeout, replay, games] = TABS.map(([name, label]) => {
-    const place = name === "replay" && view !== name && watching ? lastReplay(watching.game) : {};
-    const href = linkTo({ ...place, view: name, game: name === "games" && !watching ? "" : game });
-    return el("a", { href, "aria-current": name === current[0] && "page" }, icon(name), label);
-  });
-  const query = watching ? `?game=${encodeURIComponent(watching.game.id)}` : "";
-  fill(
-    nav,
-    live,
-    timeout,
-    replay,
-    el("a", { href: `/whatif.html${query}` }, icon("whatif"), "What if"),
-    games,
-  );
-  return current[2];
+function currentView() {
+  const { view = "" } = currentRoute();
+  return Object.hasOwn(VIEWS, view) ? /** @type {keyof VIEWS} */ (view) : folder ? "timeout" : "live";
+}
+
+function showNavigation() {
+  const [{ game }, view] = [currentRoute(), currentView()];
+  showTabs(view, watching?.game.id, (tab) => ({
+    ...(tab === "replay" && view !== tab && watching ? lastReplay(watching.game) : {}),
+    game: tab === "games" && !watching ? "" : game,
+  }));
 }
 
 function showView() {
   if (!watching) return;
   leaving.abort();
   leaving = new AbortController();
-  const focused = [...nav.children].indexOf(/** @type {Element} */ (document.activeElement));
-  fill(main, showTabs()(watching.game, leaving.signal));
-  nav.querySelectorAll("a")[focused]?.focus();
+  showNavigation();
+  fill(main, VIEWS[currentView()](watching.game, leaving.signal));
 }
 
 function followAddress() {
@@ -160,7 +150,10 @@ addEventListener("hashchange", followAddress);
 addEventListener("keydown", (event) => {
   const typing = event.target instanceof Element && event.target.closest("select, form, dialog");
   if (typing || event.altKey || event.ctrlKey || event.metaKey || !/^[123]$/.test(event.key)) return;
-  nav.querySelectorAll("a")[Number(event.key) - 1]?.click();
+  [...nav.querySelectorAll("a")]
+    .find(({ hash }) => hash.includes(`view=${KEYED[Number(event.key) - 1]}`))
+    ?.click();
 });
-settleIn();
-followAddress();
+if (!folder) settleIn();
+if (folder && !location.hash) location.replace("/report.html");
+else followAddress();

@@ -208,8 +208,9 @@ def test_only_advice_that_passed_is_shown_with_its_evidence_a_tap_away(open_view
         expect(page.locator(".moment b")).to_have_count(2)
 
     reload_with("shoot_or_pass", "double_team")
+    advice = tick["decision"]["advice"]
     expect(page.locator(".advice h3")).to_have_text(["Advice to the handler", "Advice to the defense"])
-    expect(page.locator(".advice")).to_contain_text(f"shoot {tick['decision']['q_shoot']:.2f}")
+    expect(page.locator(".advice")).to_contain_text({"hold": "Keep it"}.get(advice, advice.title()))
     page.get_by_role("button", name="Evidence").last.tap()
     expect(page.get_by_role("dialog")).to_contain_text(evidence["double_team"]["claim"])
     expect(page.get_by_role("dialog").get_by_role("row")).to_have_count(

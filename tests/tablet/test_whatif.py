@@ -77,7 +77,7 @@ def test_a_search_is_told_whole_and_apart_and_outlasts_a_reload_and_a_file(stock
     page.get_by_role("slider", name="Paint").fill("-20")
     page.get_by_role("button", name="By situation").click()
 
-    page.get_by_role("link", name="Bench").click()
+    page.get_by_role("link", name="Live").click()
     page.go_back()
     page.reload()
     by_hand = {"shots": [{"region": "paint", "scale": 0.8}], "out": [{"player": MARKUP}]}

@@ -4,7 +4,7 @@ import { contour } from "./contour.js";
 import { EDGE } from "./field.js";
 import { COURTS, halfCourt } from "./lines.js";
 
-/** @import {Game} from "../game/game.js" */
+/** @import {Sides} from "../game/roster.js" */
 /** @import {GameEvent} from "../game/stream.js" */
 /** @import {Scene} from "./scene.js" */
 /** @typedef {{x: number, y: number}} Point */
@@ -37,7 +37,7 @@ export class Court {
   /** Whether the camera has yet to arrive, and so wants another frame. */
   panning = false;
 
-  /** @param {Game} game */
+  /** @param {Sides} game */
   constructor(game) {
     this.game = game;
     this.size = COURTS[game.info.court];

@@ -1,7 +1,7 @@
 // What an option is worth. A game stored without `epv` has only the worth of each man's shot, EAV.
 
 /** @import {ActionValue, Tick} from "openapi" */
-/** @import {Game} from "./game.js" */
+/** @import {Sides} from "./roster.js" */
 /** @import {GameEvent} from "./stream.js" */
 
 /** @param {ActionValue} option */
@@ -35,6 +35,6 @@ export const attackersOf = (tick) => tick.players.filter((p) => p.team_id === ti
 
 /**
  * The end of every bar and curve of EAV: a sure two, unless the threshold is set near that.
- * @param {Game} game
+ * @param {Sides} game
  */
 export const topEav = (game) => Math.max(2, 1.15 * game.info.threshold);

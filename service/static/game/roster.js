@@ -1,4 +1,5 @@
 /** @import {GameView, Player} from "openapi" */
+/** @typedef {{info: GameView, roster: Roster}} Sides all that drawing a play needs of its game */
 
 /** Who is who. A player who is on the floor but not on the roster goes by his id. */
 export class Roster {

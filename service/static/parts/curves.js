@@ -4,7 +4,7 @@ import { attackersOf, topEav, worth } from "../game/options.js";
 import { gameClock, signed } from "../words.js";
 
 /** @import {Tick} from "openapi" */
-/** @import {Game} from "../game/game.js" */
+/** @import {Sides} from "../game/roster.js" */
 /** @import {Shown} from "../game/incidents.js" */
 /** @import {GameEvent} from "../game/stream.js" */
 /** @typedef {{incidents: Shown[], moves: GameEvent[]}} Story what happened in a possession */
@@ -26,7 +26,7 @@ export class Curves {
   #plot = svg("svg", { role: "img", "aria-label": "Expected points through the possession" });
   element = el("div", { class: "curves" }, this.#plot);
 
-  /** @param {Game} game */
+  /** @param {Sides} game */
   constructor(game) {
     this.game = game;
   }

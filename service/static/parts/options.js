@@ -3,7 +3,7 @@ import { attackersOf, bestOption, topEav, worth } from "../game/options.js";
 import { percent } from "../words.js";
 
 /** @import {Tick} from "openapi" */
-/** @import {Game} from "../game/game.js" */
+/** @import {Sides} from "../game/roster.js" */
 
 const FLIGHT_SECONDS = 1.5;
 const BAR_REACH = 0.5; // points to each side of the possession's value
@@ -17,7 +17,7 @@ export class Options {
   /** @type {Map<string, {row: HTMLElement, odds: HTMLElement, value: HTMLElement}>} */
   #rows = new Map();
 
-  /** @param {Game} game */
+  /** @param {Sides} game */
   constructor(game) {
     this.game = game;
     this.clear();

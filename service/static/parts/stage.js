@@ -5,7 +5,7 @@ import { recall, remember } from "../memory.js";
 import { Curves, isValued } from "./curves.js";
 import { Options } from "./options.js";
 
-/** @import {Game} from "../game/game.js" */
+/** @import {Sides} from "../game/roster.js" */
 /** @import {DrawnTick, Tick} from "openapi" */
 /** @import {Story} from "./curves.js" */
 
@@ -24,7 +24,7 @@ export class Stage {
   #sizes = new ResizeObserver(() => this.redraw());
 
   /**
-   * @param {Game} game
+   * @param {Sides} game
    * @param {object} director
    * @param {(seconds: number) => boolean} director.advance moves `time` on, and says whether it is still moving
    * @param {(tick: Tick) => void} [director.onTick]

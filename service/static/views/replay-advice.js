@@ -73,12 +73,7 @@ export class ReplayAdvice {
     if (decision) {
       const target =
         decision.advice === "pass" && decision.target_id ? ` to #${roster.jersey(decision.target_id)}` : "";
-      const worth = `shoot ${decision.q_shoot.toFixed(2)} · pass ${decision.q_pass.toFixed(2)} · keep ${decision.q_hold.toFixed(2)}`;
-      fill(
-        this.#shooting,
-        el("b", null, VERBS[decision.advice] + target),
-        el("span", { class: "muted" }, worth),
-      );
+      fill(this.#shooting, el("b", null, VERBS[decision.advice] + target));
     } else fill(this.#shooting, "–");
     const doubling =
       double?.advice === "double" && double.leave_id

@@ -1,18 +1,16 @@
 import { getReplay, isOutage } from "../api.js";
-import { GAP_SECONDS, indexAt } from "../court/scene.js";
-import { el, fill, segmented, setText } from "../dom.js";
+import { el } from "../dom.js";
 import { incidentsOf } from "../game/incidents.js";
 import { recall, remember } from "../memory.js";
-import { icon } from "../parts/icons.js";
+import { Player } from "../parts/player.js";
 import { share } from "../parts/share.js";
-import { Stage } from "../parts/stage.js";
 import { amendRoute, currentRoute, momentRoute } from "../route.js";
-import { shotClock, when } from "../words.js";
 import { ReplayAdvice } from "./replay-advice.js";
 import { ReplayList } from "./replay-list.js";
 
-/** @import {Moment, Replay, Tick} from "openapi" */
+/** @import {Moment, Replay} from "openapi" */
 /** @import {Game} from "../game/game.js" */
+/** @import {Stage} from "../parts/stage.js" */
 /** @import {Route} from "../route.js" */
 
 const ADDRESS_PAUSE_MS = 350; // Safari refuses over 100 changes of address in 30 s
@@ -33,33 +31,25 @@ export function lastReplay({ info }) {
  * @param {AbortSignal} signal fires when the view is left
  */
 export function replayView(game, signal) {
-  const stage = new Stage(game, { advance, onTick, leastTicks: 2 });
+  const player = new Player(game, ["Earlier possession", "Later possession"], {
+    skip,
+    copy() {
+      writeAddress();
+      share(location.href);
+    },
+    tick: (tick) => advice.show(stage.ticks, stage.story, tick),
+    change() {
+      clearTimeout(addressTimer);
+      addressTimer = setTimeout(writeAddress, ADDRESS_PAUSE_MS);
+    },
+  });
+  /** @type {Stage} */
+  const stage = player.stage;
   const list = new ReplayList(game, { open: (moment) => open(moment, true), filter });
   const advice = new ReplayAdvice(game);
-  const banner = el("p", { class: "banner", hidden: true });
-  const clocks = el("p", { class: "moment clip" });
-  const play = control("Play", "play", () => setPlaying(!playing));
-  const earlier = control("Earlier possession", "earlier", () => skip(-1));
-  const later = control("Later possession", "later", () => skip(1));
-  const copy = control("Copy link", "link", () => {
-    setPlaying(false);
-    writeAddress();
-    share(location.href);
-  });
-  /** @type {HTMLInputElement} */
-  const scrubber = el("input", {
-    type: "range",
-    hidden: true,
-    "aria-label": "Moment in the possession",
-    oninput: () => stopAt(scrubber.valueAsNumber),
-  });
-  stage.floor.append(banner);
-  stage.curves.element.append(scrubber);
 
   /** The address as this view last had it: by the time that it is left, the real one has changed. */
   let route = currentRoute();
-  let playing = false;
-  let speed = 1;
   let addressTimer = 0;
   /** @type {Moment | null} */
   let wanted = null;
@@ -88,7 +78,7 @@ export function replayView(game, signal) {
     }
     if (wanted !== moment || signal.aborted) return;
     show(replay, trouble, moment.time);
-    setPlaying(andPlay);
+    player.setPlaying(andPlay);
   }
 
   /** @param {Moment | null} moment */
@@ -104,19 +94,9 @@ export function replayView(game, signal) {
    * @param {number | null} [time]
    */
   function show(replay, trouble, time) {
-    const ticks = replay?.ticks ?? [];
     shown = replay;
-    setText(banner, trouble);
-    banner.hidden = ticks.length > 0;
-    fill(clocks);
     advice.clear();
-    stage.ticks = ticks;
-    stage.time = ticks.length
-      ? Math.min(Math.max(time ?? -Infinity, ticks[0].time), ticks[ticks.length - 1].time)
-      : 0;
-    scrubber.max = String(Math.max(ticks.length - 1, 0));
-    scrubber.hidden = ticks.length === 0;
-    stage.court.cut();
+    player.show(replay?.ticks ?? [], trouble, time);
     showStory();
   }
 
@@ -125,40 +105,6 @@ export function replayView(game, signal) {
     const row = game.possession(shown?.possession) ?? shown ?? undefined;
     stage.story = { incidents: incidentsOf(row), moves: shown?.events ?? [] };
     stage.redraw();
-  }
-
-  /** @param {number} seconds */
-  function advance(seconds) {
-    if (!playing) return false;
-    stage.time += seconds * speed;
-    const index = indexAt(stage.ticks, stage.time);
-    const [tick, next] = stage.ticks.slice(index, index + 2);
-    if (!next) stopAt(index);
-    else if (next.time - tick.time >= GAP_SECONDS) stage.time = next.time;
-    return playing;
-  }
-
-  /** @param {Tick} tick */
-  function onTick(tick) {
-    scrubber.valueAsNumber = stage.ticks.indexOf(tick);
-    scrubber.ariaValueText = when(tick.period, tick.game_clock);
-    fill(
-      clocks,
-      el("b", null, scrubber.ariaValueText),
-      el("b", { class: "shot-clock" }, shotClock(tick.shot_clock)),
-    );
-    advice.show(stage.ticks, stage.story, tick);
-  }
-
-  /** @param {boolean} on */
-  function setPlaying(on) {
-    playing = on && stage.ticks.length > 1;
-    if (playing && stage.time >= stage.ticks[stage.ticks.length - 1].time) stage.time = stage.ticks[0].time;
-    play.ariaLabel = playing ? "Pause" : "Play";
-    fill(play, icon(playing ? "pause" : "play"));
-    stage.wake();
-    clearTimeout(addressTimer);
-    addressTimer = setTimeout(writeAddress, ADDRESS_PAUSE_MS);
   }
 
   /** @returns {Route} */
@@ -174,15 +120,6 @@ export function replayView(game, signal) {
 
   const keepPlace = () => remember("replay", { epoch: game.info.epoch, route: { ...route, ...place() } });
 
-  /** @param {number} index */
-  function stopAt(index) {
-    stage.time = stage.ticks[index]?.time ?? stage.time;
-    setPlaying(false);
-  }
-
-  /** @param {number} ticks */
-  const step = (ticks) => stopAt(indexAt(stage.ticks, stage.time) + ticks);
-
   /** @param {number} direction 1 is later in the game, and -1 earlier */
   function neighbour(direction) {
     const beyond = list.moments.filter(
@@ -192,6 +129,7 @@ export function replayView(game, signal) {
   }
 
   function showNeighbours() {
+    const { earlier, later, copy } = player;
     [earlier.disabled, later.disabled, copy.disabled] = [!neighbour(-1), !neighbour(1), !wanted];
   }
 
@@ -208,7 +146,7 @@ export function replayView(game, signal) {
     if (moment) return void open(moment, Boolean(route.plays));
     want(null);
     show(null, game.possessions?.length ? "No possession fits" : "No possession yet");
-    setPlaying(false);
+    player.setPlaying(false);
   }
 
   function filter() {
@@ -228,24 +166,7 @@ export function replayView(game, signal) {
     showStory();
   }
 
-  /** @param {KeyboardEvent} event */
-  function onKey(event) {
-    const { key, target } = event;
-    if (event.altKey || event.ctrlKey || event.metaKey || !(target instanceof Element)) return;
-    if (target.closest(key === " " ? "select, button, dialog" : "select, dialog")) return;
-    /** @type {Record<string, (() => void) | undefined>} */
-    const actions = {
-      " ": () => setPlaying(!playing),
-      ArrowLeft: () => step(-1),
-      ArrowRight: () => step(1),
-      ArrowUp: () => skip(route.plays ? -1 : 1),
-      ArrowDown: () => skip(route.plays ? 1 : -1),
-    };
-    if (actions[key]) event.preventDefault();
-    actions[key]?.();
-  }
-
-  addEventListener("keydown", onKey, { signal });
+  addEventListener("keydown", (event) => player.onKey(event, route.plays ? 1 : -1), { signal });
   addEventListener("pagehide", keepPlace, { signal });
   game.addEventListener("plays", followRecord, { signal });
   game.addEventListener("status", () => game.stream.online && retry?.(), { signal });
@@ -263,47 +184,13 @@ export function replayView(game, signal) {
     );
   followRecord();
 
-  const switches = el("div", { class: "switches" }, stage.switches.holes, stage.switches.options);
-  const transport = el(
-    "div",
-    { class: "bar transport" },
-    earlier,
-    control("Step back", "back", () => step(-1)),
-    play,
-    control("Step forward", "forward", () => step(1)),
-    later,
-    segmented(
-      "Speed",
-      [
-        ["1", "1×"],
-        ["0.5", "½×"],
-        ["0.25", "¼×"],
-      ],
-      "1",
-      (choice) => (speed = Number(choice)),
-    ),
-    clocks,
-    copy,
-  );
   return el(
     "div",
     { class: "replay" },
     stage.floor,
     stage.options.element,
     advice.element,
-    el("section", { class: "card chart" }, stage.curves.element, switches, transport),
+    player.chart,
     list.element,
   );
 }
-
-/**
- * @param {string} label
- * @param {Parameters<typeof icon>[0]} picture
- * @param {() => void} onclick
- */
-const control = (label, picture, onclick) =>
-  el(
-    "button",
-    { class: picture === "play" ? "button primary" : "button", "aria-label": label, onclick },
-    icon(picture),
-  );

@@ -4,6 +4,7 @@
 import { askWhatIf, getGame, getTeams, isOutage, outageName, Refusal, signIn, takeToken } from "../api.js";
 import { el, fill } from "../dom.js";
 import { ourTeamIn } from "../game/choice.js";
+import { showTabs } from "../parts/nav.js";
 import { currentRoute, linkTo } from "../route.js";
 import { byId, clearAnswer, showAnswer } from "./answer.js";
 import { policyControls } from "./controls.js";
@@ -65,7 +66,7 @@ function tell(error) {
   byId("answer").classList.toggle("stale", Boolean(error));
   if (!(error instanceof Refusal) || isOutage(error))
     message.textContent = `${outageName(error)}. Trying again.`;
-  else if (error.status === 401) message.textContent = "Sign in on the bench page first.";
+  else if (error.status === 401) message.textContent = "Sign in on the Live page first.";
   else message.textContent = error.message.charAt(0).toUpperCase() + error.message.slice(1);
 }
 
@@ -130,5 +131,5 @@ async function start() {
   begin({ team: info ? (ourTeamIn(info) ?? info.home.id) : "", ...currentRoute() });
 }
 
-if (game) byId("back").setAttribute("href", `/${linkTo({ game })}`);
+showTabs("whatif", game ?? undefined);
 start();

@@ -1,0 +1,5 @@
+/**
+ * The name of the analysis folder that these pages show. `weakside open` serves its own copy of this file.
+ * @type {string | null}
+ */
+export const folder = null;
