@@ -32,7 +32,9 @@ from weakside.service.routes import (
 from weakside.service.state import Service
 
 STATIC = Path(__file__).parent / "static"
-ROUTERS = tuple(each.router for each in (feed, events, games, play_by_play, import_export, plays, whatif, health))
+ROUTERS = tuple(
+    each.router for each in (feed, events, games, play_by_play, import_export, plays, whatif, health)
+)
 
 
 class Application(FastAPI):

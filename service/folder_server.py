@@ -1,4 +1,4 @@
-"""`weakside open`: the service's own pages and routes over an analysis folder, with the report beside them."""
+"""`weakside open`: the service's pages and routes over an analysis folder, with its report."""
 
 import asyncio
 import signal
@@ -11,6 +11,7 @@ from pathlib import Path
 
 import uvicorn
 
+from weakside.analysis.query.filters import USUAL_PORT
 from weakside.engine.errors import WeaksideError
 from weakside.engine.models.sets import load_models
 from weakside.service.app import create_app
@@ -21,7 +22,6 @@ from weakside.service.routes import events, games, health, plays, site, whatif
 from weakside.service.settings import FolderSettings
 from weakside.service.state import Service
 
-USUAL_PORT = 8001  # beside the live service's, and always the same, so that links last
 DRAIN_SECONDS = 1
 
 

@@ -97,12 +97,28 @@ def encoded(frames: Iterable[Image.Image], suffix: str) -> bytes:
         rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
         file = io.BytesIO()
         palette = first.quantize(palette=palette, dither=Image.Dither.NONE)
-        palette.save(file, "GIF", save_all=True, append_images=rest, duration=1000 // FRAMES_PER_SECOND, loop=0, optimize=False)
+        palette.save(
+            file,
+            "GIF",
+            save_all=True,
+            append_images=rest,
+            duration=1000 // FRAMES_PER_SECOND,
+            loop=0,
+            optimize=False,
+        )
         return file.getvalue()
     with TemporaryDirectory(prefix="weakside-") as scratch:
         video = Path(scratch, "play.mp4")  # an MP4 cannot be written to a pipe
         source = f"-f rawvideo -pix_fmt rgb24 -s {first.width}x{first.height} -r {FRAMES_PER_SECOND} -i -"
-        command = [mpl.rcParams["animation.ffmpeg_path"], "-v", "error", *source.split(), "-pix_fmt", "yuv420p", video]
+        command = [
+            mpl.rcParams["animation.ffmpeg_path"],
+            "-v",
+            "error",
+            *source.split(),
+            "-pix_fmt",
+            "yuv420p",
+            video,
+        ]
         with subprocess.Popen(command, stdin=subprocess.PIPE) as ffmpeg:
             assert ffmpeg.stdin
             ffmpeg.stdin.write(first.tobytes())

@@ -45,7 +45,9 @@ def draw_possession(
     for place, colour in enumerate(colours_of(tracks)[: int(tracks.players["is_offense"].sum())]):
         path = np.where(later[:, None], np.nan, tracks.spots[:, place])
         floor.plot(*tracks.broken(path).T, color=colour, linewidth=1.8, alpha=0.45)
-    floor.plot(*tracks.broken(np.where(later[:, None], np.nan, tracks.ball))[:, :2].T, ":", color=BALL, linewidth=1.5)
+    floor.plot(
+        *tracks.broken(np.where(later[:, None], np.nan, tracks.ball))[:, :2].T, ":", color=BALL, linewidth=1.5
+    )
     Discs(floor, tracks).move(spots, ball)
     return figure
 
@@ -62,14 +64,22 @@ def backdrop(tracks: Tracks) -> tuple[Figure, Axes, Axes]:
     half = COURTS[tracks.court].half_length
     # Most of a break happens in the far half. Bringing the ball up does not earn that room.
     running = np.mean(np.nan_to_num(tracks.ball[:, 0]) > 0) > 0.5
-    floor = draw_court(figure.add_axes((0.01, 0.03, 0.46, 0.87)), tracks.court, 2 * half + 1 if running else None)
+    floor = draw_court(
+        figure.add_axes((0.01, 0.03, 0.46, 0.87)), tracks.court, 2 * half + 1 if running else None
+    )
     curve = figure.add_axes((0.54, 0.27, 0.44, 0.61))
     _draw_curve(curve, tracks)
     offense = tracks.players.filter("is_offense")
     keys = [Line2D([], [], marker="o", linewidth=0, color=colour) for colour in colours_of(tracks)]
     labels = [f"#{jersey} {name}" for jersey, name in offense.select("jersey", "name").iter_rows()]
     legend = figure.legend(
-        keys[: len(labels)], labels, loc="lower left", bbox_to_anchor=(0.5, 0.01), ncols=2, frameon=False, fontsize=9
+        keys[: len(labels)],
+        labels,
+        loc="lower left",
+        bbox_to_anchor=(0.5, 0.01),
+        ncols=2,
+        frameon=False,
+        fontsize=9,
     )
     for text in legend.get_texts():
         text.set(**NAMES)
@@ -81,16 +91,31 @@ def _draw_curve(axes: Axes, tracks: Tracks) -> None:
     axes.plot(seconds, value, color=INK, linewidth=1.2)
     for id, colour in zip(tracks.players["player_id"], colours_of(tracks), strict=True):
         if (held := tracks.ticks["handler_id"].eq_missing(id).to_numpy()).any():
-            axes.plot(seconds, tracks.broken(np.where(held, tracks.value, np.nan)), color=colour, linewidth=3.5)
+            axes.plot(
+                seconds, tracks.broken(np.where(held, tracks.value, np.nan)), color=colour, linewidth=3.5
+            )
     for number, (time, duration) in enumerate(tracks.missed.select("time", "duration").iter_rows()):
         span = tracks.second_of(time), tracks.second_of(time + duration)
-        axes.axvspan(*span, color=MISSED, alpha=0.25, linewidth=0, label=None if number else "Missed opportunity")
+        axes.axvspan(
+            *span, color=MISSED, alpha=0.25, linewidth=0, label=None if number else "Missed opportunity"
+        )
     marks = [(time, in_words(kind)) for time, kind in tracks.actions.select("time", "kind").iter_rows()]
-    marks += [(time, "make" if made else "miss") for time, made in tracks.shots.select("time", "made").iter_rows()]
+    marks += [
+        (time, "make" if made else "miss") for time, made in tracks.shots.select("time", "made").iter_rows()
+    ]
     for number, (time, word) in enumerate(sorted(marks)):
         second, height = tracks.second_of(time), 0.97 - 0.06 * (number % LABEL_ROWS)
         axes.axvline(second, ymax=height - 0.05, color=LINES, linewidth=0.7, zorder=1)
-        axes.text(second, height, word, transform=axes.get_xaxis_transform(), size=8, color=MUTED, ha="center", va="top")
+        axes.text(
+            second,
+            height,
+            word,
+            transform=axes.get_xaxis_transform(),
+            size=8,
+            color=MUTED,
+            ha="center",
+            va="top",
+        )
     if len(tracks.missed):
         axes.legend(loc="lower left", frameon=False, fontsize=8)
     top = max(1.3 * np.nanmax(tracks.value, initial=0), 1.6)

@@ -25,7 +25,9 @@ class Tracks:
     `seconds` count from the first tick, and leave out stoppages. `players` has the offense first.
     """
 
-    def __init__(self, tables: Source, game_id: str, possession: int, start: float | None, end: float | None) -> None:
+    def __init__(
+        self, tables: Source, game_id: str, possession: int, start: float | None, end: float | None
+    ) -> None:
         analysis, game_id = analysis_of(tables), str(game_id)
         if (game := analysis.games.filter(game_id=game_id)).is_empty():
             raise WeaksideError(f"no game {game_id}")
@@ -36,7 +38,9 @@ class Tracks:
             rows = analysis.scan(name).filter(game_id=game_id, possession=possession).collect()
             if "time" not in rows:
                 return rows
-            return rows.filter(col("time").is_between(-np.inf if start is None else start, np.inf if end is None else end))
+            return rows.filter(
+                col("time").is_between(-np.inf if start is None else start, np.inf if end is None else end)
+            )
 
         if (whole := read("possessions")).is_empty():
             raise WeaksideError(f"game {game_id} has no possession {possession}")
@@ -51,7 +55,12 @@ class Tracks:
         self.ball = ticks.select("ball_x", "ball_y", "ball_z").to_numpy()
 
         positions = read("positions")
-        roster = analysis.table("players").filter(game_id=game_id).select("player_id", "jersey").unique("player_id")
+        roster = (
+            analysis.table("players")
+            .filter(game_id=game_id)
+            .select("player_id", "jersey")
+            .unique("player_id")
+        )
         self.players = (
             positions.select("player_id", "is_offense")
             .unique("player_id")
@@ -66,7 +75,9 @@ class Tracks:
 
         # A game analysed without `epv` has only the worth of each man's shot.
         self.valued = ticks["epv"].is_not_null().any()
-        best = ticks.select("time").join(read("eav").group_by("time").agg(pl.max("eav")), on="time", how="left", maintain_order="left")
+        best = ticks.select("time").join(
+            read("eav").group_by("time").agg(pl.max("eav")), on="time", how="left", maintain_order="left"
+        )
         self.value = (ticks["epv"] if self.valued else best["eav"]).to_numpy()
         self.shots, self.actions = read("shots"), read("actions")
         self.missed = read("opportunities").filter("missed")
@@ -78,7 +89,9 @@ class Tracks:
 
     def clock(self, tick: int) -> str:
         period, seconds = self.ticks["period"][tick], self.ticks["game_clock"][tick]
-        return " ".join(filter(None, (period and period_name(period), seconds is not None and clock_time(seconds))))
+        return " ".join(
+            filter(None, (period and period_name(period), seconds is not None and clock_time(seconds)))
+        )
 
     def second_of(self, time: float) -> float:
         return float(np.interp(time, self.time, self.seconds))
@@ -90,7 +103,8 @@ class Tracks:
             return tick, self.spots[tick], self.ball[tick]
         share = (second - self.seconds[tick]) / (self.seconds[tick + 1] - self.seconds[tick])
         spots, ball = (
-            each[tick] + share * np.nan_to_num(each[tick + 1] - each[tick]) for each in (self.spots, self.ball)
+            each[tick] + share * np.nan_to_num(each[tick + 1] - each[tick])
+            for each in (self.spots, self.ball)
         )
         return tick, spots, ball
 

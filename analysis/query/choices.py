@@ -56,7 +56,9 @@ def _titled(label: str) -> str:
 def _groups(search: Search) -> Iterator[ChoiceGroup]:
     names, query, rows = search.names, search.query, search.rows
 
-    def group(title: str, columns: dict[str, str], label: Callable[..., str], most: int = MOST_CHOICES) -> ChoiceGroup:
+    def group(
+        title: str, columns: dict[str, str], label: Callable[..., str], most: int = MOST_CHOICES
+    ) -> ChoiceGroup:
         """The commonest values of these filters' columns, unless one is chosen, or would change nothing."""
         if columns.keys() & query.keys() or set(columns.values()) - set(rows.columns):
             return ChoiceGroup(title, [])

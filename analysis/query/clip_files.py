@@ -50,10 +50,15 @@ def write_clips(search: Search, out: Path, chosen: str | None, offsets: Offsets,
     elif form == "xml":
         made = dict(timelines(search, offsets))
         beside = (lambda _: out) if len(made) == 1 else (lambda game: out.with_stem(f"{out.stem}_{game}"))
-        files = {out / f"{game}.xml" if is_folder else beside(game): partial(bytes, xml) for game, xml in made.items()}
+        files = {
+            out / f"{game}.xml" if is_folder else beside(game): partial(bytes, xml)
+            for game, xml in made.items()
+        }
     else:
         if len(search.rows) > MOST_ANIMATIONS and not limited:
-            raise WeaksideError(f"that is {len(search.rows):,} animations; narrow the filters, or give --limit")
+            raise WeaksideError(
+                f"that is {len(search.rows):,} animations; narrow the filters, or give --limit"
+            )
         files = _animations(search, out, f".{form}", is_folder)
     output = Output(search.analysis.folder)
     output.refuse_to_overwrite(path.absolute() for path in files)
@@ -69,7 +74,9 @@ def _animations(search: Search, out: Path, suffix: str, is_folder: bool) -> File
     from weakside.analysis.plot.tracks import Tracks, Untracked
 
     def playable() -> Iterator[tuple[int, Tracks]]:
-        for row, clip in enumerate(search.rows["game_id", "possession", "clip_start", "clip_end"].iter_rows()):
+        for row, clip in enumerate(
+            search.rows["game_id", "possession", "clip_start", "clip_end"].iter_rows()
+        ):
             try:
                 yield row, Tracks(search.analysis, *clip)
             except Untracked:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 Query = dict[str, list[str]]
+USUAL_PORT = 8001  # of `weakside open`: beside the live service's, and always the same, so that links last
 MOST_VALUES = 5000  # in one query
 LONGEST_VALUE = 200
 
@@ -22,7 +23,9 @@ FILTERS = {
     "team": Filter("TEAM", "The offense."),
     "opponent": Filter("TEAM", "The defense."),
     "player": Filter("NAME", "Who ended the play, unless a role is given."),
-    "role": Filter("ROLE", "The player's: finisher, handler, screener, defender, passer, open, any, on_floor."),
+    "role": Filter(
+        "ROLE", "The player's: finisher, handler, screener, defender, passer, open, any, on_floor."
+    ),
     "handler": Filter("NAME", "Who ran the action that led to it."),
     "screener": Filter("NAME", "Who set the screen or gave the handoff."),
     "defender": Filter("NAME", "Who guarded the man who ended it."),

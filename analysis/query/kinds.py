@@ -77,8 +77,13 @@ def _opportunity(who: Who) -> pl.Expr:
     missed = col("missed").fill_null(False)
     return (
         when(col("kind") == "pass")
-        .then(who("player_id") + when(missed).then(" open, not found by " + who("handler_id")).otherwise(lit(" open")))
-        .otherwise(who("player_id") + when(missed).then(lit(" passes up a shot")).otherwise(lit(" has a good look")))
+        .then(
+            who("player_id")
+            + when(missed).then(" open, not found by " + who("handler_id")).otherwise(lit(" open"))
+        )
+        .otherwise(
+            who("player_id") + when(missed).then(lit(" passes up a shot")).otherwise(lit(" has a good look"))
+        )
     )
 
 
@@ -91,7 +96,7 @@ class Kind:
     roles: Mapping[str, tuple[str, ...]] = field(default_factory=lambda: {"player": ("player_id",)})
     outcomes: Mapping[str, pl.Expr] = field(default_factory=dict)
     detail: Callable[[Who], pl.Expr] = lambda _: lit("")
-    start: pl.Expr = col("time") - LEAD_SECONDS  # noqa: RUF009 (expressions are immutable)
+    start: pl.Expr = col("time") - LEAD_SECONDS
     end: pl.Expr = col("time")  # noqa: RUF009
 
 
@@ -113,12 +118,19 @@ KINDS = {
     ),
     "possessions": Kind(
         "possession",
-        lambda _: when(col("points") > 0)
-        .then("Scores " + col("points").cast(pl.String))
-        .otherwise(
-            col("outcome").replace_strict(
-                {"missed": "Miss", "turnover": "Turnover", "free_throws": "Misses at the line", "period_end": "End of period"},
-                default="Ending not seen",
+        lambda _: (
+            when(col("points") > 0)
+            .then("Scores " + col("points").cast(pl.String))
+            .otherwise(
+                col("outcome").replace_strict(
+                    {
+                        "missed": "Miss",
+                        "turnover": "Turnover",
+                        "free_throws": "Misses at the line",
+                        "period_end": "End of period",
+                    },
+                    default="Ending not seen",
+                )
             )
         ),
         {"on_floor": ("offense_ids",), "defender": ("defense_ids",)},
@@ -148,7 +160,9 @@ KINDS = {
         MADE,
     ),
     "free_throws": Kind("free throw", _does(_MAKES + "free throw"), _FINISHER, MADE),
-    "turnovers": Kind("turnover", _does("turnover"), _FINISHER, detail=lambda _: _words("kind").fill_null("")),
+    "turnovers": Kind(
+        "turnover", _does("turnover"), _FINISHER, detail=lambda _: _words("kind").fill_null("")
+    ),
     "rebounds": Kind(
         "rebound", _does(when("offensive").then(lit("offensive")).otherwise(lit("defensive")) + " rebound")
     ),

@@ -51,5 +51,3 @@ class Playlist(Struct, kw_only=True):
     chosen: list[Chosen]
     choices: list[ChoiceGroup]
     plays: list[Clip]
-
-

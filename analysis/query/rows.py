@@ -1,4 +1,4 @@
-"""A table made ready to be searched: with its possession's lineups, the opponent, and the span of each clip."""
+"""A table made ready to search: with lineups, the opponent, and the span of each clip."""
 
 import polars as pl
 from polars import col, lit, when
@@ -13,8 +13,8 @@ LINEUPS = ("offense_ids", "defense_ids")
 def searchable(analysis: Analysis, name: str) -> pl.DataFrame:
     kind = KINDS[name]
     # Version 0.1.0 did not mark these.
-    possessions = analysis.table("possessions").lazy().with_columns(
-        col("telling", "ending_tracked").fill_null(True)
+    possessions = (
+        analysis.table("possessions").lazy().with_columns(col("telling", "ending_tracked").fill_null(True))
     )
     start, end = kind.start, kind.end
     if name == "possessions":
@@ -23,7 +23,12 @@ def searchable(analysis: Analysis, name: str) -> pl.DataFrame:
     else:
         seen = when("ending_tracked")
         context = possessions.select(
-            *POSSESSION, *LINEUPS, "telling", "defense", first=seen.then("start_time"), last=seen.then("end_time")
+            *POSSESSION,
+            *LINEUPS,
+            "telling",
+            "defense",
+            first=seen.then("start_time"),
+            last=seen.then("end_time"),
         )
         rows = _table(analysis, name).join(context, on=POSSESSION, how="left", maintain_order="left")
         # What only the scorer has is somewhere in its possession.
@@ -40,7 +45,9 @@ def searchable(analysis: Analysis, name: str) -> pl.DataFrame:
 def _table(analysis: Analysis, name: str) -> pl.LazyFrame:
     rows = analysis.scan(name)
     if name == "actions":
-        led_to = analysis.scan("plays").select("game_id", "ending", "play_type", play_id="id", play_time="time")
+        led_to = analysis.scan("plays").select(
+            "game_id", "ending", "play_type", play_id="id", play_time="time"
+        )
         return rows.join(led_to, on=["game_id", "play_id"], how="left", maintain_order="left")
     if name == "plays":
         rows = (table := rows.collect()).lazy()
@@ -64,7 +71,15 @@ def _untyped_plays(analysis: Analysis, game_ids: list[str]) -> pl.LazyFrame:
     shots = (
         scan("shots")
         .join(trips.select(*his, "thrown"), on=his, how="left", maintain_order="left")
-        .select(*his, *place, "chance", "time", shot_id="id", ending=lit("shot"), points=col("value") * col("made") + and_one)
+        .select(
+            *his,
+            *place,
+            "chance",
+            "time",
+            shot_id="id",
+            ending=lit("shot"),
+            points=col("value") * col("made") + and_one,
+        )
     )
     trips = (
         trips.join(scan("shots").filter("made"), on=his, how="anti")

@@ -75,7 +75,8 @@ class Search:
         self.labels: dict[str, str] = {}
         self.games = [self.names.game(text) for text in listed(query.get("game", ()))]
         self._teams = {
-            side: [self.names.team(text) for text in listed(query.get(side, ()))] for side in ("team", "opponent")
+            side: [self.names.team(text) for text in listed(query.get(side, ()))]
+            for side in ("team", "opponent")
         }
         if "role" in query and "player" not in query:
             raise WeaksideError("a role needs a player")
@@ -143,7 +144,9 @@ class Search:
         title = names.games[games[0]] if len(games) == 1 else f"{len(games)} games"
         self._keep("game", [Test(col("game_id").is_in(games), title)])
         for side, form in (("team", "{}"), ("opponent", "Against {}")):
-            self._keep(side, (Test(col(f"{side}_id") == id, names.teams[id]) for id in self._teams[side]), form)
+            self._keep(
+                side, (Test(col(f"{side}_id") == id, names.teams[id]) for id in self._teams[side]), form
+            )
         self._keep("period", map(values.period, self._each("period")))
         self._keep("clock", map(values.clock, self._each("clock")))
         chances = (Test(col("chance") == values.whole(text, "chance"), text) for text in self._each("chance"))
@@ -196,7 +199,9 @@ class Search:
             if name not in self._roles(self.of):
                 raise WeaksideError(f"{self.of} have no {name}")
             self._keep(name, [self._player_test(name, self.columns_of(name))], PARTS[name])
-        for name, column, form in zip(("lineup", "opponent_lineup"), LINEUPS, ("With {}", "Against {}"), strict=True):
+        for name, column, form in zip(
+            ("lineup", "opponent_lineup"), LINEUPS, ("With {}", "Against {}"), strict=True
+        ):
             if ids := self._players(name, [column]):
                 for id in ids:
                     self.rows = self.rows.filter(col(column).list.contains(id))
@@ -208,12 +213,16 @@ class Search:
         # A rebounder, a fouler or the other man of a play may be of either team.
         either = len(sides) > 1 or "player_team_id" in self.rows or "other_player_id" in columns
         teams = [] if either else self._teams[sides.pop()]
-        return [id for text in self.query.get(name, ()) for id in self.names.players_in(text, self.games, teams)]
+        return [
+            id for text in self.query.get(name, ()) for id in self.names.players_in(text, self.games, teams)
+        ]
 
     def _player_test(self, name: str, columns: Collection[str]) -> Test:
         ids = self._players(name, columns)
         tests = [col(column).is_in(ids) for column in columns if column.endswith("_id")]
-        tests += [col(column).list.contains(id) for column in columns if column.endswith("_ids") for id in ids]
+        tests += [
+            col(column).list.contains(id) for column in columns if column.endswith("_ids") for id in ids
+        ]
         return Test(pl.any_horizontal(False, *tests), " or ".join(self.names.players[id] for id in ids))
 
     def _by_opportunities(self, his: Test | None) -> None:
@@ -235,6 +244,8 @@ class Search:
             return
         self.rows = (
             self.rows.join(first, on=POSSESSION, maintain_order="left")
-            .with_columns(clip_start=pl.when(col("clip_start") > col("opening")).then("opening").otherwise("clip_start"))
+            .with_columns(
+                clip_start=pl.when(col("clip_start") > col("opening")).then("opening").otherwise("clip_start")
+            )
             .drop("opening")
         )

@@ -35,7 +35,9 @@ GROUPS = {
     "delta": "Delta",
     "cost": "Cost",
 }
-OFFSET = re.compile(r"(?:(?P<game>.+):)?(?P<period>\d{1,2})=(?P<sign>-?)(?P<time>(?:\d+:){0,2}\d+(?:[.,]\d+)?)")
+OFFSET = re.compile(
+    r"(?:(?P<game>.+):)?(?P<period>\d{1,2})=(?P<sign>-?)(?P<time>(?:\d+:){0,2}\d+(?:[.,]\d+)?)"
+)
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 Offsets = dict[str, dict[int, float]]  # game -> period -> the second of the video at which it starts
@@ -63,7 +65,7 @@ def parse_offsets(analysis: Analysis, texts: Iterable[str], chosen: Sequence[str
 
 
 def in_video(analysis: Analysis, plays: pl.DataFrame, offsets: Offsets) -> pl.DataFrame:
-    """With `video_start` and `video_end`. From a period with an offset, the video is taken to run unbroken."""
+    """With `video_start` and `video_end`. From a period with an offset, the video runs on unbroken."""
     given = pl.DataFrame(
         [(game, *offset) for game, periods in offsets.items() for offset in periods.items()],
         {"game_id": pl.String, "video_period": pl.Int64, "offset": pl.Float64},
@@ -87,7 +89,7 @@ def in_video(analysis: Analysis, plays: pl.DataFrame, offsets: Offsets) -> pl.Da
 
 
 def sportscode_xml(analysis: Analysis, plays: pl.DataFrame, offsets: Offsets, of: str = "plays") -> bytes:
-    """A timeline of one game's plays, less those that were not tracked or are over before the video begins."""
+    """A timeline of one game's plays, less those that were not tracked or end before the video begins."""
     clips = in_video(analysis, plays, offsets).filter(col("video_start") < col("video_end"))
     groups = GROUPS
     what = pl.coalesce(*(name for name in ("play_type", "kind") if name in clips), lit(KINDS[of].singular))
@@ -121,7 +123,9 @@ def sportscode_xml(analysis: Analysis, plays: pl.DataFrame, offsets: Offsets, of
 def _period_starts(analysis: Analysis, game_ids: Iterable[str]) -> pl.DataFrame:
     """When each period's first tracked possession starts. A feed without periods is all the first."""
     possessions = analysis.table("possessions").filter(col("game_id").is_in(list(game_ids)))
-    starts = possessions.group_by("game_id", video_period=col("period").fill_null(1)).agg(pl.min("start_time"))
+    starts = possessions.group_by("game_id", video_period=col("period").fill_null(1)).agg(
+        pl.min("start_time")
+    )
     return starts.sort("game_id", "start_time")
 
 

@@ -67,7 +67,9 @@ def period(text: str) -> Test:
 def clock(text: str) -> Test:
     ends = [CLOCK.fullmatch(end.strip()) for end in re.split("[-–]| to ", text)]
     if len(ends) > 2 or not all(ends):
-        raise WeaksideError(f"a clock is written like 2:00, for the last two minutes, or 5:00-2:00, not {text!r}")
+        raise WeaksideError(
+            f"a clock is written like 2:00, for the last two minutes, or 5:00-2:00, not {text!r}"
+        )
     least, most = sorted([0.0, *(60 * int(end[1] or 0) + float(end[2]) for end in ends if end)][-2:])
     label = f"{clock_time(most)} to {clock_time(least)}" if least else f"Last {clock_time(most)}"
     return Test(col("game_clock").is_between(least, most), label)

@@ -10,7 +10,8 @@ app = typer.Typer()
 def open_folder(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder written by `weakside analyze`.")],
     port: Annotated[
-        int | None, typer.Option(min=0, max=65_535, help="0 takes a free one.", show_default="8001, if it is free")
+        int | None,
+        typer.Option(min=0, max=65_535, help="0 takes a free one.", show_default="8001, if it is free"),
     ] = None,
     browser: Annotated[bool, typer.Option(help="Open a browser, when run from a terminal.")] = True,
 ) -> None:

@@ -55,7 +55,9 @@ class FolderLog:
 
     def _read_folder(self) -> None:
         self._analysis, self._written = Analysis(self._folder), self._written_at()
-        self._records = {row["game_id"]: self._record(row) for row in self._analysis.games.iter_rows(named=True)}
+        self._records = {
+            row["game_id"]: self._record(row) for row in self._analysis.games.iter_rows(named=True)
+        }
         self._ids = {record.epoch: id for id, record in self._records.items()}
 
     def _written_at(self) -> float:
@@ -68,15 +70,22 @@ class FolderLog:
 
     def _record(self, row: dict[str, Any]) -> GameRecord:
         id = row["game_id"]
-        home, away = (Team(*(row[f"{side}_{field}"] for field in ("id", "name", "abbreviation"))) for side in ("home", "away"))
+        home, away = (
+            Team(*(row[f"{side}_{field}"] for field in ("id", "name", "abbreviation")))
+            for side in ("home", "away")
+        )
         heading = Heading(Matchup(home, away, row["court"], row["synthetic"]), "analysis", self._written)
-        progress = Progress(row["models"] or "default", row["threshold"] or 0.0, row["frames"] or 0, ended=True)
+        progress = Progress(
+            row["models"] or "default", row["threshold"] or 0.0, row["frames"] or 0, ended=True
+        )
         epoch = hashlib.sha256(f"{id} {self._written}".encode()).hexdigest()[: EPOCH_BITS // 4]
         return GameRecord(id, epoch, "", 0, 0, 0.0, heading, progress)
 
     def _read(self, epoch: str) -> OpenGame:
         if (id := self._ids.get(epoch)) is None or (stored := self._store.game(id)) is None:
-            raise WeaksideError(f"{self._folder} no longer holds this game's events; run `weakside analyze` again")
+            raise WeaksideError(
+                f"{self._folder} no longer holds this game's events; run `weakside analyze` again"
+            )
         return OpenGame(self._store, stored)
 
     async def games(self) -> list[GameRecord]:
@@ -101,12 +110,18 @@ class FolderLog:
 
     async def events(self, epoch: str, after: int, limit: int, ticks: bool = True) -> list[Entry]:
         game = self._open(epoch)
-        places = (seq for seq in range(after + 1, len(game.heads) + 1) if ticks or game.heads[seq - 1].type != "tick")
+        places = (
+            seq
+            for seq in range(after + 1, len(game.heads) + 1)
+            if ticks or game.heads[seq - 1].type != "tick"
+        )
         return [Entry.of(game.event(seq)) for seq in islice(places, limit)]
 
     async def possession(self, epoch: str, number: int) -> list[Entry]:
         game = self._open(epoch)
-        return [Entry.of(game.event(seq)) for seq, head in enumerate(game.heads, 1) if head.possession == number]
+        return [
+            Entry.of(game.event(seq)) for seq, head in enumerate(game.heads, 1) if head.possession == number
+        ]
 
     async def maintain(self) -> None:
         await asyncio.Event().wait()

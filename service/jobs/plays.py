@@ -44,7 +44,10 @@ class StoredTables:
         version = [(id, games[id].epoch, part.last_play) for id, part in zip(ids, parts, strict=True)]
         if self._last is None or self._last[0] != version:
             empty = {name: pl.DataFrame(schema=table_schemas()[name]) for name in SEARCHED}
-            joined = {name: pl.concat([empty[name], *(part.tables[name] for part in parts)], rechunk=True) for name in SEARCHED}
+            joined = {
+                name: pl.concat([empty[name], *(part.tables[name] for part in parts)], rechunk=True)
+                for name in SEARCHED
+            }
             self._last = version, HeldAnalysis(joined)
         return self._last[1]
 

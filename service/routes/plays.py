@@ -18,7 +18,12 @@ LONGEST_FILE_NAME = 80
 OWN_PARAMETERS = ("skip", "limit", "choices", "format", "offset")
 FILES = {"csv": "text/csv", "xml": "application/xml", "zip": "application/zip"}
 PARAMETERS = [
-    {"name": name, "in": "query", "description": each.help, "schema": {"type": "array", "items": {"type": "string"}}}
+    {
+        "name": name,
+        "in": "query",
+        "description": each.help,
+        "schema": {"type": "array", "items": {"type": "string"}},
+    }
     for name, each in filters.FILTERS.items()
 ]
 FOUND: dict[str, Any] = json_of(Playlist)
@@ -42,7 +47,9 @@ async def find_plays(
     query = filters.query_of({name: given.getlist(name) for name in given if name not in OWN_PARAMETERS})
     # Reading a store's whole season must not keep a timeout's summary waiting.
     is_quick = len(query.get("game", ())) == 1 and await service.log.game(query["game"][0])
-    worker = service.summaries if is_quick or isinstance(service.settings, FolderSettings) else service.studies
+    worker = (
+        service.summaries if is_quick or isinstance(service.settings, FolderSettings) else service.studies
+    )
     if format == "json":
         return reply(await worker.run(_listed, query, skip, limit, choices))
     name, content = await worker.run(_exported, query, format, offset or [])

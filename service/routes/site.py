@@ -7,7 +7,6 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated
-from urllib.parse import parse_qs, quote
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
@@ -33,7 +32,9 @@ Folder = Annotated[Path, Depends(_folder)]
 
 @router.get("/site.js")
 async def folder_name(folder: Folder) -> Response:
-    return Response(f"export const folder = {json.dumps(folder.name or '/')};\n", media_type="text/javascript")
+    return Response(
+        f"export const folder = {json.dumps(folder.name or '/')};\n", media_type="text/javascript"
+    )
 
 
 @router.get("/report")
@@ -58,7 +59,9 @@ def _served(page: str | None) -> Response:
 def _policy() -> dict[str, str]:
     """These pages stand alone, with their styles and scripts inline. Only the scripts that ship may run."""
     scripts = Path(str(files("weakside.analysis"))).glob("*/templates/*.js")
-    digests = (hashlib.sha256(each.read_text("utf-8").removesuffix("\n").encode()).digest() for each in scripts)
+    digests = (
+        hashlib.sha256(each.read_text("utf-8").removesuffix("\n").encode()).digest() for each in scripts
+    )
     allowed = " ".join(f"'sha256-{base64.b64encode(digest).decode()}'" for digest in digests)
     name = "Content-Security-Policy"
     return {name: f"{HEADERS[name]}; style-src 'self' 'unsafe-inline'; script-src 'self' {allowed}"}
