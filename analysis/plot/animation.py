@@ -4,7 +4,7 @@ import base64
 import io
 import shutil
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -13,15 +13,17 @@ from tempfile import TemporaryDirectory
 import matplotlib as mpl
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_rgba_array
 from PIL import Image
 
-from weakside.analysis.plot.possession import INK, Discs, backdrop
+from weakside.analysis.plot.possession import ATTACKERS, BALL, INK, MISSED, MUTED, Discs, backdrop
 from weakside.analysis.plot.tracks import Tracks
 from weakside.analysis.tables.read import Source
 from weakside.engine.errors import WeaksideError
 
 FRAMES_PER_SECOND = 10
 DOTS_PER_INCH = 96
+SHADES = 20
 SUFFIXES = (".gif", ".mp4")
 
 
@@ -74,6 +76,7 @@ def frames_of(tracks: Tracks) -> Iterator[Image.Image]:
     figure, floor, curve = backdrop(tracks)
     figure.set_dpi(DOTS_PER_INCH)
     canvas = FigureCanvasAgg(figure)
+    floor.set_visible(False)  # it follows the play
     canvas.draw()  # type: ignore[no-untyped-call]
     still = canvas.copy_from_bbox(figure.bbox)  # type: ignore[no-untyped-call]
     discs, playhead = Discs(floor, tracks), curve.axvline(0, color=INK, linewidth=1.2)
@@ -81,6 +84,7 @@ def frames_of(tracks: Tracks) -> Iterator[Image.Image]:
     for second in np.arange(0, tracks.seconds[-1] + 1e-6, 1 / FRAMES_PER_SECOND).tolist():
         tick, spots, ball = tracks.at(second)
         discs.move(spots, ball)
+        floor.apply_aspect()
         playhead.set_xdata([second, second])
         clock.set_text(tracks.clock(tick))
         canvas.restore_region(still)  # type: ignore[no-untyped-call]
@@ -89,24 +93,14 @@ def frames_of(tracks: Tracks) -> Iterator[Image.Image]:
         yield Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
 
 
-def encoded(frames: Iterable[Image.Image], suffix: str) -> bytes:
-    frames = iter(frames)
-    first = next(frames)
+def encoded(frames: Iterator[Image.Image], suffix: str) -> bytes:
     if suffix == ".gif":
-        palette = first.quantize(method=Image.Quantize.FASTOCTREE)
-        rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-        file = io.BytesIO()
-        palette = first.quantize(palette=palette, dither=Image.Dither.NONE)
-        palette.save(
-            file,
-            "GIF",
-            save_all=True,
-            append_images=rest,
-            duration=1000 // FRAMES_PER_SECOND,
-            loop=0,
-            optimize=False,
-        )
+        palette, file = _palette(), io.BytesIO()
+        mapped = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+        options = {"duration": 1000 // FRAMES_PER_SECOND, "loop": 0, "optimize": False}
+        next(mapped).save(file, "GIF", save_all=True, append_images=mapped, **options)
         return file.getvalue()
+    first = next(frames)
     with TemporaryDirectory(prefix="weakside-") as scratch:
         video = Path(scratch, "play.mp4")  # an MP4 cannot be written to a pipe
         source = f"-f rawvideo -pix_fmt rgb24 -s {first.width}x{first.height} -r {FRAMES_PER_SECOND} -i -"
@@ -126,3 +120,12 @@ def encoded(frames: Iterable[Image.Image], suffix: str) -> bytes:
         if ffmpeg.returncode:
             raise WeaksideError(f"ffmpeg failed with status {ffmpeg.returncode}")
         return video.read_bytes()
+
+
+def _palette() -> Image.Image:
+    """Each colour of the picture, fading to white as its edges do."""
+    colours = to_rgba_array([INK, MUTED, BALL, MISSED, *ATTACKERS, "black"])[:, :3]
+    shades = 1 + np.linspace(0, 1, SHADES)[:, None, None] * (colours - 1)
+    palette = Image.new("P", (1, 1))
+    palette.putpalette((255 * shades).round().astype(np.uint8).tobytes())
+    return palette

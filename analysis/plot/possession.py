@@ -16,10 +16,11 @@ from weakside.analysis.tables.read import Source
 from weakside.kernels.court import COURTS
 
 INK, MUTED, BALL, MISSED = "#1b2430", "#5d6876", "#e8730c", "#f2c230"
-ATTACKERS = ("#2563a8", "#1d8a70", "#8558a8", "#b8900f", "#c2456b")
+ATTACKERS = ("#2563a8", "#1d8a70", "#8558a8", "#6b7f1a", "#c2456b")
 INCHES = (10.0, 5.0)
 NAMES: dict[str, Any] = {"parse_math": False}  # a $ in a name is a $
 LABEL_ROWS = 3
+BEHIND_PLAYERS, BEHIND_BALL = 20.0, 3.0  # ft of floor shown behind the ten, and at least behind the ball
 
 
 class Picture(Figure):
@@ -61,12 +62,8 @@ def backdrop(tracks: Tracks) -> tuple[Figure, Axes, Axes]:
     """The figure, its empty court, and its value curve."""
     figure = Picture(figsize=INCHES, dpi=100, facecolor="white")
     figure.text(0.02, 0.94, tracks.title, size=13, weight="bold", color=INK, **NAMES)
-    half = COURTS[tracks.court].half_length
-    # Most of a break happens in the far half. Bringing the ball up does not earn that room.
-    running = np.mean(np.nan_to_num(tracks.ball[:, 0]) > 0) > 0.5
-    floor = draw_court(
-        figure.add_axes((0.01, 0.03, 0.46, 0.87)), tracks.court, 2 * half + 1 if running else None
-    )
+    length = 2 * COURTS[tracks.court].half_length
+    floor = draw_court(figure.add_axes((0.01, 0.03, 0.46, 0.87)), tracks.court, length)
     curve = figure.add_axes((0.54, 0.27, 0.44, 0.61))
     _draw_curve(curve, tracks)
     offense = tracks.players.filter("is_offense")
@@ -125,11 +122,12 @@ def _draw_curve(axes: Axes, tracks: Tracks) -> None:
 
 
 class Discs:
-    """The players and the ball, to be put anywhere."""
+    """The players and the ball, to be put anywhere, and half a court around them."""
 
     def __init__(self, floor: Axes, tracks: Tracks) -> None:
         colours, attacks = colours_of(tracks), tracks.players["is_offense"].to_list()
         faces = [colour if attacker else "white" for colour, attacker in zip(colours, attacks, strict=True)]
+        self._floor, self._half = floor, COURTS[tracks.court].half_length
         nowhere = np.zeros(len(colours))
         self._players = floor.scatter(nowhere, nowhere, 260, faces, edgecolors=colours, zorder=3)
         self._jerseys = [
@@ -139,9 +137,13 @@ class Discs:
         for text in self._jerseys:
             text.set(ha="center", va="center_baseline", zorder=4, clip_on=True)
         self._ball = floor.scatter([0], [0], color=BALL, edgecolors="white", zorder=5)
-        self.artists: list[Artist] = [self._players, *self._jerseys, self._ball]
+        self.artists: list[Artist] = [*floor.collections[:-1], *self._jerseys, self._ball]
 
     def move(self, spots: Array, ball: Array) -> None:
+        seen = spots[np.isfinite(spots[:, 0]), 0]
+        reach = np.fmax(seen.mean() + BEHIND_PLAYERS if len(seen) else 0.0, ball[0] + BEHIND_BALL)
+        edge = float(np.clip(reach, 0, self._half))
+        self._floor.set_xlim(edge - self._half - 1, edge + 1)
         self._players.set_offsets(spots)
         for text, spot in zip(self._jerseys, spots, strict=True):
             text.set(position=np.nan_to_num(spot), visible=np.isfinite(spot).all())

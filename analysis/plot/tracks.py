@@ -89,9 +89,7 @@ class Tracks:
 
     def clock(self, tick: int) -> str:
         period, seconds = self.ticks["period"][tick], self.ticks["game_clock"][tick]
-        return " ".join(
-            filter(None, (period and period_name(period), seconds is not None and clock_time(seconds)))
-        )
+        return f"{period_name(period) if period else ''} {'' if seconds is None else clock_time(seconds)}".strip()
 
     def second_of(self, time: float) -> float:
         return float(np.interp(time, self.time, self.seconds))

@@ -49,11 +49,9 @@ def write_clips(search: Search, out: Path, chosen: str | None, offsets: Offsets,
         files: Files = {out / f"{search.of}.{form}" if is_folder else out: make}
     elif form == "xml":
         made = dict(timelines(search, offsets))
-        beside = (lambda _: out) if len(made) == 1 else (lambda game: out.with_stem(f"{out.stem}_{game}"))
-        files = {
-            out / f"{game}.xml" if is_folder else beside(game): partial(bytes, xml)
-            for game, xml in made.items()
-        }
+        paths = [out / f"{game}.xml" if is_folder else out.with_stem(f"{out.stem}_{game}") for game in made]
+        paths = paths if is_folder or len(paths) > 1 else [out]
+        files = {path: partial(bytes, xml) for path, xml in zip(paths, made.values(), strict=True)}
     else:
         if len(search.rows) > MOST_ANIMATIONS and not limited:
             raise WeaksideError(

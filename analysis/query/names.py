@@ -67,7 +67,7 @@ class Directory:
         if text in self.players:
             return text
         if jersey := JERSEY.fullmatch(text):
-            found = set(near.filter(jersey=jersey[1])["player_id"])
+            found: set[str] = set(near.filter(jersey=jersey[1])["player_id"])
         else:
             found = named(text, ((id, self.players[id]) for id in near["player_id"].unique()))
             # "Paul" is Paul George in Indiana, but not where Chris Paul may be meant.

@@ -112,7 +112,7 @@ class Search:
             if name.endswith("_id") and kind == pl.String and name not in NOT_PLAYERS
         ]
         roles = dict(KINDS[of].roles)
-        others = {name.removesuffix("_id"): (name,) for name in ids}
+        others: dict[str, tuple[str, ...]] = {name.removesuffix("_id"): (name,) for name in ids}
         others |= {"on_floor": ("offense_ids",), "any": tuple(ids) or LINEUPS}
         return roles | {role: columns for role, columns in others.items() if role not in roles}
 
