@@ -7,13 +7,14 @@ from urllib.parse import quote
 import polars as pl
 
 from weakside.analysis.pipeline.safe_output import Output
+from weakside.analysis.query.search import find_plays
+from weakside.analysis.query.sportscode import parse_offsets, sportscode_xml
 from weakside.analysis.report import pages
 from weakside.analysis.report.addresses import FOLDER, HOME
 from weakside.analysis.report.blocks import Page, Table
 from weakside.analysis.report.box_scores import season_table
 from weakside.analysis.report.page import render_page
-from weakside.analysis.report.sportscode import parse_offsets, sportscode_xml
-from weakside.analysis.report.spreadsheets import SHEET_ROWS, with_names, write_csv
+from weakside.analysis.report.spreadsheets import SHEET_ROWS, write_csv
 from weakside.analysis.report.tracks import clips_on, tracks_of
 from weakside.analysis.report.workbook import write_workbook
 from weakside.analysis.tables.build import TABLE_NAMES
@@ -39,7 +40,8 @@ def write_report(folder: Path, offsets: Iterable[str] = ()) -> list[str]:
         _write_csv(analysis, set(TABLE_NAMES) - set(too_long), tables, draft / CSV)
         (draft / VIDEO).mkdir()
         for game_id in analysis.games["game_id"]:
-            timeline = sportscode_xml(analysis, game_id, video_offsets.get(game_id, {}))
+            opportunities = find_plays(analysis, of="opportunities", game=game_id)
+            timeline = sportscode_xml(analysis, opportunities, video_offsets, "opportunities")
             (draft / VIDEO / f"{quote(game_id, safe='')}.xml").write_bytes(timeline)
         fresh = {folder / path.relative_to(draft) for path in draft.rglob("*")}
 
@@ -62,6 +64,6 @@ def _write_pages(analysis: Analysis, made: dict[str, Page], folder: Path) -> Non
 def _write_csv(analysis: Analysis, names: Iterable[str], tables: Sequence[Table], folder: Path) -> None:
     folder.mkdir()
     for name in names:
-        write_csv(with_names(analysis, analysis.scan(name, whole=True).collect()), folder / f"{name}.csv")
+        write_csv(analysis.with_names(analysis.scan(name, whole=True).collect()), folder / f"{name}.csv")
     for table in tables:
         write_csv(table.rows, folder / f"report_{table.name}.csv")

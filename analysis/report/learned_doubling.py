@@ -5,10 +5,11 @@ from matplotlib.ticker import PercentFormatter
 
 from weakside.analysis.measures import doubling
 from weakside.analysis.measures.bootstrap import correlation
+from weakside.analysis.plot.court import draw_court
 from weakside.analysis.report import charts
 from weakside.analysis.report.advice import evidence_of
 from weakside.analysis.report.blocks import Block, Chart, Note, number
-from weakside.analysis.report.court import draw_court
+from weakside.analysis.report.court import DEPTH
 from weakside.analysis.report.ranking import unnamed
 from weakside.analysis.tables.read import Analysis
 from weakside.kernels.court import COURTS
@@ -68,7 +69,7 @@ def whom_to_leave(analysis: Analysis, seconds: pl.DataFrame, mark: str) -> Chart
         for who, column in (("observed", "doubling_open_player_id"), ("learned", "double_leave_id"))
     ]
     for axes, (title, rows) in zip(drawn.subplots(1, len(panels)), panels, strict=True):
-        draw_court(axes, analysis.court)
+        draw_court(axes, analysis.court, DEPTH, upright=True)
         if len(rows):
             axes.hexbin(
                 rows["y"],

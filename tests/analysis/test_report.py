@@ -8,11 +8,12 @@ from kloppy import sportscode
 from msgspec.structs import replace
 
 from tests.support.scripted_events import MATCHUP, analysis_of, opportunity, possession, shot, tick
+from weakside.analysis import find_plays
+from weakside.analysis.query.sportscode import parse_offsets, sportscode_xml
 from weakside.analysis.report import addresses, files
 from weakside.analysis.report.addresses import HOME
 from weakside.analysis.report.files import write_report
 from weakside.analysis.report.pages import TOPICS
-from weakside.analysis.report.sportscode import parse_offsets, sportscode_xml
 from weakside.engine import WeaksideError
 from weakside.engine.matchup import Matchup, Player, Team
 
@@ -129,8 +130,10 @@ def test_clips_line_up_with_the_video_period_by_period(tmp_path):
     ]
     analysis = analysis_of(tmp_path, events)
 
+    found = find_plays(analysis, of="opportunities")
+
     def clips(*offsets):
-        timeline = sportscode_xml(analysis, "1", parse_offsets(analysis, offsets).get("1", {}))
+        timeline = sportscode_xml(analysis, found, parse_offsets(analysis, offsets), "opportunities")
         codes = sportscode.load(BytesIO(timeline)).codes
         assert [code.code for code in codes[:2]] == [
             f"Herons: pass opportunity {end}" for end in ("missed", "taken")
