@@ -1,6 +1,8 @@
 import csv
+import re
 import shutil
 from io import BytesIO
+from zipfile import ZipFile
 
 import polars as pl
 import pytest
@@ -14,11 +16,13 @@ from weakside.analysis.report import addresses, files
 from weakside.analysis.report.addresses import HOME
 from weakside.analysis.report.files import write_report
 from weakside.analysis.report.pages import TOPICS
+from weakside.analysis.tables.read import read_table
 from weakside.engine import WeaksideError
 from weakside.engine.matchup import Matchup, Player, Team
 
 MARKUP = "<img src=x onerror=\"document.title='run'\"></svg></script> $a^$ {{7*7}} 李"
 FORMULA = '=HYPERLINK("x"),\n1'
+ODD_IDS = (Player("../x", "{=1+1}"), Player("../X", "<r><t>a</r>"), Player("007", "https://example.com"))
 
 
 def one_miss(**unknown):
@@ -36,37 +40,19 @@ def csv_rows(path):
 
 
 @pytest.fixture(scope="module")
-def report(analysed_game, tmp_path_factory):
-    folder = shutil.copytree(analysed_game, tmp_path_factory.mktemp("report") / "game")
-    write_report(folder)
-    return folder
-
-
-@pytest.fixture(scope="module")
 def odd_names(tmp_path_factory):
     """Two games of a team whose names look like markup and formulas."""
     folder = tmp_path_factory.mktemp("odd_names")
-    players = (Player("h0", MARKUP), Player("h1", FORMULA), Player("h2", "Jokić\x07"))
+    players = (Player("h0", MARKUP), Player("h1", FORMULA), Player("h2", "Jokić\x07"), *ODD_IDS)
     matchup = replace(MATCHUP, home=Team("H", MARKUP, "@SUM(1)", players))
-    analysis_of(folder, one_miss(), [*one_miss(), opportunity(3, player_id="h2")], matchup=matchup)
+    analysis_of(
+        folder,
+        one_miss(),
+        [*one_miss(), opportunity(3, player_id="h2"), *(shot(5, player_id=each.id) for each in ODD_IDS)],
+        matchup=matchup,
+    )
     write_report(folder)
     return folder
-
-
-@pytest.fixture
-def visit(chromium):
-    """Opens a folder's report, and fails the test if the page errs or asks for anything else."""
-    page, faults = chromium.new_page(), []
-    page.on("pageerror", faults.append)
-    page.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
-
-    def open_report(folder, address=HOME):
-        page.goto((folder / address).as_uri())
-        return page
-
-    yield open_report
-    page.close()
-    assert not faults
 
 
 def test_filtering_the_games_filters_the_report(odd_names, tmp_path):
@@ -75,6 +61,53 @@ def test_filtering_the_games_filters_the_report(odd_names, tmp_path):
     write_report(folder)
     [row] = csv_rows(folder / "csv/possessions.csv")
     assert MARKUP in row["offense_names"]
+    assert [path.name for path in (folder / "report/games").iterdir()] == ["1.html"]
+
+
+def test_any_id_has_a_page_of_its_own_inside_the_report(odd_names, visit):
+    for player in ODD_IDS:
+        address = addresses.player_page(player.id)
+        assert (odd_names / address).resolve().parent == odd_names / "report/players"
+        assert visit(odd_names, address).locator("h1").inner_text() == player.name
+
+
+def test_the_workbook_has_every_table_and_names_stay_text(odd_names):
+    sheets = pl.read_excel(odd_names / "report.xlsx", sheet_id=0, raise_if_empty=False)
+    saved = {path.stem.removeprefix("report_"): path for path in odd_names.glob("csv/report_*.csv")}
+    assert set(sheets["contents"]["Sheet"]) == {*saved, "box_scores"}
+    assert {name: len(sheets[name]) for name in saved} == {
+        name: len(csv_rows(path)) for name, path in saved.items()
+    }
+    box = sheets["box_scores"]
+    assert {(MARKUP, "h0"), (FORMULA, "h1"), *((each.name, each.id) for each in ODD_IDS)} <= set(
+        box["Player", "player_id"].rows()
+    )
+    assert box["Points"].sum() == 10
+    with ZipFile(odd_names / "report.xlsx") as book:
+        assert not [name for name in book.namelist() if re.search(b"<f[ >]|<hyperlink", book.read(name))]
+
+
+def test_what_an_old_game_lacks_is_unknown_in_a_mixed_folder(tmp_path):
+    """Version 0.1.0 stored no box score, account, values or garbage time."""
+    unvalued = [possession(1, 0), opportunity(1, epv=None, delta=0.9), shot(4, made=False)]
+    analysis_of(tmp_path, one_miss(), unvalued)
+    for name in ("box_score", "points_account"):
+        read_table(tmp_path, name).filter(game_id="1").write_parquet(tmp_path / f"{name}.parquet")
+    possessions = read_table(tmp_path, "possessions").with_columns(pl.when(game_id="1").then("telling"))
+    possessions.write_parquet(tmp_path / "possessions.parquet")
+    write_report(tmp_path)
+
+    def text(address):
+        return " ".join(re.sub(r"<[^>]+>", " ", (tmp_path / address).read_text()).split())
+
+    assert [row["margin"] for row in csv_rows(tmp_path / "csv/report_results.csv")] == ["2", ""]
+    [offense] = (row for row in csv_rows(tmp_path / "csv/report_teams.csv") if row["team_id"] == "H")
+    assert (float(offense["left_per_100"]), offense["opportunities"]) == (50, "2")
+    assert "0.5 left by missed opportunities" in text(addresses.team_page("H"))
+    assert "+2.0 a game" in text(addresses.team_page("H"))
+    assert "1 of the games was stored by version 0.1.0" in text(HOME)
+    old = text(addresses.game_page("2"))
+    assert "from 1 shots" in old and "left by" not in old and "Box score" not in old
 
 
 def test_every_kind_of_page_fits_a_laptop_and_a_phone(report, visit):
