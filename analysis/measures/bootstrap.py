@@ -5,7 +5,6 @@ from typing import TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.stats import rankdata
 
 Column = NDArray[np.float64]
 
@@ -47,6 +46,8 @@ def mean(values: Column) -> float:
 
 def auc(outcome: Column, score: Column) -> float:
     """The probability that a success is scored above a failure."""
+    from scipy.stats import rankdata  # half a second, which a page of the report can do without
+
     success = outcome.astype(bool)
     wins, losses = int(success.sum()), int((~success).sum())
     if not wins or not losses:

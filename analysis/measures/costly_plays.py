@@ -34,15 +34,16 @@ def telling(analysis: Analysis, rows: pl.DataFrame) -> pl.DataFrame:
 def costly_plays(analysis: Analysis) -> pl.DataFrame:
     """A row for each of the FAULTS, dearest first. `handler_id` had the ball; `player_id` was open.
 
-    A possession ends only once, so only its dearest missed opportunity is here.
+    A possession ends only once, so only its dearest missed opportunity is here; `times` counts them all.
     """
     place = (*POSSESSION, "period", "team_id", "time", "game_clock", "player_id", "cost")
     missed = (
         analysis.table("opportunities")
         .filter("missed")
+        .with_columns(times=pl.len().over(POSSESSION))
         .sort("cost", "time", descending=[True, False], nulls_last=True)
         .unique(POSSESSION, keep="first")
-        .select(*place, "handler_id", "kind", "x", "y", "duration", "epv", fault=pl.lit("missed"))
+        .select(*place, "handler_id", "kind", "x", "y", "duration", "epv", "times", fault=pl.lit("missed"))
     )
     shots = analysis.table("shots").select(
         *place, "x", "y", "epv", "epv_before", "value", handler_id="player_id", fault=pl.lit("poor_shot")

@@ -44,7 +44,10 @@ def team_games(analysis: Analysis) -> pl.DataFrame:
         .group_by(TEAM_GAME)
         .agg(
             *(cost[name].sum().alias(f"{name}_cost") for name in FAULTS),
-            *(cost[name].len().alias(f"{name}_count") for name in FAULTS),
+            *(
+                pl.col("times").fill_null(1).filter(fault=name).sum().alias(f"{name}_count")
+                for name in FAULTS
+            ),
         )
     )
     rows = analysis.sides

@@ -7,14 +7,14 @@ import polars as pl
 from weakside.analysis.measures.costly_plays import FAULTS, costly_plays, telling
 from weakside.analysis.report.blocks import Clip, Clips, Column, Filter, Row, Section, Stat, Table, number
 from weakside.analysis.report.names import GAME, WHEN, WHEN_ORDER, player_column, possession_of, team_column
-from weakside.analysis.report.shot_maps import missed_map
+from weakside.analysis.report.shot_maps import MISSED, missed_map
 from weakside.analysis.spots import spot_of
 from weakside.analysis.tables.read import Analysis
 
 LISTED = 30  # of each fault
 NAMES = {"missed": "Missed opportunity", "poor_shot": "Poor shot", "turnover": "Turnover"}
 PLAYS: dict[str, Filter] = {
-    "missed": {"of": "opportunities", "outcome": "missed", "telling": True, "order": "-cost"},
+    "missed": {**MISSED, "order": "-cost"},
     "poor_shot": {"of": "shots", "where": "cost>0", "telling": True, "order": "-cost"},
     "turnover": {"of": "turnovers", "telling": True, "order": "-cost"},
 }
@@ -71,7 +71,7 @@ def section(analysis: Analysis) -> Section | None:
         [
             clips(plays, 3),
             table(plays, LISTED, with_game=len(analysis.games) > 1),
-            missed_map(analysis, missed, PLAYS["missed"]),
+            missed_map(analysis, missed, {}),
         ],
     )
 
@@ -94,7 +94,7 @@ def table(plays: pl.DataFrame, each: int, with_game: bool) -> Table:
         Column("cost", "Cost", ".2f", "The points of the possession that were given up", bar=True),
         Column("points", "Points scored", "d", "By the possession, in the end"),
     ]
-    rows = plays.filter(pl.int_range(pl.len()).over("fault") < each).drop("court", "let_go")
+    rows = plays.filter(pl.int_range(pl.len()).over("fault") < each).drop("court", "let_go", "times")
     return Table("costliest", f"The {each} dearest of each kind", rows, columns, plays=possession_of)
 
 
@@ -102,8 +102,8 @@ def cost_stats(games: pl.DataFrame, plays: Filter) -> list[Stat]:
     """What each fault cost, a game, over rows of `team_games`. Nothing if none of them has prices."""
     means = games.select(pl.col("^.*_(cost|count)$").mean()).row(0, named=True)
     words = {
-        "missed": ("left by missed opportunities", "in {} possessions"),
-        "poor_shot": ("given up by poor shots", "{} shots, against playing on"),
+        "missed": ("left by missed opportunities", "{} missed"),
+        "poor_shot": ("given up by poor shots", "{} of them, against playing on"),
         "turnover": ("lost with turnovers", "{} outside garbage time and heaves"),
     }
     return [

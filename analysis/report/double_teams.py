@@ -27,8 +27,7 @@ FEWEST_DOUBLES = 10  # below this, points per possession are within ±0.7 of any
 MOST_OPENED = 4000  # possessions, which a link must list one by one
 Z = 1.96
 ENOUGH = pl.col("doubles") >= FEWEST_DOUBLES
-PLAYS: Filter = {"of": "double_teams"}
-WHERE = pl.format("{}:{}", "game_id", "possession").unique(maintain_order=True)
+WHERE = pl.format("{}:{}", "game_id", "possession").unique(maintain_order=True).head(MOST_OPENED)
 DOUBLES = Column("doubles", "Possessions doubled", ",d", bar=True)
 
 
@@ -49,7 +48,7 @@ def section(analysis: Analysis) -> Section | None:
         headline(possessions),
         endings(possessions),
         responses(doubles),
-        ranked(team_table(teams), repeats, "possessions", by="rate"),
+        ranked(team_table(teams, doubles), repeats, "possessions", by="rate"),
         handler_table(analysis, doubles, possessions),
         pair_table(analysis, doubles),
         *learned_blocks(analysis, seconds, teams, holds(repeats["q"])),
@@ -67,6 +66,8 @@ def spread(column: pl.Expr) -> pl.Expr:
 
 
 def headline(possessions: pl.DataFrame) -> Stats:
+    plays = _listed(possessions.filter("doubled").select(where=WHERE.implode()).row(0, named=True))
+
     def points(doubled: bool, label: str) -> Stat:
         rows = possessions.filter(pl.col("doubled") == doubled)
         mean, half = rows.select(pl.mean("points"), half=spread(pl.col("points"))).row(0)
@@ -74,7 +75,7 @@ def headline(possessions: pl.DataFrame) -> Stats:
             number(mean, ".2f"),
             label,
             f"± {number(half, '.2f')}",
-            PLAYS if doubled else {"of": "possessions"},
+            plays if doubled else None,
         )
 
     doubled = possessions["doubled"]
@@ -84,7 +85,7 @@ def headline(possessions: pl.DataFrame) -> Stats:
                 number(doubled.mean(), ".1%"),
                 "Possessions doubled",
                 f"{doubled.sum():,} of {len(doubled):,}",
-                PLAYS,
+                plays,
             ),
             points(True, "Points a possession, doubled"),
             points(False, "Not doubled"),
@@ -122,14 +123,14 @@ def responses(doubles: pl.DataFrame) -> Table:
             doubles=pl.len(),
             points=pl.mean("points"),
             spread=spread(pl.col("points")),
-            where=WHERE.head(MOST_OPENED),
+            where=WHERE,
         )
         .with_columns(share=pl.col("doubles") / pl.sum("doubles"), few=pl.col("doubles") < FEWEST_DOUBLES)
         .sort("doubles", "response", descending=[True, False])
     )
     columns = [
         Column("response", "Handler"),
-        Column("doubles", "Doubles", ",d"),
+        Column("doubles", "Doubles", ",d", plays={"of": "double_teams"}),
         Column("share", "Share", ".0%", bar=True),
         Column("points", "Points", ".2f", "In the whole possession"),
         Column("spread", "±", ".2f", "95% interval", plays=None),
@@ -145,14 +146,17 @@ def responses(doubles: pl.DataFrame) -> Table:
     )
 
 
-def team_table(teams: pl.DataFrame) -> Table:
+def team_table(teams: pl.DataFrame, doubles: pl.DataFrame) -> Table:
     columns = [
         team_column("Defense", "defense_id"),
-        Column("possessions", "Half-court possessions", ",d", plays={"of": "possessions"}),
+        Column("possessions", "Half-court possessions", ",d", plays=None),
         Column("rate", "Doubled", ".1%", bar=True),
         Column("doubled", "Conceded with a double", ".2f", "Points a possession"),
-        Column("otherwise", "Without", ".2f", plays={"of": "possessions"}),
+        Column("otherwise", "Without", ".2f", plays=None),
     ]
+    teams = teams.join(
+        doubles.group_by("defense_id").agg(where=WHERE), "defense_id", "left", maintain_order="left"
+    )
     rows = teams.with_columns(few=(pl.col("rate") * pl.col("possessions")).round() < FEWEST_DOUBLES)
     return Table(
         "double_rates",
@@ -160,7 +164,7 @@ def team_table(teams: pl.DataFrame) -> Table:
         rows,
         columns,
         faint="few",
-        plays=lambda row: {**PLAYS, "opponent": row["defense_id"]},
+        plays=_listed,
     )
 
 
@@ -170,7 +174,7 @@ def handler_table(analysis: Analysis, doubles: pl.DataFrame, possessions: pl.Dat
             ENOUGH
         )
 
-    teams = doubles.group_by("handler_id").agg(pl.last("team_id"))
+    teams = doubles.group_by("handler_id").agg(pl.last("team_id"), where=WHERE)
     rows = (
         doubling.by_handler(doubles, possessions)
         .join(teams, on="handler_id", maintain_order="left")
@@ -188,7 +192,7 @@ def handler_table(analysis: Analysis, doubles: pl.DataFrame, possessions: pl.Dat
             "Otherwise",
             ".2f",
             "In his other half-court possessions on the floor",
-            plays=lambda row: {"of": "possessions", "lineup": row["handler_id"]},
+            plays=None,
         ),
         Column("change", "Difference", "+.2f"),
     ]
@@ -198,7 +202,7 @@ def handler_table(analysis: Analysis, doubles: pl.DataFrame, possessions: pl.Dat
         rows,
         columns,
         faint="few",
-        plays=lambda row: {**PLAYS, "handler": row["handler_id"]},
+        plays=_listed,
     )
     return ranked(table, agreements(halves(analysis, possessions, figures, ["handler_id"])), "doubles")
 
@@ -239,4 +243,4 @@ def pair_table(analysis: Analysis, doubles: pl.DataFrame) -> Table:
 
 
 def _listed(row: Row) -> Filter:
-    return {"of": "possessions", "possession": row["where"]}
+    return {"of": "possessions", "possession": row["where"] or []}

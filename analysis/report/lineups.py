@@ -9,7 +9,7 @@ from weakside.analysis.measures.repeats import Repeats
 from weakside.analysis.measures.team_rates import ledger, rate_repeats, rates
 from weakside.analysis.report.blocks import Column, Filter, Row, Section, Table
 from weakside.analysis.report.costliest import PLAYS
-from weakside.analysis.report.margin import TRACKED_SHOTS
+from weakside.analysis.report.margin import PLAYED, TRACKED_SHOTS
 from weakside.analysis.report.names import team_column
 from weakside.analysis.report.ranking import ranked
 from weakside.analysis.tables.read import Analysis
@@ -40,12 +40,12 @@ def table(analysis: Analysis, team_id: str | None = None) -> Table:
     columns = [
         team_column(),
         Column("players", "Lineup", full="names"),
-        Column("possessions", "Possessions", ",d", "On offense", bar=True),
-        Column("points_per_100", "Points per 100", ".0f"),
+        Column("possessions", "Possessions", ",d", "On offense", bar=True, plays=PLAYED),
+        Column("points_per_100", "Points per 100", ".0f", plays=PLAYED),
         Column("expected_per_shot", "Expected per shot", ".2f", plays=TRACKED_SHOTS),
         Column("opportunities_per_100", "Opps. per 100", ".0f", plays=OPPORTUNITIES),
         Column("left_per_100", "Left per 100", ".1f", "Points, by missing them", plays=PLAYS["missed"]),
-        conceded("points_per_100", "Points conceded", {"of": "possessions"}),
+        conceded("points_per_100", "Points conceded", PLAYED),
         conceded("opportunities_per_100", "Opps. conceded", OPPORTUNITIES),
     ]
     rows = lineup_rates(analysis).filter(team_id=team_id) if team_id else lineup_rates(analysis)
@@ -60,7 +60,7 @@ def table(analysis: Analysis, team_id: str | None = None) -> Table:
         columns,
         f"Rows in italics have fewer than {ENOUGH} possessions.",
         faint="small_sample",
-        plays=lambda row: {"of": "possessions", "team": row["team_id"], "lineup": row["lineup"]},
+        plays=lambda row: {"team": row["team_id"], "lineup": row["lineup"]},
         most=MOST_SHOWN,
     )
     return ranked(lineups, _repeats(analysis), "possessions")

@@ -6,19 +6,21 @@ import polars as pl
 
 from weakside.analysis.measures.margins import PARTS
 from weakside.analysis.measures.points_account import label_of
+from weakside.analysis.possessions import PLAYED_OUT
 from weakside.analysis.report.blocks import Bar, Bars, Column, Filter, Row, number
 from weakside.analysis.words import counted
 
 LEAST_RANGE = 10.0  # points across the picture, so that an even game looks even
 NOTABLE = 1.0  # points
+PLAYED: Filter = {"of": "possessions", "outcome": PLAYED_OUT}
 TRACKED_SHOTS: Filter = {"of": "shots", "where": "p_make!=null"}
 # What each part counts, and where those plays are.
 COUNTED: Mapping[str, tuple[str, Filter]] = {
-    "possessions": ("possessions", {"of": "possessions"}),
+    "possessions": ("possessions", PLAYED),
     "turnovers": ("lost", {"of": "turnovers"}),
     "shot_quality": ("shots", TRACKED_SHOTS),
     "shot_making": ("shots", TRACKED_SHOTS),
-    "second_chances": ("plays", {"where": "chance>1"}),
+    "second_chances": ("plays", {"of": "rebounds", "where": "offensive=true"}),
     "free_throws": ("taken", {"of": "free_throws"}),
     "not_tracked": ("shots", {"of": "shots", "where": "p_make=null"}),
 }

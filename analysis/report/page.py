@@ -9,7 +9,6 @@ import jinja2
 
 from weakside.analysis.report.blocks import Clip, Filter, Page, Section
 from weakside.analysis.report.cells import table_rows
-from weakside.analysis.report.charts import chart_style
 from weakside.analysis.report.court import DEPTH, court_path
 from weakside.analysis.report.tracks import Track, clips_on, tracks_of
 from weakside.analysis.tables.read import Analysis
@@ -29,6 +28,8 @@ class Site:
 
 
 def build_sections(analysis: Analysis, makers: Iterable[SectionMaker]) -> list[Section]:
+    from weakside.analysis.report.charts import chart_style  # a page with no chart needs no matplotlib
+
     with chart_style():
         return [section for make in makers if (section := make(analysis))]
 

@@ -12,6 +12,7 @@ from weakside.analysis.report.names import WHEN, possession_of
 from weakside.analysis.tables.read import Analysis
 from weakside.kernels.court import COURTS
 
+MISSED: Filter = {"of": "opportunities", "outcome": "missed", "telling": True}
 MOST_DOTS = 150  # beyond which spots are gathered into squares
 DOT, CELL = 1.5, 2.0  # ft
 SHADE = ((pl.col("expected") - 0.7) * 10).floor().clip(0, 5).cast(pl.Int64)  # about the league's 1.0 a shot
@@ -37,19 +38,22 @@ def shot_map(
     expected, points = shots.select(pl.mean("expected", "points")).row(0)
     summary = f"{len(shots):,} tracked, worth {expected:.2f} each; they scored {points:.2f}"
     key = "A larger square has more shots." if len(shots) > MOST_DOTS else "A dot went in; a ring missed."
-    marks = _marks(analysis, shots)
+    marks = marks_of(analysis, shots)
     return [CourtMap(title, analysis.court, marks, summary, key, width, {**plays, **TRACKED_SHOTS})]
 
 
 def missed_map(analysis: Analysis, missed: pl.DataFrame, plays: Filter, width: Width = "half") -> CourtMap:
+    """Of rows of `opportunities`, outside garbage time."""
     tip = pl.format("{}, {}", analysis.player_name(), WHEN)
     spots = missed.with_columns(expected=pl.lit(None, pl.Float64), shape=pl.lit("dot"), tip=tip)
     title, summary = "Missed opportunities", f"{len(missed):,} in all"
     caption = "Where the open man stood."
-    return CourtMap(title, analysis.court, _marks(analysis, spots), summary, caption, width, plays)
+    return CourtMap(
+        title, analysis.court, marks_of(analysis, spots), summary, caption, width, {**plays, **MISSED}
+    )
 
 
-def _marks(analysis: Analysis, spots: pl.DataFrame) -> list[Mark]:
+def marks_of(analysis: Analysis, spots: pl.DataFrame) -> list[Mark]:
     shown = spots.filter(pl.col("x") < DEPTH - COURTS[analysis.court].half_length)
     if len(spots) <= MOST_DOTS:
         return [

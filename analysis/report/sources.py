@@ -4,6 +4,7 @@ import polars as pl
 
 from weakside.analysis.measures.team_rates import ledger, rates
 from weakside.analysis.report.blocks import Column, Note, Section, Table
+from weakside.analysis.report.margin import PLAYED
 from weakside.analysis.report.names import GAME, of_game
 from weakside.analysis.tables.read import Analysis
 
@@ -31,7 +32,7 @@ def section(analysis: Analysis) -> Section:
         Column("game_id", "Id"),
         Column("coverage", "Clock tracked", ".0%", plays=None),
         Column("frames", "Frames", ",d", plays=None),
-        Column("possessions", "Possessions", "d", plays={"of": "possessions"}),
+        Column("possessions", "Possessions", "d", plays=PLAYED),
         Column("opportunities", "Opportunities", "d", plays={"of": "opportunities"}),
         Column(
             "log_shots_matched",

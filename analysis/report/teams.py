@@ -11,7 +11,7 @@ from weakside.analysis.measures.repeats import Repeats, agreements, halves
 from weakside.analysis.measures.team_rates import ledger, rate_repeats, rates
 from weakside.analysis.report import costliest, games, lineups, players
 from weakside.analysis.report.blocks import Block, Column, Filter, Note, Page, Row, Section, Table
-from weakside.analysis.report.margin import MEANING, TRACKED_SHOTS, part_columns, team_margin
+from weakside.analysis.report.margin import MEANING, PLAYED, TRACKED_SHOTS, part_columns, team_margin
 from weakside.analysis.report.names import GAME, of_game, team_column
 from weakside.analysis.report.ranking import ranked
 from weakside.analysis.report.shot_maps import missed_map, shot_map, tracked_shots
@@ -19,10 +19,9 @@ from weakside.analysis.tables.read import Analysis
 
 ENOUGH_POSSESSIONS = 250  # with fewer, a team's points per 100 has a standard error over 7
 KEYWORDS = {"team_id": "team", "defense_id": "opponent"}  # of a filter, for each end
-POSSESSIONS: Filter = {"of": "possessions"}
 RATES = [
-    Column("possessions", "Possessions", ",d", plays=POSSESSIONS),
-    Column("points_per_100", "Points per 100", ".1f", plays=POSSESSIONS),
+    Column("possessions", "Possessions", ",d", plays=PLAYED),
+    Column("points_per_100", "Points per 100", ".1f", plays=PLAYED),
     Column("expected_per_shot", "Expected per shot", ".2f", plays=TRACKED_SHOTS),
     Column("points_per_shot", "Scored per shot", ".2f", plays={"of": "shots"}),
     Column(
@@ -73,7 +72,7 @@ def end_table(
 def section(analysis: Analysis) -> Section | None:
     if ledger(analysis).is_empty():
         return None
-    holes = Column("holes_per_100", "Holes per 100", ",.0f", "Those that lasted a second", plays=POSSESSIONS)
+    holes = Column("holes_per_100", "Holes per 100", ",.0f", "Those that lasted a second", plays=PLAYED)
     tables = [
         *margins_table(analysis),
         end_table(analysis, "teams", "Offense", "team_id", RATES, "points_per_100"),
@@ -130,7 +129,7 @@ def page(analysis: Analysis, team_id: str) -> Page:
         *shot_map(
             analysis, shots.filter(defense_id=team_id), "Shots conceded", {"opponent": team_id}, "third"
         ),
-        missed_map(analysis, missed, {**plays, **costliest.PLAYS["missed"]}, "third"),
+        missed_map(analysis, missed, plays, "third"),
     ]
     sections = [
         Section("Where the margin came from", "", [*lead, _both_ends(analysis, team_id)]),
