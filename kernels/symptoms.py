@@ -25,18 +25,19 @@ CREDIT, HOLD, LIMIT = np.array(
         (30, 60, 120),  # FAST: in feet run beyond what players can keep up
         (60, NEVER, 22),  # SLOW
         (30, NEVER, 14),  # RIM: shots come down away from the hoops; in shots
-        (0, NEVER, 2),  # FLIP: everybody is mirrored between two frames; in flips
+        (0, NEVER, 1),  # FLIP: everybody is mirrored between two frames; in flips
         (0, NEVER, 120),  # ONE_END
-        (30, NEVER, 7),  # COURT: the hoops or the period's length are the other court's; in baskets
+        (30, NEVER, 3),  # COURT: the hoops or the period's length are the other court's; in baskets
         (10, 4, 20),  # LOW_BALL
         (5, 4, 16),  # HIGH_BALL
         (15, NEVER, 8),  # NO_HEIGHT
-        (20, 1.5, 8),  # SHOT_CLOCK_UP
+        (20, 1.5, 8),  # SHOT_CLOCK: it counts up, never moves or is in other units
         (120, NEVER, 20),  # NO_BALL
+        (0, NEVER, 20),  # CLOCK_STILL: the game goes on and its clock does not
     ]
 ).T.copy()
 STEP, PACE, CLOCK_UP, FLOOR, FAST, SLOW, RIM, FLIP, ONE_END, COURT = range(10)
-LOW_BALL, HIGH_BALL, NO_HEIGHT, SHOT_CLOCK_UP, NO_BALL = range(10, SYMPTOMS := len(LIMIT))
+LOW_BALL, HIGH_BALL, NO_HEIGHT, SHOT_CLOCK, NO_BALL, CLOCK_STILL = range(10, SYMPTOMS := len(LIMIT))
 CEILING = 1.25  # times the limit: how high a doubt goes
 AFTER_A_BREAK = 0.2  # times the limit: a feed that was mended shows a break, and is then soon believed
 
@@ -52,6 +53,7 @@ HUDDLE = (32.0, 17.0)  # ft that all the players fit into: a court in metres doe
 BENCH_DEPTH = 5.0  # which benches add to that
 WIDEST_SPREAD = 25.0  # ft
 ACROSS = 2.0  # ft past the line between the hoops: nearly always somebody is, on each side
+MINGLING = 1.2  # times the players' spread: two teams in play have their centres closer than this
 BRISK = 12.0  # ft/s, the players' mean: live play averages 6, and a fast break 15 for a few seconds
 WALK, JOG = 4.0, 7.5  # ft/s
 TRIP = 35.0  # ft that the players' centre moves between the two ends
@@ -60,9 +62,14 @@ ROLLING = 0.7  # ft: a ball that stays under this is on the floor in any unit
 BALL_HEIGHTS = (2.4, 11.0)  # ft: within a stride even a dribble comes up to the first
 ARC = 12.5  # ft: a ball this high is nearly always a shot
 NEAR_HOOP = 3.5  # ft
-NET_HEIGHT = 8.5  # ft
+IN_HOOP = 0.35  # ft from its centre. Of the balls that come down in one court's, 1 in 30 is on the other
 FIBA_PERIOD = 600.0  # s
 FIRST_SECONDS = 10.0  # of a period, in which tracking begins
+HALF_WAY = 1.0  # ft on either side of the half-way line
+TURNING_BACK = 7  # players who come to that line with nobody crossing it: the court is folded there
+STILL_TRIP = 5.0  # s that a trip to the other end counts for, under a clock that stands
+LONGEST_SHOT_CLOCK = 40.0  # s
+LONGEST_STALL = 15.0  # s of play, after which a shot clock that has never moved stands for none
 NBA_HOOP, FIBA_HOOP = COURTS["nba"].hoop_x, COURTS["fiba"].hoop_x
 MOST_HELD = 1500  # frames
 
@@ -122,7 +129,12 @@ WATCH = np.dtype(
         ("apex", "f8"),  # of its flight
         ("in_play", "?"),  # the last stride was
         ("played_period", "i8"),
-        ("end", "i8"),  # where the players last were: −1, +1, or 0 after a cut
+        ("baskets", "f8"),  # how many more are in the declared court's hoops than in the other's
+        ("short_periods", "?"),  # on an NBA court, before its hoops have settled the matter
+        ("stalled", "f8"),  # s of play with a shot clock that has yet to move
+        ("end", "i8"),  # where the players last were in play: −1, +1, or 0 after a flip
+        ("still_end", "i8"),  # and since the game clock stopped
+        ("at_half_way", "u1", (2, MAX_PLAYERS)),  # who has been, since anybody was beyond it
         ("trips", "i8"),  # from end to end since the last flip
         ("slow_from", "f8"),  # the players' x when somebody last ran
         ("slow_trip", "?"),
@@ -246,12 +258,13 @@ def first_look(watch: Record, symptom: int, odd: bool, running: bool) -> None:
 
 
 @routine
-def mirrored(now: Record, before: Record) -> bool:
-    count = 0
+def mirrored(now: Record, before: Record, reach: float) -> bool:
+    count = crossed = 0
     for side in range(2):
         for slot in range(MAX_PLAYERS):
-            count += abs(now.xy[side, slot, 0] + before.xy[side, slot, 0]) < 3
-    return bool(count >= 0.8 * (now.count[0] + now.count[1]))
+            x, was = now.xy[side, slot, 0], before.xy[side, slot, 0]
+            count, crossed = count + (abs(x + was) < 3), crossed + (abs(x - was) > reach)
+    return bool(count >= 0.8 * (now.count[0] + now.count[1]) and crossed >= FEWEST)
 
 
 @routine
@@ -264,9 +277,7 @@ def watch_breaks(watch: Record, now: Record, before: Record) -> bool:
     jumped = same_counts(now, before) and math.hypot(now.x - before.x, now.y - before.y) > reach
     jumped |= same_counts(now, before) and not 0.5 * before.spread <= now.spread <= 2 * before.spread
     watch.step = step
-    if cut:
-        watch.end = 0
-    elif jumped and mirrored(now, before):
+    if not cut and now.on_floor and now.x * before.x <= 0 and mirrored(now, before, reach):
         watch.end = watch.trips = 0
         weigh(watch, FLIP, 1.0, 1.0)
     if jumped and watch.failing[FLOOR]:
@@ -281,24 +292,49 @@ def watch_breaks(watch: Record, now: Record, before: Record) -> bool:
 
 
 @routine
-def weigh_court(watch: Record, nba: bool, baskets: float) -> None:
-    """One basket in six looks like the other court's, so those for the declared one count double."""
-    declared = nba == (watch.hoop_x == NBA_HOOP)
-    weigh(watch, COURT, -2 * baskets if declared else baskets, 1.0)
+def weigh_basket(watch: Record, x: float, y: float) -> None:
+    """The two courts' hoops are a foot apart. With rough positions, most balls speak for the declared one."""
+    declared, other = math.hypot(x - watch.hoop_x, y), math.hypot(x + watch.hoop_x - NBA_HOOP - FIBA_HOOP, y)
+    if other < IN_HOOP:
+        watch.baskets -= 1
+        weigh(watch, COURT, 1.0, 1.0)
+    elif declared < min(other, 1 + IN_HOOP):
+        watch.baskets += declared < IN_HOOP
+        weigh(watch, COURT, -LIMIT[COURT] if declared < IN_HOOP else -1.0, 1.0)
+    if watch.short_periods and watch.doubt[COURT] <= 0:
+        watch.short_periods, watch.changed = False, True
+
+
+@routine
+def weigh_period(watch: Record, now: Record, anchor: Record, seconds: float) -> None:
+    """Some leagues play ten minutes on an NBA court, or twelve on a FIBA court, so the hoops come first."""
+    on_nba, begins = watch.hoop_x == NBA_HOOP, now.period != watch.played_period
+    watch.played_period = now.period
+    if now.game_clock > FIBA_PERIOD + CLOCK_TICK:
+        if on_nba or watch.baskets <= 0:
+            weigh(watch, COURT, -seconds if on_nba else seconds, 1.0)
+    # A feed may join an NBA period near the ten-minute mark, but hardly at 0-0.
+    elif begins and anchor.game_clock > FIBA_PERIOD - (FIRST_SECONDS if now.scoreless else CLOCK_TICK):
+        if not on_nba:
+            weigh(watch, COURT, -LIMIT[COURT], 1.0)
+        elif 0 <= watch.doubt[COURT] < LIMIT[COURT] and watch.baskets <= 0:
+            watch.short_periods = watch.changed = True
+            weigh(watch, COURT, LIMIT[COURT] - 1 - watch.doubt[COURT], 1.0)
 
 
 @routine
 def watch_ball(watch: Record, now: Record, before: Record) -> None:
-    """Where the ball comes down through the rim's height and through the net."""
-    x, y, z, step = abs(now.ball[0]), now.ball[1], now.ball[2], now.time - before.time
+    """Where the ball comes down through the rim's height."""
+    z, step = now.ball[2], now.time - before.time
     watch.top, watch.apex = np.fmax(watch.top, z), np.fmax(watch.apex, z)
-    if watch.in_play and step < 0.15 and watch.doubt[FLOOR] <= 0 and watch.doubt[HIGH_BALL] < HOLD[HIGH_BALL]:
-        if z <= RIM_HEIGHT < before.ball[2] and watch.apex > ARC:
+    sound = step < 0.15 and watch.doubt[FLOOR] <= 0 and watch.doubt[HIGH_BALL] < HOLD[HIGH_BALL]
+    if watch.in_play and sound and z <= RIM_HEIGHT < before.ball[2]:
+        back = (RIM_HEIGHT - z) / (before.ball[2] - z)
+        x = abs(now.ball[0] + back * (before.ball[0] - now.ball[0]))
+        y = now.ball[1] + back * (before.ball[1] - now.ball[1])
+        if watch.apex > ARC:
             weigh(watch, RIM, 1.0 if math.hypot(x - watch.hoop_x, y) > NEAR_HOOP else -2.0, 1.0)
-        dropping = math.hypot(now.ball[0] - before.ball[0], y - before.ball[1]) < 5 * step
-        between = (NBA_HOOP + FIBA_HOOP) / 2
-        if z <= NET_HEIGHT < before.ball[2] and dropping and abs(y) < 0.8 and abs(x - between) < 1.2:
-            weigh_court(watch, x > between, 1.0)
+        weigh_basket(watch, x, y)
     if z <= RIM_HEIGHT:
         watch.apex = 0.0
 
@@ -309,27 +345,57 @@ def weigh_clocks(watch: Record, now: Record, anchor: Record, seconds: float) -> 
     if abs(fallen) > 0:
         weigh_seconds(watch, CLOCK_UP, fallen < 0, seconds)
         weigh_seconds(watch, PACE, not PACES[0] < (now.time - anchor.time) / abs(fallen) < PACES[1], seconds)
-    if 0 < abs(shot_clock_rose) <= seconds + CLOCK_TICK:
-        weigh_seconds(
-            watch, SHOT_CLOCK_UP, shot_clock_rose > 0.7 * seconds, max(seconds, abs(shot_clock_rose))
-        )
+    if abs(shot_clock_rose) > 0:
+        watch.stalled = -NEVER
+    elif shot_clock_rose == 0 and not now.game_clock < LONGEST_SHOT_CLOCK:  # it is off as a period ends
+        watch.stalled += seconds
+    if watch.stalled > LONGEST_STALL or now.shot_clock > LONGEST_SHOT_CLOCK:
+        weigh_seconds(watch, SHOT_CLOCK, True, seconds)
+    elif 0 < abs(shot_clock_rose) <= seconds + CLOCK_TICK:
+        weigh_seconds(watch, SHOT_CLOCK, shot_clock_rose > 0.7 * seconds, max(seconds, abs(shot_clock_rose)))
     if fallen > 0 and watch.doubt[CLOCK_UP] <= 0 and watch.doubt[PACE] <= 0:
-        if now.game_clock > FIBA_PERIOD + CLOCK_TICK:
-            weigh_court(watch, True, 2 * seconds)
-        elif now.period != watch.played_period and anchor.game_clock > FIBA_PERIOD - FIRST_SECONDS:
-            # A feed may join an NBA period at that time, but hardly at 0-0.
-            weigh_court(watch, False, LIMIT[COURT] - (0 if now.scoreless else 3))
-        watch.played_period = now.period
+        weigh_period(watch, now, anchor, seconds)
+
+
+@routine
+def end_of(shape: Record) -> int:
+    return 1 if shape.x > END else -1 if shape.x < -END else 0
+
+
+@routine
+def weigh_stillness(watch: Record, now: Record, before: Record) -> None:
+    """A game clock that stands while the shot clock runs, or while the teams go from end to end together."""
+    if now.game_clock != before.game_clock:
+        watch.still_end = 0
+        weigh(watch, CLOCK_STILL, -NEVER, min(now.time - before.time, CLOCK_TICK))
+    elif now.on_floor and now.apart < MINGLING * now.spread:
+        fallen, end = before.shot_clock - now.shot_clock, end_of(now)
+        seconds = (fallen if 0 < fallen <= CLOCK_TICK else 0.0) + STILL_TRIP * (end * watch.still_end < 0)
+        watch.still_end = end if end != 0 else watch.still_end
+        if seconds > 0:
+            weigh(watch, CLOCK_STILL, seconds, seconds)
+
+
+@routine
+def watch_half_way(watch: Record, now: Record) -> None:
+    crossed, count = min(now.reach[0], now.reach[1]) > HALF_WAY, 0
+    for side in range(2):
+        for slot in range(MAX_PLAYERS):
+            there = abs(now.xy[side, slot, 0]) < HALF_WAY
+            watch.at_half_way[side, slot] = not crossed and (there or watch.at_half_way[side, slot] > 0)
+            count += watch.at_half_way[side, slot] > 0
+    if count >= TURNING_BACK and not watch.failing[ONE_END]:
+        weigh(watch, ONE_END, LIMIT[ONE_END], 0.0)
 
 
 @routine
 def weigh_ends(watch: Record, now: Record, seconds: float) -> None:
-    end = 1 if now.x > END else -1 if now.x < -END else 0
+    end = end_of(now)
     if end != 0:
         watch.at_end[int(end > 0)] += seconds
     if end != 0 and end != watch.end:
         watch.trips += watch.end != 0
-        if watch.end != 0 or not watch.failing[ONE_END] or watch.at_end[int(end > 0)] <= seconds:
+        if watch.end != 0 or (watch.failing[ONE_END] and watch.at_end[int(end > 0)] <= seconds):
             weigh(watch, ONE_END, -NEVER, seconds)
         if watch.trips >= 2:
             weigh(watch, FLIP, -NEVER, 1.0)
@@ -373,7 +439,7 @@ def weigh_stride(watch: Record, now: Record, anchor: Record, seconds: float) -> 
     # Play is told without a unit: the shot clock runs, or the teams mingle and move with the ball among them.
     ball_moved = math.hypot(now.ball[0] - anchor.ball[0], now.ball[1] - anchor.ball[1]) > 0.02 * now.spread
     ball_near = math.hypot(now.ball[0] - now.x, now.ball[1] - now.y) < 3 * now.spread
-    mingling = now.apart < 1.2 * now.spread and moved > 0.02 * now.spread
+    mingling = now.apart < MINGLING * now.spread and moved > 0.02 * now.spread
     if mingling and now.on_floor and anchor.game_clock > now.game_clock:
         weigh_seconds(watch, NO_BALL, math.isnan(now.ball[0]), seconds)
     lively = mingling and ball_moved and ball_near
@@ -412,7 +478,7 @@ def watch_frame(watch: Record, frame: Record) -> None:
         return
     first, step = watch.frames == 0, now.time - before.time
     ticked = abs(now.game_clock - before.game_clock)
-    running = first or math.isnan(now.game_clock) or ticked > 0
+    running = first or math.isnan(now.game_clock) or ticked > 0 or watch.failing[CLOCK_STILL] > 0
     odd_step = first or not STEPS[0] < step < STEPS[1]
     broken = first or watch_breaks(watch, now, before)
     watch.frames, watch.frames_on_floor = watch.frames + 1, watch.frames_on_floor + now.on_floor
@@ -426,6 +492,9 @@ def watch_frame(watch: Record, frame: Record) -> None:
         first_look(watch, HIGH_BALL, not watch.failing[NO_HEIGHT], running)
     if not broken:
         watch_ball(watch, now, before)
+        weigh_stillness(watch, now, before)
+        if now.on_floor and watch.in_play:
+            watch_half_way(watch, now)
         if running:
             watch.ran += USUAL_STEP if odd_step else step
             watch.clock_ran += ticked if ticked > 0 else 0.0

@@ -26,7 +26,7 @@ REVIEW_FRAMES = 100  # at least, under a fault: a feed that stays wrong must sta
 PATIENCE = 16.0  # s of play in which a reading may yet be found for these:
 CURABLE = [symptoms.STEP, symptoms.PACE, symptoms.FLOOR, symptoms.LOW_BALL, symptoms.HIGH_BALL]
 HEIGHT = [symptoms.LOW_BALL, symptoms.HIGH_BALL, symptoms.NO_HEIGHT]
-FRAMES_GO_ON = (*HEIGHT, symptoms.SHOT_CLOCK_UP, symptoms.NO_BALL)  # with that one field unknown
+FRAMES_GO_ON = (*HEIGHT, symptoms.SHOT_CLOCK, symptoms.NO_BALL, symptoms.CLOCK_STILL)  # with that unknown
 VERSION = hashlib.sha256(repr((WATCH, FRAME, LIMIT)).encode()).hexdigest()[:16]
 
 
@@ -153,7 +153,9 @@ class BasketballCheck:
             *self._conversion.notes(),
             *[SWAPPED] * (sides is SWAPPED),
             *[findings.NO_HEIGHT] * bool(watch["failing"][HEIGHT].any()),
-            *[findings.NO_SHOT_CLOCK] * bool(watch["failing"][symptoms.SHOT_CLOCK_UP]),
+            *[findings.NO_SHOT_CLOCK] * bool(watch["failing"][symptoms.SHOT_CLOCK]),
+            *[findings.NO_CLOCK] * bool(watch["failing"][symptoms.CLOCK_STILL]),
+            *[findings.SHORT_PERIODS] * bool(watch["short_periods"] and not self.fault),
             *[findings.NO_BALL] * bool(watch["failing"][symptoms.NO_BALL]),
         )
 
@@ -184,12 +186,14 @@ def lineups_in(frames: Frames) -> list[Lineup]:
 
 def without(records: Records, notes: tuple[Finding, ...]) -> Records:
     """The frames with the fields that `notes` call unusable made unknown."""
-    if findings.NO_HEIGHT in notes or findings.NO_SHOT_CLOCK in notes:
+    if {findings.NO_HEIGHT, findings.NO_SHOT_CLOCK, findings.NO_CLOCK}.intersection(notes):
         records = copy_of(records)
     if findings.NO_HEIGHT in notes:
         records["ball"][:, 2] = np.nan
     if findings.NO_SHOT_CLOCK in notes:
         records["shot_clock"] = np.nan
+    if findings.NO_CLOCK in notes:
+        records["game_clock"] = np.nan
     return records
 
 

@@ -18,7 +18,13 @@ class Finding(Struct, frozen=True):
 OTHER_COURT: dict[CourtName, CourtName] = {"nba": "fiba", "fiba": "nba"}
 NO_HEIGHT = Finding("ball_height", "the ball has no usable height, so shots are unknown", "ball")
 NO_BALL = Finding("ball", "the ball is not seen, and there are no values without it", "ball")
-NO_SHOT_CLOCK = Finding("shot_clock", "the shot clock counts up, and is taken as unknown", "shot_clock")
+NO_SHOT_CLOCK = Finding(
+    "shot_clock", "the shot clock does not count down in seconds, and is taken as unknown", "shot_clock"
+)
+NO_CLOCK = Finding("clock", "the game clock stands still during play, and is taken as unknown", "game_clock")
+SHORT_PERIODS = Finding(
+    "court", "periods last ten minutes, as on the fiba court, but the nba court is declared", "court"
+)
 SWAPPED = Finding(
     "sides",
     "home and away are swapped against the rosters: players follow their roster, and the score is left out",

@@ -51,7 +51,8 @@ def checked(game: Game, declared: Coordinates) -> Game:
         notes.append(Finding("clock", "the game clock counts up, and was turned into the seconds left"))
     if (conversion := diagnose(records, conversion)).notes() or records is not frames.records:
         found = survey(records, conversion)
-    if found.watch["doubt"][symptoms.COURT] >= symptoms.LIMIT[symptoms.COURT]:
+    by_periods = found.watch["short_periods"] and found.play >= MINUTE  # with no basket to gainsay them
+    if by_periods or found.watch["doubt"][symptoms.COURT] >= symptoms.LIMIT[symptoms.COURT]:
         conversion = replace(conversion, found=conversion.found._replace(court=OTHER_COURT[declared.court]))
         notes.append(
             Finding(
@@ -125,7 +126,8 @@ def unusable(found: Survey) -> tuple[Finding, ...]:
     )
     return (
         *[findings.NO_HEIGHT] * no_height,
-        *[findings.NO_SHOT_CLOCK] * found.shows(symptoms.SHOT_CLOCK_UP),
+        *[findings.NO_SHOT_CLOCK] * found.shows(symptoms.SHOT_CLOCK, least=ENOUGH_TO_CONVERT),
+        *[findings.NO_CLOCK] * found.shows(symptoms.CLOCK_STILL, share=NEARLY_ALL, least=ENOUGH_TO_CONVERT),
     )
 
 

@@ -72,6 +72,8 @@ class Viewer:
             raise WrongPlace("this game was deleted or replaced")
         if cursor.seq > channel.head:
             raise WrongPlace(f"this game's log ends at {channel.head}")
+        if self._query.after and channel.record and channel.record.may_have_replaced(cursor.seq):
+            raise WrongPlace("the service's machine stopped, and may have lost this game's last events")
         while True:
             cursor.wake.clear()
             self._check_generation()

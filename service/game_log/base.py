@@ -18,6 +18,7 @@ from weakside.engine.matchup import Matchup
 FORMAT = 2  # 1 is the same, with fewer kinds of event
 EPOCH_BITS = 36
 LEASE_SECONDS = 2.0  # after this long with no sign of its feed, another may take a game
+MOST_UNSYNCED = 4000  # events that viewers can be ahead of the disk, those of a whole log included
 DRAFT = "~"  # starts the id of a game that is still being loaded; no public id can
 
 
@@ -79,12 +80,14 @@ class Progress(Struct, gc=False):
     score: tuple[int, int] | None = None
     event_time: float | None = None  # `time` as the events have it, if that differs
     engine_seq: int = 0  # how many of the events are the engine's, and not the scorer's
-    fault: str | None = None  # the code of the `problem`
+    court_in_doubt: bool = False
+    power_cuts: tuple[int, ...] = ()  # the last seq that survived each
     problem: str | None = None
     notes: tuple[str, ...] = ()
     # What a new owner's timeline starts from:
     jump: Jump | None = None  # the latest, which may have to be taken back
     shift: float | None = None  # added to the feed's time; None until that has once gone back
+    second: float = 1.0  # in the feed's time, if that is in microseconds or finer
     clocks: tuple[int | None, float | None] = (None, None)  # the last period and game clock that were known
 
 
@@ -105,6 +108,10 @@ class GameRecord(Struct):
     @property
     def ended(self) -> bool:
         return self.progress.ended
+
+    def may_have_replaced(self, seq: int) -> bool:
+        """Whether a viewer can have been sent another event under this number, which a power cut lost."""
+        return any(last < seq <= last + MOST_UNSYNCED for last in self.progress.power_cuts)
 
 
 class NewGame(NamedTuple):

@@ -88,9 +88,22 @@ class SqliteLog:
                 self._writer.executescript(FILE_LAYOUT)
             if found < FORMAT:
                 self._writer.executescript(SCHEMA)
+            self._note_power_cut()
             self._janitor.execute("PRAGMA user_version")  # until it has read, its checkpoints do nothing
         except sqlite3.Error as error:
             raise StoreError(f"cannot use {self._path}: {error}") from error
+
+    def _note_power_cut(self) -> None:
+        """A lease from before the machine started was never given up, so unsynced events may be gone."""
+        now = time.time()
+        stranded = f"{GAMES} WHERE owner != '' AND leased < ?"
+        for row in self._reader.execute(stranded, (now, now - time.monotonic())).fetchall():
+            game = game_record(*row)
+            game.progress.power_cuts += (game.last_seq,)
+            self._writer.execute(
+                "UPDATE games SET progress = ?, owner = '' WHERE id = ? AND owner = ?",
+                (msgspec.json.encode(game.progress), game.id, game.owner),
+            )
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(self._path, timeout=2, isolation_level=None, check_same_thread=False)

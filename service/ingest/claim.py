@@ -91,6 +91,6 @@ async def _claim(service: Service, game_id: str, feed: str, owner: str, matchup:
 
 def _same_game(known: GameRecord, matchup: Matchup) -> bool:
     """A feed that was told that it has the wrong court may come back with the other."""
-    stored, court_is_open = known.matchup, known.progress.fault == "court" and not known.ended
+    stored, court_is_open = known.matchup, known.progress.court_in_doubt and not known.ended
     same_teams = (stored.home.id, stored.away.id) == (matchup.home.id, matchup.away.id)
     return same_teams and (stored.court == matchup.court or court_is_open)

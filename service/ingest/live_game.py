@@ -109,7 +109,7 @@ class LiveGame:
         taken, frames, last = self.taken, stretch.frames, stretch.frames[-1]
         if taken.shift != stretch.shift or (taken.time is not None and frames[0].time <= taken.time):
             self._snapshot_due = 0  # a takeover replays frames in order of time, under one shift
-        taken.jump, taken.shift, taken.clocks = stretch.jump, stretch.shift, stretch.clocks
+        _, taken.jump, taken.shift, taken.second, taken.clocks = stretch
         taken.frames += len(frames)
         taken.time, (taken.period, taken.score) = last.time, last.standing()
         taken.game_clock, taken.shot_clock = last.game_clock, last.shot_clock
@@ -170,7 +170,8 @@ class LiveGame:
         """What the check has found since the feed was last told."""
         (old_fault, old_notes), fault, notes = self._told or (None, ()), self._check.fault, self._check.notes
         self._told, self._snapshot_due = (fault, notes), 0
-        self.taken.fault, self.taken.problem = (fault.code, fault.message) if fault else (None, None)
+        self.taken.problem = fault.message if fault else None
+        self.taken.court_in_doubt = any(each.code == "court" for each in (fault, *notes) if each)
         self.taken.notes = tuple(each.message for each in notes)
         news = [
             Refusal(each.code, each.message, each.field, kept=True) for each in notes if each not in old_notes

@@ -12,7 +12,7 @@ from fastapi import WebSocket
 from msgspec import Raw
 
 from weakside.feeds.protocol import Ack, Frame, GameOver, Ready, Refusal
-from weakside.service.game_log.base import LEASE_SECONDS, GameRecord
+from weakside.service.game_log.base import LEASE_SECONDS, MOST_UNSYNCED, GameRecord
 from weakside.service.ingest import validation
 from weakside.service.ingest.claim import Refused
 from weakside.service.ingest.live_game import FENCED, LiveGame
@@ -125,8 +125,10 @@ class FeedSession:
                 if timeline.held == 1:
                     self._doubt = self._messages, time.monotonic() + DOUBT_SECONDS
         await self._carry_out(arrived)
-        if len(self._game.waiting.frames) >= MAX_UNSTORED_FRAMES:
+        game = self._game
+        if len(game.waiting.frames) >= MAX_UNSTORED_FRAMES:
             await self._store()
+        await game.until(lambda: game.stored.engine_seq - game.durable.engine_seq < MOST_UNSYNCED // 8)
 
     async def _came_twice(self, frame: Frame, arrived: float) -> bool:
         await self._carry_out(arrived)

@@ -17,7 +17,8 @@ ANOTHER_DAY_SECONDS = 6 * 3600.0  # no game pauses for so long
 UNIX_SECONDS = 1e9  # Unix time is past this, so a jump as large is a change of origin
 NEXT_FRAME_SECONDS = 1.0  # the slowest feeds run at 2 Hz
 LONGEST_STEP = 1000 * NEXT_FRAME_SECONDS  # time may turn out to be in milliseconds
-MAX_TIME = 1e14  # Unix time in microseconds is past this
+FINE_UNITS = (1e6, 1e9)  # in a second. A game's first frames may show that it is timed in one of these
+MAX_TIME = 1e19  # past Unix time in nanoseconds
 FRAMES_TO_BELIEVE = 50
 FEWEST_TO_BELIEVE = 3  # from a feed that is slow, or waits for its acks
 FRAMES_TO_TAKE_BACK = 250  # after a jump, in which it can still turn out to have been a mistake
@@ -35,6 +36,7 @@ class Stretch(NamedTuple):
     frames: list[Frame]
     jump: Jump | None
     shift: float | None
+    second: float
     clocks: tuple[int | None, float | None]
 
 
@@ -45,6 +47,7 @@ class Timeline:
         progress = record.progress
         self.last = -math.inf if progress.time is None else progress.time
         self._count, self._jump, self._shift = progress.frames, progress.jump, progress.shift
+        self._second = progress.second
         self._period, self._clock = progress.clocks
         self._note_clocks(progress.period, progress.game_clock)
         self._age = record.age
@@ -54,6 +57,7 @@ class Timeline:
         self._held: list[Frame] = []
         self._after_held: list[Stretch | Refusal] = []
         self._doubted, self._agreeing = math.nan, 0  # a doubt goes on after its first frames are refused
+        self._pace = math.nan  # the step between its last two
         self._taken: list[Frame] = []
         self._decisions: list[Stretch | Refusal] = []
 
@@ -77,8 +81,9 @@ class Timeline:
 
     def place(self, frame: Frame) -> None:
         """A frame came that the log does not have."""
-        time, step = frame.time, frame.time - self.last
-        follows_doubt = 0 < time - self._doubted <= LONGEST_STEP
+        time, step = frame.time, self._since(self.last, frame.time)
+        self._pace = self._since(self._doubted, time)
+        follows_doubt = 0 < self._pace <= (FINE_UNITS[-1] if self._count == 1 else LONGEST_STEP)
         if abs(time) >= MAX_TIME:
             self.refuse(Refusal("time_jump", "time is too large to be in seconds", "time", time))
         elif self._in_step(time) and not (follows_doubt and self._outweighs(time)):
@@ -104,7 +109,10 @@ class Timeline:
         if not self._held:
             return
         first, period = self._held[0], self._held[0].period or 0
-        step, clock_goes_on = first.time - self.last, self._clock_went_back(first) <= CLOCK_WOBBLE_SECONDS
+        if self._count == 1 and self._agreeing >= FEWEST_TO_BELIEVE and self._pace > LONGEST_STEP:
+            self._second = FINE_UNITS[self._pace > FINE_UNITS[0]]
+        step = self._since(self.last, first.time)
+        clock_goes_on = self._clock_went_back(first) <= CLOCK_WOBBLE_SECONDS
         opens_connection = not (self._joined or self._resent) and first.game_clock is not None
         lone_is_enough = opens_connection or period > (self._period or math.inf)
         if self._agreeing < FEWEST_TO_BELIEVE and not lone_is_enough:
@@ -117,13 +125,16 @@ class Timeline:
             later = first.time > self.last + (self._shift or 0.0)  # than the events, with no shift
             self._take_held(0.0 if self._shift and later else self._shift)
         elif clock_goes_on:  # time has started again
-            self._take_held((self._shift or 0.0) - step + NEXT_FRAME_SECONDS)
+            self._take_held((self._shift or 0.0) + self.last - first.time + NEXT_FRAME_SECONDS * self._second)
         else:
             self._refuse_held()
             self._strayed = True
 
+    def _since(self, earlier: float, time: float) -> float:
+        return (time - earlier) / self._second
+
     def _in_step(self, time: float) -> bool:
-        step = time - self.last
+        step = self._since(self.last, time)
         if 0 < step <= NEXT_FRAME_SECONDS or not self._count:
             return True
         in_milliseconds = self.last < time / 1000 <= self.last + NEXT_FRAME_SECONDS
@@ -131,7 +142,7 @@ class Timeline:
 
     def _outweighs(self, time: float) -> bool:
         """Whether a frame that follows both the last one taken and the held ones belongs with the held."""
-        closely = time - self._doubted <= max(NEXT_FRAME_SECONDS, time - self.last)
+        closely = self._pace <= max(NEXT_FRAME_SECONDS, self._since(self.last, time))
         return closely and len(self._held) >= FEWEST_TO_BELIEVE and not self._resent
 
     def _in_gap(self, time: float) -> bool:
@@ -162,7 +173,8 @@ class Timeline:
             return True
         if 0 < step <= MAX_JUMP_SECONDS:
             # Unix time shows that this is the same night, when a warm-up's clock is set for the tip-off.
-            return back == math.inf if self.last > UNIX_SECONDS else back > CLOCK_PUT_BACK_SECONDS
+            unix = self._since(0, self.last) > UNIX_SECONDS
+            return back == math.inf if unix else back > CLOCK_PUT_BACK_SECONDS
         periods_on = int(frame.period) - self._period if frame.period and self._period else None
         if periods_on is None and None in (frame.game_clock, self._clock):  # only time can tell
             return not 0 < step <= ANOTHER_DAY_SECONDS
@@ -172,7 +184,7 @@ class Timeline:
 
     def _take(self, frame: Frame) -> None:
         jump = self._jump
-        if frame.time - self.last > NEXT_FRAME_SECONDS and not (
+        if self._since(self.last, frame.time) > NEXT_FRAME_SECONDS and not (
             jump and jump.frames and self._count - jump.frames < FRAMES_TO_SETTLE
         ):
             self._jump = Jump(max(self.last, -MAX_TIME), frame.time, self._count)
@@ -224,7 +236,8 @@ class Timeline:
 
     def _close_stretch(self) -> None:
         if self._taken:
-            self._decisions.append(Stretch(self._taken, self._jump, self._shift, (self._period, self._clock)))
+            clocks = self._period, self._clock
+            self._decisions.append(Stretch(self._taken, self._jump, self._shift, self._second, clocks))
             self._taken = []
 
 

@@ -154,6 +154,21 @@ def test_play_at_one_basket_is_refused(change):
         as_a_file(game, frames)
 
 
+@pytest.mark.parametrize("change", [wrong.folded, wrong.toward_one_basket])
+def test_play_at_one_basket_is_named_when_the_ball_first_changes_ends(game, change):
+    half = len(game.frames) // 2
+    live = fed(game.matchup, joined([changed(game.frames[:half], change), game.frames[half:]]))
+    assert seconds_of_play(game.frames, live.faults.index("one_basket") * RATE) < 30
+    assert live.fault is None
+
+
+def test_cuts_do_not_hide_that_play_stays_at_one_basket():
+    game = invented(seconds=600)
+    frames = changed(game.frames, wrong.folded)
+    at_the_basket = np.nanmax(frames.records["xy"][..., 0], axis=(1, 2)) < -5
+    assert fed(game.matchup, Frames(frames.records[at_the_basket], frames.lineups)).fault.code == "one_basket"
+
+
 @pytest.mark.parametrize("times", [1 / 3, 4])
 def test_a_game_at_the_wrong_speed_is_refused(times):
     game = invented(seconds=300)
@@ -190,12 +205,22 @@ def test_a_ball_that_is_never_seen_is_named(game):
     assert "ball is not seen" in as_a_file(game, frames).notes[0]
 
 
-def test_a_shot_clock_that_counts_up_is_unknown(game):
-    frames = changed(game.frames, field("shot_clock", lambda clock: 24 - clock))
+@pytest.mark.parametrize(
+    ("name", "code", "reading", "within"),
+    [
+        ("shot_clock", "shot_clock", lambda clock: 24 - clock, 5),
+        ("shot_clock", "shot_clock", lambda clock: clock * 1000, 5),
+        ("shot_clock", "shot_clock", lambda clock: 0, 30),
+        ("game_clock", "clock", lambda clock: 0, 30),
+    ],
+    ids=["counts up", "milliseconds", "always 0", "game clock always 0"],
+)
+def test_a_clock_that_tells_nothing_is_unknown(game, name, code, reading, within):
+    frames = changed(game.frames, field(name, reading))
     live = fed(game.matchup, frames)
-    assert ([note.code for note in live.notes], len(live.frames)) == (["shot_clock"], len(frames))
-    assert np.isnan(live.frames.records["shot_clock"][5 * RATE :]).all()
-    assert np.isnan(as_a_file(game, frames).frames.records["shot_clock"]).all()
+    assert ([note.code for note in live.notes], len(live.frames)) == ([code], len(frames))
+    assert np.isnan(live.frames.records[name][within * RATE :]).all()
+    assert np.isnan(as_a_file(game, frames).frames.records[name]).all()
 
 
 def test_a_clock_that_counts_up_through_a_whole_period_of_a_file_is_turned():
@@ -209,9 +234,9 @@ def test_a_clock_that_counts_up_through_a_whole_period_of_a_file_is_turned():
     ("court", "declared", "changes", "within"),
     [
         ("nba", "fiba", [], 30),
-        ("fiba", "nba", [], 30),
-        ("fiba", "nba", [field("score", lambda score: -1)], 240),
-        ("nba", "fiba", [no_clocks], 600),
+        ("fiba", "nba", [], 60),
+        ("fiba", "nba", [field("score", lambda score: -1)], 120),
+        ("nba", "fiba", [no_clocks], 240),
     ],
 )
 def test_the_wrong_court_is_a_fault_live_and_put_right_in_a_file(court, declared, changes, within):
@@ -222,6 +247,24 @@ def test_the_wrong_court_is_a_fault_live_and_put_right_in_a_file(court, declared
     found = as_a_file(game, frames)
     assert found.matchup.court == court
     assert_same_frames(found.frames[:100], frames[:100])
+
+
+def test_short_periods_are_named_at_once_and_the_hoops_settle_the_court():
+    for court, last_word in (("fiba", "court"), ("nba", None)):
+        game = invented(court)
+        matchup = msgspec.structs.replace(game.matchup, court="nba")
+        frames = changed(game.frames, field("game_clock", lambda clock: clock - clock[0] + 600))
+        assert [note.code for note in fed(matchup, frames[: 5 * RATE]).notes] == ["court"]
+        live = fed(matchup, frames)
+        assert (set(live.faults), live.notes) == ({None, last_word}, ())
+        assert as_a_file(replace(game, matchup=matchup), frames).matchup.court == court
+
+
+def test_long_periods_on_a_fiba_court_are_believed_once_its_hoops_are_seen():
+    game = invented("fiba")
+    frames = changed(game.frames, field("game_clock", lambda clock: clock + 600))
+    assert fed(game.matchup, frames).fault is None
+    assert as_a_file(game, frames).matchup.court == "fiba"
 
 
 @pytest.mark.parametrize("court", ["nba", "fiba"])
@@ -306,6 +349,7 @@ def test_a_snapshot_of_something_else_is_declined():
 def test_real_games_do_not_trip_it(real_data):
     # Among them the closest calls: a ball that misses the rim by feet, and a clock at half speed.
     names = ["thinned/0021500048.7z", "thinned/0021500145.7z", "first_quarters/0021500533.parquet"]
+    names += ["first_quarters/0021500090.parquet"]  # its shot clock sticks
     for name in (*names, "first_quarters/0021500324.parquet", "possessions/2015030907.parquet"):
         game = read_game(real_data / name)
         live = fed(game.matchup, game.frames)

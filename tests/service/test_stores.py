@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import sqlite3
 from contextlib import closing
 
 import pytest
@@ -46,6 +47,30 @@ def test_acks_wait_for_the_disk_and_viewers_do_not(start_server, game, tmp_path)
         assert feed.ask(sent[399])["code"] == "store_unavailable"
     with feeding(server, "g", game.matchup) as feed:  # `ready` would acknowledge that last frame
         assert feed.ready["code"] == "store_unavailable"
+
+
+def test_a_viewer_that_saw_events_which_a_power_cut_lost_is_told_to_start_again(start_server, game, tmp_path):
+    server, sent = start_server(), messages(game.frames)
+    with feeding(server, "g", game.matchup) as feed, closing(sqlite3.connect(tmp_path / "disk")) as disk:
+        feed.store(sent[:300])
+        kept = server.game("g")["last_seq"]
+        with closing(sqlite3.connect(server.data_dir / "games.sqlite")) as file:
+            file.backup(disk)
+        with disk:
+            disk.execute("UPDATE games SET leased = 0")  # before this machine started
+        feed.store(sent[300:400])
+        seen = server.game("g")["last_seq"]
+        server.kill()
+    for file in server.data_dir.glob("games.sqlite*"):
+        file.unlink()
+    (tmp_path / "disk").rename(server.data_dir / "games.sqlite")
+    with feeding(server.start(), "g", game.matchup) as feed:
+        feed.store(sent[700:])  # the feeder lost its last frames too
+    assert server.game("g")["last_seq"] > seen
+    with watching(server, "g", f"after={seen}") as viewer:
+        assert events_of(viewer.until(type="reset")) == []
+    with watching(server, "g", f"after={kept}") as viewer:
+        assert events_of(viewer.until(caught_up=True)) == server.events("g")[kept:]
 
 
 def test_a_failover_loses_nothing_and_heals_alone(start_server, redis_server, game, expected, tmp_path):

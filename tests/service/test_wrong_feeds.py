@@ -22,10 +22,12 @@ def plays(events):
         (wrong.METRES_FROM_A_CORNER, "coordinates"),
         (wrong.MILLISECONDS, "time_unit"),
         (wrong.field("time", lambda time: 1.7e12 + time * 1000), "time_unit"),
+        (wrong.field("time", lambda time: 1.7e15 + time * 1e6), "time_unit"),
+        (wrong.field("time", lambda time: time * 1e9), "time_unit"),
         (wrong.FRAME_NUMBERS, "time_unit"),
         (wrong.sides_swapped, "sides"),
     ],
-    ids=["metres", "milliseconds", "Unix milliseconds", "frame numbers", "sides swapped"],
+    ids=["metres", "ms", "Unix ms", "Unix microseconds", "nanoseconds", "frame numbers", "sides swapped"],
 )
 def test_the_one_reading_that_fits_is_used_and_survives_a_takeover(server, game, expected, change, code):
     sent, told = messages(wrong.changed(game.frames, change)), []
@@ -60,10 +62,11 @@ def test_a_fault_is_named_everywhere_stops_the_values_and_ends_when_the_feed_men
     assert any(event.get("eav") for event in owner.events(game_id))
 
 
-def test_a_feed_on_the_wrong_court_may_come_back_with_the_right_one(server):
-    game, game_id = synthetic_game(seconds=240, court="nba").game, new_id()
+@pytest.mark.parametrize(("court", "declared"), [("nba", "fiba"), ("fiba", "nba")])
+def test_a_feed_on_the_wrong_court_may_come_back_with_the_right_one(server, court, declared):
+    game, game_id = synthetic_game(seconds=60, court=court).game, new_id()
     sent = messages(game.frames)
-    with feeding(server, game_id, replace(game.matchup, court="fiba")) as feed:
+    with feeding(server, game_id, replace(game.matchup, court=declared)) as feed:
         count = next(
             start + 250
             for start in range(0, len(sent), 250)
@@ -72,7 +75,7 @@ def test_a_feed_on_the_wrong_court_may_come_back_with_the_right_one(server):
     with feeding(server, game_id, game.matchup) as feed:
         assert feed.store(sent[count:]) == []
     stored = server.game(game_id)
-    assert (stored["court"], stored["problem"], stored["frames"]) == ("nba", None, len(sent))
+    assert (stored["court"], stored["problem"], stored["frames"]) == (court, None, len(sent))
     assert server.events(game_id)[-1]["time"] > sent[count]["time"]
 
 
