@@ -5,9 +5,9 @@ import re
 
 FOLDER = "report"
 HOME = f"{FOLDER}.html"
-GAMES, TEAMS, PLAYERS, LINEUPS, COSTLIEST, SPACE, PAPERS, DATA = (
+GAMES, TEAMS, PLAYERS, LINEUPS, COSTLIEST, SPACE, PAPERS, DOUBLING, DATA = (
     f"{FOLDER}/{name}.html"
-    for name in ("games", "teams", "players", "lineups", "costliest", "space", "papers", "data")
+    for name in ("games", "teams", "players", "lineups", "costliest", "space", "papers", "doubling", "data")
 )
 
 

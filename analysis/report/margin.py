@@ -73,7 +73,7 @@ def team_margin(parts: pl.DataFrame, games: Sequence[str], team: Row) -> Bars:
             label_of(row["part"]),
             row["margin"],
             number(row["margin"], "+.1f"),
-            f"{row['count']:.1f} v {row['count_against']:.1f} {COUNTED[row['part']][0]}",
+            f"{row['count']:.1f} {COUNTED[row['part']][0]} to their {row['count_against']:.1f}",
             plays={"game": games, **COUNTED[row["part"]][1]},
             muted=row["part"] in ASIDE,
         )

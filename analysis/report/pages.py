@@ -31,10 +31,8 @@ TOPICS: Mapping[str, tuple[str, Sequence[SectionMaker]]] = {
     at.LINEUPS: ("Lineups", [lineups.section]),
     at.COSTLIEST: ("Costliest plays", [costliest.section]),
     at.SPACE: ("Space", [space.section]),
-    at.PAPERS: (
-        "The papers",
-        [paper_teams.section, paper_players.section, double_teams.section, advice.section],
-    ),
+    at.PAPERS: ("EAV paper", [paper_teams.section, paper_players.section]),
+    at.DOUBLING: ("Doubling and advice", [double_teams.section, advice.section]),
     at.DATA: ("Data and terms", [sources.section]),
 }
 

@@ -82,7 +82,9 @@ def rates_table(analysis: Analysis, rows: pl.DataFrame, title: str = "All player
     ]
     few = f" Those in italics have under {FEW_TOUCHES} touches." * rows["small_sample"].any()
     table = Table("players", title, rows, columns, SHRUNK + few, faint="small_sample", plays=_his)
-    return ranked(table, player_repeats(analysis), "touches", by="added")
+    return ranked(
+        table, player_repeats(analysis), "touches" if rows["touches"].count() else "shots", by="added"
+    )
 
 
 def game_table(analysis: Analysis, game_id: str) -> Table:

@@ -12,12 +12,14 @@ def ranked(
 ) -> Table:
     """`table` comes in a neutral order, which `neutral` names. It is ordered `by` a measure if that repeats.
 
-    Every column of fractions is taken for a measure, and one that `repeats` lacks for unchecked.
+    Every column of fractions is taken for a measure, and one that `repeats` lacks for unchecked. A column
+    that is unknown throughout is not shown.
     """
-    measures = {each.name: each for each in table.columns if table.rows.schema[each.name].is_float()}
+    known = [each for each in table.columns if table.rows.is_empty() or table.rows[each.name].count()]
+    measures = {each.name: each for each in known if table.rows.schema[each.name].is_float()}
     noisy = [name for name in measures if not holds(repeats.get(name))]
     rows, caption = table.rows, f"In order of {neutral}."
-    if by and by not in noisy:
+    if by in measures and by not in noisy:
         last = [table.faint] if table.faint else []
         descending = [False] * len(last) + [not lowest_first]
         rows = rows.sort(*last, by, descending=descending, nulls_last=True, maintain_order=True)
@@ -26,11 +28,11 @@ def ranked(
         )
     if noisy:
         checked = any(repeats.get(name) for name in noisy)
-        why = "Is not seen to repeat" if checked else "The games are too few to tell whether it repeats"
+        why = "Not seen to repeat" if checked else "Too few games to check that it repeats"
         caption += f" † {why} between odd and even games, so it ranks nobody."
     columns = [
         replace(each, noisy=each.name in noisy, help=_with_check(each.help, repeats, each.name))
-        for each in table.columns
+        for each in known
     ]
     return replace(table, rows=rows, columns=columns, caption=f"{table.caption} {caption}".strip())
 
