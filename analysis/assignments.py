@@ -10,7 +10,7 @@ from weakside.engine.events import Action, Assignments, Shot, Touch
 from weakside.engine.events.space import Mismatch
 from weakside.engine.play_types import end_of
 
-AT_THE_RIM = 6.0  # ft from it, as the NBA counts
+AT_THE_RIM = 7.0  # ft from it: the NBA counts 6 to the ball, and a shooter reaches ahead of his feet
 PROTECTS = 5.0  # ft from the shooter
 
 

@@ -18,14 +18,17 @@ from weakside.engine.spans import SpanIds, known
 from weakside.engine.tracker import Tracker, load_forest
 from weakside.engine.valuers.actions import Actions
 from weakside.engine.valuers.advice import AdviceValuer
+from weakside.engine.valuers.assignments import AssignmentValuer
 from weakside.engine.valuers.base import Valuer
 from weakside.engine.valuers.double_teams import DoubleTeams
 from weakside.engine.valuers.eav import EavValuer
 from weakside.engine.valuers.epv import EpvValuer
 from weakside.engine.valuers.hole_ranks import HoleRanks
 from weakside.engine.valuers.opportunities import OpportunityValuer
+from weakside.engine.valuers.plays import Plays
 from weakside.engine.valuers.shooters import ShooterValuer
 from weakside.engine.valuers.space import SpaceValuer
+from weakside.engine.valuers.yields import Yields
 from weakside.kernels.records import Records
 
 # In this order, since each may use what those before it found.
@@ -33,12 +36,15 @@ VALUERS: tuple[Callable[[Matchup, ModelSet, float], Valuer], ...] = (
     ShooterValuer,
     EavValuer,
     SpaceValuer,
+    AssignmentValuer,
     Actions,
     EpvValuer,
     HoleRanks,
     OpportunityValuer,
     AdviceValuer,
     DoubleTeams,
+    Yields,
+    Plays,
 )
 SNAPSHOT_FORMAT = 2  # raise it when state changes its meaning; a change of shape is noticed without
 # Frames: enough to spread the nets' overhead, few enough to stay in the processor's cache.

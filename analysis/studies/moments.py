@@ -7,7 +7,8 @@ from weakside.analysis.studies.controls import in_corner
 from weakside.analysis.studies.game import StudiedGame
 from weakside.analysis.tables.timeline import Array, at
 from weakside.engine.events.space import AFTER, BEFORE
-from weakside.kernels.actions.duels import CLOSEOUT_ROOM, DRIVE_FROM, DRIVE_SPEED, IN_RANGE, PASS_FLIGHT
+from weakside.kernels.actions.duels import CLOSEOUT_ROOM, DRIVE_FROM, DRIVE_SPEED, IN_RANGE
+from weakside.kernels.actions.history import PASS_FLIGHT
 from weakside.kernels.actions.screens import OUTSIDE
 from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, TICK_SECONDS
 

@@ -1,4 +1,4 @@
-"""Picks, drives, closeouts, handoffs, off-ball screens and isolations, with the space that each one made."""
+"""Actions, from picks to fast breaks: who took part, how each was guarded, and the space that it made."""
 
 import cmath
 import math
@@ -8,9 +8,10 @@ import msgspec
 import numpy as np
 
 from weakside.engine.events import Action
-from weakside.engine.events.space import AFTER, BEFORE, ActionKind
-from weakside.engine.matchup import Matchup
+from weakside.engine.events.space import AFTER, BEFORE, ActionKind, Mismatch
+from weakside.engine.matchup import Matchup, Player
 from weakside.engine.models.sets import ModelSet
+from weakside.engine.models.shooter_types import position_of
 from weakside.engine.saved_state import SavedArray
 from weakside.engine.spans import Stamp, closed, dated
 from weakside.engine.valuers import screen_coverage
@@ -18,11 +19,14 @@ from weakside.engine.valuers.base import Batch
 from weakside.kernels.actions.detect import FOUND, FRESH, KINDS, NEW_LINEUP, advance
 from weakside.kernels.actions.history import AHEAD, BLANK, NEWEST, NOW
 from weakside.kernels.court import COURTS
-from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, STOPPAGE, TICK
+from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, STOPPAGE, TICK, Records
+
+ATTACKS = ("drive", "isolation", "post_up")
+MISMATCH_INCHES, MISMATCH_POSITIONS = 6, 2.5  # positions run from 1 to 5: a guard and a power forward
 
 
 class Actions:
-    """Tells each action 2 s after it, or when play stops. It runs after the tick has its `space`."""
+    """Tells each action 2 s after it, or when play stops. It runs after the tick has its `space` and `guards`."""
 
     def __init__(
         self, matchup: Matchup, models: ModelSet | None = None, threshold: float | None = None
@@ -49,12 +53,24 @@ class Actions:
 
     def _advance(self, batch: Batch, index: int, scene: int) -> int:
         space = in_holes = math.nan
+        helper = NOBODY
         if scene != NOBODY:
             tick, self._play = batch.ticks[index], batch.stamps[index]
             if tick.space is not None and tick.space_holes is not None:
                 space, in_holes = tick.space, tick.space_holes
+            if tick.helper is not None:
+                helper = tick.helper - ON_COURT
         count, behind = advance(
-            batch.scenes, scene, space, in_holes, self._hoop_x, self._history, self._watch, self._found
+            batch.scenes,
+            batch.guards,
+            scene,
+            helper,
+            space,
+            in_holes,
+            self._hoop_x,
+            self._history,
+            self._watch,
+            self._found,
         )
         if count:
             batch.events[index] += [self._tell(batch, index, *each) for each in self._found[:count].tolist()]
@@ -88,10 +104,18 @@ class Actions:
         )
         if action.kind == "pick":
             action.location = screen_coverage.location(history, screen)
+            action.screener_move = screen_coverage.screener_move(history, screen)
+            action.rejected = screen_coverage.is_rejected(history, screen)
             if action.screener_defender_id:
                 action.coverage, action.screener_coverage = screen_coverage.pick_coverage(history, screen)
         elif action.kind == "off_ball_screen":
             action.coverage = screen_coverage.off_ball_coverage(history, screen)
+        elif action.kind in ATTACKS:
+            action.helper_id = name(DEFENSE, _helper(history, screen))
+            if action.defender_id:
+                men = lineup[OFFENSE][screen.user], lineup[DEFENSE][screen.defender]
+                mismatch = _mismatch(*(batch.players[code] for code in men))
+                action.mismatch = None if (action.kind, mismatch) == ("post_up", "smaller") else mismatch
         return action
 
     def snapshot(self) -> object:
@@ -102,6 +126,23 @@ class Actions:
             self._play, history, watch = msgspec.convert(state, tuple[Stamp, SavedArray, SavedArray])
             history.copy_to(self._history)
             watch.copy_to(self._watch)
+
+
+def _helper(history: Records, screen: screen_coverage.Screen) -> int:
+    """The first defender, other than his own, to leave a man for the handler."""
+    ahead = zip(history["handler"][NOW:].tolist(), history["helper"][NOW:].tolist(), strict=True)
+    helpers = (helper for handler, helper in ahead if handler == screen.user)
+    return next((helper for helper in helpers if helper not in (NOBODY, screen.defender)), NOBODY)
+
+
+def _mismatch(attacker: Player, defender: Player) -> Mismatch | None:
+    for his, other, gap in (
+        (attacker.height, defender.height, MISMATCH_INCHES),
+        (position_of(attacker), position_of(defender), MISMATCH_POSITIONS),
+    ):
+        if his and other and abs(his - other) >= gap:
+            return "bigger" if his > other else "smaller"
+    return None
 
 
 def _change(values: list[float]) -> float | None:

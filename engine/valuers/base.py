@@ -8,6 +8,7 @@ from weakside.engine.events.value import ActionValue
 from weakside.engine.matchup import Player
 from weakside.engine.models.value import Outlook
 from weakside.engine.spans import SpanIds, Stamp
+from weakside.kernels.actions.assignments import Slots
 from weakside.kernels.records import Floats, Records
 
 
@@ -24,6 +25,7 @@ class Batch:
     events: list[list[Event]] = field(default_factory=list)  # for each reading; a TICK's first is its `Tick`
     ticks: dict[int, Tick] = field(default_factory=dict)  # by the index of the reading
     profiles: Records = field(init=False)  # PROFILE, by reading, side and slot: the first valuer fills it
+    guards: Slots = field(init=False)  # at ticks, by reading and attacker: the slot of his defender
     options: dict[int, list[ActionValue]] = field(default_factory=dict)  # at ticks, passes and shots, by slot
     states: Floats = field(init=False)  # what the value net was told, a row for each tick
     outlooks: dict[int, Outlook] = field(default_factory=dict)  # what it made of ticks, and of shots

@@ -4,19 +4,40 @@ import math
 
 import numpy as np
 
-from weakside.kernels.actions.duels import closeout_by, is_drive, is_isolation
-from weakside.kernels.actions.history import NEWEST, NOW, from_rim, guard_before, match_up
+from weakside.kernels.actions.arrivals import is_break, is_cut
+from weakside.kernels.actions.assignments import Slots
+from weakside.kernels.actions.duels import closeout_by, is_drive, is_isolation, is_post_up
+from weakside.kernels.actions.history import (
+    NEWEST,
+    NOW,
+    PASS_FLIGHT,
+    from_rim,
+    guard_before,
+    last_handler,
+    length,
+)
 from weakside.kernels.actions.screens import handoff_from, is_off_ball_screen, is_pick
 from weakside.kernels.compile import kernel
-from weakside.kernels.records import NOBODY, ON_COURT, TICK_SECONDS, Record, Records
+from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, TICK_SECONDS, Record, Records
 from weakside.kernels.routine import routine
 
-KINDS = ("pick", "handoff", "off_ball_screen", "drive", "closeout", "isolation")
-PICK, HANDOFF, OFF_BALL_SCREEN, DRIVE, CLOSEOUT, ISOLATION = range(6)
+KINDS = (
+    "pick",
+    "handoff",
+    "off_ball_screen",
+    "drive",
+    "closeout",
+    "isolation",
+    "post_up",
+    "cut",
+    "transition",
+)
+PICK, HANDOFF, OFF_BALL_SCREEN, DRIVE, CLOSEOUT, ISOLATION, POST_UP, CUT, TRANSITION = range(len(KINDS))
 # Ticks before a player can have another action of each kind. A double pick is two picks, so they have none.
-REST = np.array([0, 6, 6, 16, 6, 31])
-SCREEN_LINGERS = 15  # ticks after a pick or handoff in which the handler is not playing alone
+REST = np.array([0, 6, 6, 16, 6, 31, 31, 6, 31])
+SCREEN_LINGERS = 15  # ticks after a pick or handoff in which neither man is playing alone
 BACKCOURT = 42.0  # ft from the rim: beyond it, the offense is only bringing the ball up
+EARLY_SECONDS, EARLY_CLOCK = 6.0, 18.0  # into a possession, and left on the shot clock
 NEW_LINEUP = -1
 
 FOUND = np.dtype([(name, "i8") for name in ("kind", "player", "defender", "screener", "screener_defender")])
@@ -25,13 +46,14 @@ WATCH = np.dtype(
         ("tick", "i8"),  # of the newest moment, counted from the game's first frame
         ("count", "i8"),  # of the actions just found
         ("player", "i4", (2, ON_COURT)),  # the code in each slot, which stays put if a player goes missing
-        ("cost", "f8", (ON_COURT, ON_COURT)),  # of each defender guarding each attacker
+        ("screened", "i8", (ON_COURT,)),  # the tick of each attacker's last pick for another
+        ("pushed", "?"),  # there has been a fast break
         ("last", "i8", (len(KINDS), ON_COURT)),  # the tick of each attacker's last action of each kind
     ],
     align=True,
 )
 FRESH = np.zeros(1, WATCH)
-FRESH["tick"], FRESH["player"], FRESH["last"] = NOBODY, NOBODY, -1000
+FRESH["tick"], FRESH["player"], FRESH["last"], FRESH["screened"] = NOBODY, NOBODY, -1000, -1000
 
 
 @routine
@@ -64,7 +86,41 @@ def _note(moment: Record, watch: Record, scene: Record, hoop_x: float) -> bool:
                     moment.handler = slot
     moment.time, moment.game_clock, moment.chance = scene.time, scene.game_clock, scene.chance
     moment.half_court, moment.ball_height = scene.half_court, scene.ball[2]
+    moment.ball_distance = length(complex(scene.ball[0] + hoop_x, scene.ball[1]))
+    # After a cut in the tracking, only the shot clock knows how old the possession is.
+    moment.early = (
+        scene.chance == 1 and scene.chance_time < EARLY_SECONDS and not scene.shot_clock < EARLY_CLOCK
+    )
     return True
+
+
+@routine
+def _note_guards(history: Records, watch: Record, scene: Record, guards: Slots, helper: int) -> None:
+    """From the scene's slots to the watch's. While a player is missing, the last pairs stand."""
+    moment, last = history[NEWEST + 1], history[NEWEST]
+    whole = min(scene.player[OFFENSE, ON_COURT - 1], scene.player[DEFENSE, ON_COURT - 1]) != NOBODY
+    for slot in range(ON_COURT):
+        moment.guard[slot] = last.guard[slot]
+    for seen in range(ON_COURT):
+        man, defender = scene.player[OFFENSE, seen], scene.player[DEFENSE, guards[seen]]
+        if man != NOBODY and defender != NOBODY:
+            slot = _slot_for(watch, OFFENSE, man)
+            if whole or not math.isnan(moment.at[DEFENSE, last.guard[slot]].real):
+                moment.guard[slot] = _slot_for(watch, DEFENSE, defender)
+    if helper != NOBODY:
+        moment.helper = _slot_for(watch, DEFENSE, scene.player[DEFENSE, helper])
+
+
+@routine
+def _note_touch(history: Records) -> None:
+    moment, before = history[NEWEST + 1], last_handler(history, NEWEST + 1, PASS_FLIGHT)
+    if moment.handler == NOBODY:
+        return
+    if before != NOBODY and history[before].handler == moment.handler:
+        last = history[before]
+        moment.passed, moment.held, moment.catch_distance = last.passed, last.held + 1, last.catch_distance
+    else:
+        moment.passed, moment.catch_distance = before != NOBODY, from_rim(moment, moment.handler)
 
 
 @routine
@@ -102,6 +158,7 @@ def _judge(history: Records, watch: Record, found: Records) -> None:
                 continue
             if is_pick(history, player, screener):
                 _add(history, watch, found, PICK, player, screener)
+                watch.screened[screener] = watch.tick
             elif is_off_ball_screen(history, player, screener):
                 _add(history, watch, found, OFF_BALL_SCREEN, player, screener)
     if handler == NOBODY:
@@ -111,6 +168,13 @@ def _judge(history: Records, watch: Record, found: Records) -> None:
         _add(history, watch, found, HANDOFF, handler, giver)
     if closer != NOBODY:
         _add(history, watch, found, CLOSEOUT, handler, closer)
+    if not watch.pushed and is_break(history):
+        watch.pushed = True
+        _add(history, watch, found, TRANSITION, handler, NOBODY)
+    if watch.tick - watch.screened[handler] > SCREEN_LINGERS and is_cut(history, handler):
+        _add(history, watch, found, CUT, handler, NOBODY)
+    if is_post_up(history, handler):
+        _add(history, watch, found, POST_UP, handler, NOBODY)
     if is_drive(history, handler):
         _add(history, watch, found, DRIVE, handler, NOBODY)
     screened = max(watch.last[PICK, handler], watch.last[HANDOFF, handler])
@@ -121,7 +185,9 @@ def _judge(history: Records, watch: Record, found: Records) -> None:
 @kernel()
 def advance(
     scenes: Records,
+    guards: Slots,
     index: int,
+    helper: int,
     space: float,
     space_holes: float,
     hoop_x: float,
@@ -149,7 +215,8 @@ def advance(
         behind = max(tick - watch.tick - 1, 0)
         if behind:
             _hold_back(moment, history[NEWEST], behind / (behind + 1))
-        match_up(moment, complex(scene.ball[0] + hoop_x, scene.ball[1]), watch.cost)
+        _note_guards(history, watch, scene, guards[index], helper)
+        _note_touch(history)
     for when in range(NEWEST + 1):
         history[when] = history[when + 1]
     watch.tick += 1

@@ -1,13 +1,15 @@
-"""Drives, closeouts and isolations: the handler against his defender."""
+"""Drives, closeouts, isolations and post-ups: the handler against his defender."""
 
 from weakside.kernels.actions.history import (
     NEWEST,
     NOW,
+    PASS_FLIGHT,
     apart,
     from_rim,
     holds_until,
     last_handler,
     length,
+    speed,
 )
 from weakside.kernels.court import RIM_HEIGHT
 from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, TICK_SECONDS, Record, Records
@@ -15,14 +17,18 @@ from weakside.kernels.routine import routine
 
 # Distances are in feet, speeds in ft/s, and spans of time in ticks.
 IN_RANGE = 15.0, 28.0  # from the rim: where a man is closed out or isolated
-DRIVE_FROM, DRIVE_TO = 17.0, 11.0  # from the rim
-DRIVE_GAIN, DRIVE_SPEED = 10.0, 5.0  # toward it
+DRIVE_FROM, DRIVE_TO = 17.0, 13.0  # from the rim
+DRIVE_GAIN, DRIVE_SPEED = 8.0, 5.0  # toward it
 CLOSEOUT_ROOM, CLOSEOUT_ENDS = 8.0, 6.5  # to the defender, at the catch and after his run
 CLOSEOUT_RUN, CLOSEOUT_TIME = 5.0, 6
-PASS_FLIGHT = 7
 ISOLATION_HELD, ISOLATION_PACE = 8, 6.0  # how long he has sized his man up, and at what mean speed at most
 ISOLATION_ROOM, ISOLATION_GUARDED = 12.0, 7.0  # to any teammate, and to his defender
 ISOLATION_GAIN = 4.0  # toward the rim
+POST = 4.0, 17.0  # from the rim
+POST_DEPTH = 13.0  # up the floor from it: the free-throw line
+POST_CONTACT, POST_SPEED = 4.0, 6.0
+POST_CATCH, POST_SOON = 20.0, 12  # a man who caught a pass this near, this lately, was posting already
+POST_HELD, BACK_DOWN_HELD = 3, 7  # how long he must lean on his man, and how long anyone else must
 
 
 @routine
@@ -90,3 +96,25 @@ def is_isolation(history: Records, handler: int) -> bool:
     last = holds_until(history, handler)
     shoots = history[min(last + 3, NEWEST)].ball_height > RIM_HEIGHT
     return bool(shoots or from_rim(now, handler) - from_rim(history[last], handler) > ISOLATION_GAIN)
+
+
+@routine
+def _is_posted(moment: Record, handler: int) -> bool:
+    """Near the basket and slow, with the nearest defender against him and between him and it."""
+    at, nearest = moment.at[OFFENSE, handler], 0
+    for defender in range(ON_COURT):
+        if not apart(moment, handler, DEFENSE, defender) >= apart(moment, handler, DEFENSE, nearest):
+            nearest = defender
+    gap = moment.at[DEFENSE, nearest] - at
+    placed = POST[0] < length(at) < POST[1] and at.real < POST_DEPTH and speed(moment, handler) < POST_SPEED
+    return bool(placed and length(gap) < POST_CONTACT and (gap * at.conjugate()).real < 0)
+
+
+@routine
+def is_post_up(history: Records, handler: int) -> bool:
+    now = history[NOW]
+    fed = now.passed and now.catch_distance < POST_CATCH and now.held < POST_SOON
+    for when in range(NOW, NOW + (POST_HELD if fed else BACK_DOWN_HELD)):
+        if history[when].handler != handler or not _is_posted(history[when], handler):
+            return False
+    return bool(now.passed)

@@ -5,12 +5,11 @@ NOW, so they see what led up to it and what came of it. Spots and velocities are
 the attack frame with the origin at the hoop. Before and after a run of live play, moments are blank.
 """
 
-import itertools
 import math
 
 import numpy as np
 
-from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, Record, Records
+from weakside.kernels.records import NOBODY, OFFENSE, ON_COURT, Record, Records
 from weakside.kernels.routine import routine
 
 NOW = 12  # ticks of the past that are kept: 2.4 s
@@ -26,7 +25,13 @@ MOMENT = np.dtype(
         ("chance", "i8"),
         ("handler", "i8"),  # a slot, or NOBODY
         ("guard", "i8", (ON_COURT,)),  # for each attacker, the slot of his defender
+        ("helper", "i8"),  # a slot of the defense, or NOBODY
         ("half_court", "?"),
+        ("early", "?"),  # in the first seconds of a possession
+        ("passed", "?"),  # the handler had the ball from a teammate
+        ("held", "i8"),  # ticks since he got it
+        ("catch_distance", "f4"),  # his from the rim then
+        ("ball_distance", "f4"),
         ("ball_height", "f4"),
         ("at", "c8", (2, ON_COURT)),
         ("velocity", "c8", (2, ON_COURT)),
@@ -34,14 +39,20 @@ MOMENT = np.dtype(
     align=True,
 )
 BLANK = np.zeros(1, MOMENT)
-for _field in ("time", "game_clock", "space", "space_holes", "ball_height", "at", "velocity"):
+for _field in (
+    "time",
+    "game_clock",
+    "space",
+    "space_holes",
+    "ball_distance",
+    "ball_height",
+    "at",
+    "velocity",
+):
     BLANK[_field] = np.nan
-BLANK["handler"] = NOBODY
+BLANK["handler"] = BLANK["helper"] = NOBODY
 
-# A defender stands at about this mix of his man, the ball and the hoop (Franks and others, 2015).
-TOWARD_MAN, TOWARD_BALL = 0.62, 0.11
-MEMORY = 0.6  # the share of the matchups' cost that is carried from one tick to the next
-PAIRINGS = np.array(list(itertools.permutations(range(ON_COURT))))
+PASS_FLIGHT = 7  # ticks, at most
 
 
 @routine
@@ -72,27 +83,6 @@ def last_handler(history: Records, before: int, reach: int) -> int:
         if history[when].handler != NOBODY:
             return when
     return NOBODY
-
-
-@routine
-def match_up(moment: Record, ball: complex, cost: Records) -> None:
-    """Pair defenders with attackers, one to one, by how well each has lately stood where that guard would."""
-    for attacker in range(ON_COURT):
-        man = moment.at[OFFENSE, attacker]
-        post = TOWARD_MAN * man + TOWARD_BALL * (man if math.isnan(ball.real) else ball)
-        for defender in range(ON_COURT):
-            miss = length(moment.at[DEFENSE, defender] - post) + apart(moment, attacker, DEFENSE, defender)
-            if not math.isnan(miss):
-                cost[attacker, defender] = MEMORY * cost[attacker, defender] + miss * miss
-    least, best = np.inf, 0
-    for pairing in range(len(PAIRINGS)):
-        total = 0.0
-        for attacker in range(ON_COURT):
-            total += cost[attacker, PAIRINGS[pairing, attacker]]
-        if total < least:
-            least, best = total, pairing
-    for attacker in range(ON_COURT):
-        moment.guard[attacker] = PAIRINGS[best, attacker]
 
 
 @routine

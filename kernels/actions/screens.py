@@ -8,6 +8,7 @@ from weakside.kernels.actions.history import (
     from_rim,
     guard_before,
     last_handler,
+    length,
     speed,
 )
 from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, TICK_SECONDS, Records
@@ -20,7 +21,9 @@ PICK_CONTACT = 5.7  # screener from the handler's defender, who may well be goin
 PICK_SET_SPEED = 8.5  # loose, because a screener often slips away without stopping
 PICK_USED = 6.0  # how far the handler goes
 OUTSIDE = 12.0  # from the rim: nearer than this, teammates are close by accident
-HANDOFF_APART, HANDOFF_FLIGHT = 6.0, 4
+HANDOFF_APART, HANDOFF_FLIGHT = 6.2, 4
+HANDOFF_CARRY, HANDOFF_SPEED = 10.0, 8.5  # how far the ball goes at most, and how fast the receiver comes by
+HANDOFF_RANGE = 14.0, 36.0  # from the rim: further out, the ball is only being given to the point guard
 # Away from the ball there is more traffic, so a screen has to be plainer to count.
 SCREEN_APART, SCREEN_CONTACT, SCREEN_SET_SPEED = 6.5, 3.7, 3.5
 CUT_SPEED, SCREEN_FROM_RIM = 7.0, 6.0
@@ -69,17 +72,19 @@ def is_pick(history: Records, handler: int, screener: int) -> bool:
 
 @routine
 def handoff_from(history: Records, receiver: int) -> int:
-    """The teammate who has just put the ball in the receiver's hands from an arm's length, or NOBODY."""
+    """The teammate who has just handed or pitched the ball to a receiver who runs past him, or NOBODY."""
     given = last_handler(history, NOW, HANDOFF_FLIGHT)
     if given == NOBODY or history[given].handler == receiver:
         return NOBODY
     giver = int(history[given].handler)
-    if not from_rim(history[NOW], receiver) > OUTSIDE:
+    carry = length(history[NOW].at[OFFENSE, receiver] - history[given].at[OFFENSE, giver])
+    if not (HANDOFF_RANGE[0] < from_rim(history[NOW], receiver) < HANDOFF_RANGE[1] and carry < HANDOFF_CARRY):
         return NOBODY
-    for when in range(given, NOW + 1):
-        if apart(history[when], receiver, OFFENSE, giver) < HANDOFF_APART:
-            return giver
-    return NOBODY
+    closest, fastest = np.inf, 0.0
+    for when in range(given - 2, NOW + 3):
+        closest = min(closest, apart(history[when], receiver, OFFENSE, giver))
+        fastest = max(fastest, speed(history[when], receiver))
+    return giver if closest < HANDOFF_APART and fastest > HANDOFF_SPEED else NOBODY
 
 
 @routine

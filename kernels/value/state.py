@@ -2,7 +2,8 @@
 
 import math
 
-from weakside.kernels.actions.history import PAIRINGS, TOWARD_BALL, TOWARD_MAN, length
+from weakside.kernels.actions.assignments import PAIRINGS, TOWARD_BALL, TOWARD_MAN
+from weakside.kernels.actions.history import length
 from weakside.kernels.compile import kernel
 from weakside.kernels.court import Court
 from weakside.kernels.features.options import seconds_to_shoot

@@ -161,8 +161,8 @@ def test_a_closeout_is_a_run_at_a_man_who_catches_in_space():
 def test_a_handoff():
     weave = {
         "a": [(0, -18, -12), (4, -18, 20)],
-        "b": [(0, -15, 20), (4, -15, -12)],
-        "B": [(0, -26, 18), (4, -26, -12)],
+        "b": [(0, -15, 24), (4, -15, -16)],
+        "B": [(0, -26, 22), (4, -26, -16)],
     }
     handoff = only(stage(weave, ((0, "a"), (2, "b"))), "handoff")
     assert (handoff.player_id, handoff.screener_id, handoff.start_time) == ("b", "a", 102)

@@ -14,6 +14,7 @@ from weakside.engine.models.sets import ModelSet
 from weakside.engine.models.value import ACTS_WITHIN, FIRST_PASS, HOLD, SHOOT, TAKEN_WITHIN, Aftermath
 from weakside.engine.models.value_inputs import TickStates
 from weakside.engine.valuers.actions import Actions
+from weakside.engine.valuers.assignments import AssignmentValuer
 from weakside.engine.valuers.base import Batch
 from weakside.engine.valuers.eav import EavValuer
 from weakside.engine.valuers.space import SpaceValuer
@@ -68,7 +69,7 @@ class Ticks:
 def surveyed(game: TrackedGame, odds: ModelSet) -> Batch:
     """The game as the value net finds it in the engine."""
     batch = game.batch()
-    for valuer in (EavValuer, SpaceValuer, Actions):
+    for valuer in (EavValuer, SpaceValuer, AssignmentValuer, Actions):
         valuer(game.matchup, odds, odds.threshold).value(batch)
     return batch
 
