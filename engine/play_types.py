@@ -31,7 +31,7 @@ class Origin(NamedTuple):
 
 
 def end_of(touch: Touch) -> float:
-    return round(touch.start_time + touch.duration, 3)
+    return touch.start_time + touch.duration
 
 
 def _latest(actions: Sequence[Action], kinds: tuple[str, ...], start: float, end: float) -> Action | None:

@@ -26,7 +26,7 @@ MISMATCH_INCHES, MISMATCH_POSITIONS = 6, 2.5  # positions run from 1 to 5: a gua
 
 
 class Actions:
-    """Tells each action 2 s after it, or when play stops. It runs after the tick has its `space` and `guards`."""
+    """Tells each action 2 s after it, or when play stops. It needs `space` and `guards`."""
 
     def __init__(
         self, matchup: Matchup, models: ModelSet | None = None, threshold: float | None = None

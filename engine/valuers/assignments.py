@@ -28,16 +28,17 @@ from weakside.kernels.records import (
 
 BEFORE_HELP = 1.0  # s before a man gives the ball up
 SETTLED_SECONDS = 1.5  # on a man, for it to be a switch and not a stunt
+SLOWEST_TICK = 0.5  # s by which a tick can be late, on a slow feed, with no gap in the play
 ZONE_CROSSINGS = 3  # men who were let go, at the least
 
 
 class Spell(State):
-    """A stretch in which no pair changed. `guards` has each attacker's defender, by id."""
+    """A stretch in which no pair changed. `pairs` has the ids of each attacker and his defender."""
 
     start: float
     end: float
     half_court: bool
-    guards: dict[str, str]
+    pairs: list[tuple[str, str]]
 
 
 class Run(State):
@@ -105,8 +106,11 @@ class AssignmentValuer:
     def _guard_of(self, touch: Touch) -> str | None:
         spells = self._run.spells if self._run else []
         when = touch.start_time + touch.duration - BEFORE_HELP
-        spell = next((each for each in reversed(spells) if each.start <= when), spells[0] if spells else None)
-        return spell.guards.get(touch.player_id) if spell else None
+        spell = next(
+            (each for each in reversed(spells) if round(when - each.start, 3) >= 0),
+            spells[0] if spells else None,
+        )
+        return dict(spell.pairs).get(touch.player_id) if spell else None
 
     def snapshot(self) -> object:
         return SavedArray.of(self._following), self._run, list(self._from_rim.items())
@@ -123,10 +127,10 @@ def _extend(spells: list[Spell], tick: Tick, changed: bool) -> None:
     if spells and not changed and spells[-1].half_court == tick.half_court:
         spells[-1].end = tick.time + TICK_SECONDS
         return
-    if spells and tick.time - spells[-1].end < 2 * TICK_SECONDS:  # a slow feed's ticks are further apart
+    if spells and tick.time - spells[-1].end < SLOWEST_TICK:
         spells[-1].end = tick.time
-    guards = {man.id: tick.players[guard].id for man, guard in zip(tick.players, tick.guards, strict=False)}
-    spells.append(Spell(tick.time, tick.time + TICK_SECONDS, tick.half_court, guards))
+    pairs = [(man.id, tick.players[guard].id) for man, guard in zip(tick.players, tick.guards, strict=False)]
+    spells.append(Spell(tick.time, tick.time + TICK_SECONDS, tick.half_court, pairs))
 
 
 def _pairs(run: Run) -> list[Assignment]:
@@ -135,7 +139,7 @@ def _pairs(run: Run) -> list[Assignment]:
     joined: dict[str, tuple[str, float]] = {}  # his present one, and since when
     for spell in run.spells:
         seconds = spell.end - spell.start
-        for man, defender in spell.guards.items():
+        for man, defender in spell.pairs:
             if (pair := pairs.get((defender, man))) is None:
                 pair = pairs[defender, man] = Assignment(defender, man, 0.0, 0.0, 0, 0)
             pair.seconds += seconds

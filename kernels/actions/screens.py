@@ -3,6 +3,7 @@
 import numpy as np
 
 from weakside.kernels.actions.history import (
+    NEWEST,
     NOW,
     apart,
     from_rim,
@@ -27,6 +28,8 @@ HANDOFF_RANGE = 14.0, 36.0  # from the rim: further out, the ball is only being 
 # Away from the ball there is more traffic, so a screen has to be plainer to count.
 SCREEN_APART, SCREEN_CONTACT, SCREEN_SET_SPEED = 6.5, 3.7, 3.5
 CUT_SPEED, SCREEN_FROM_RIM = 7.0, 6.0
+# Unless it gets its man the ball outside, which is evidence enough.
+FREED_APART, FREED_CONTACT, FREED_SET_SPEED = 9.0, 5.5, 5.5
 
 
 @routine
@@ -88,10 +91,25 @@ def handoff_from(history: Records, receiver: int) -> int:
 
 
 @routine
+def _gets_the_ball(history: Records, cutter: int, screener: int) -> bool:
+    """Whether he is about to catch a pass outside, from a third man."""
+    for when in range(NOW, NEWEST + 1):
+        if history[when].handler == screener:
+            return False
+        if history[when].handler == cutter:
+            return bool(
+                history[when].half_court
+                and history[when].passed
+                and from_rim(history[when], cutter) > OUTSIDE
+            )
+    return False
+
+
+@routine
 def is_off_ball_screen(history: Records, cutter: int, screener: int) -> bool:
     """Away from the ball, one attacker runs past another who stands in his defender's way."""
     if not (
-        _meet(history, cutter, screener, SCREEN_APART) and from_rim(history[NOW], screener) > SCREEN_FROM_RIM
+        _meet(history, cutter, screener, FREED_APART) and from_rim(history[NOW], screener) > SCREEN_FROM_RIM
     ):
         return False
     for when in range(NOW - 3, NOW + 3):
@@ -99,9 +117,9 @@ def is_off_ball_screen(history: Records, cutter: int, screener: int) -> bool:
             return False
     contact, stillest = _screen(history, screener, guard_before(history, cutter))
     cut = speed(history[NOW + 1], cutter)
-    return (
-        contact < SCREEN_CONTACT
-        and stillest < SCREEN_SET_SPEED
-        and cut > CUT_SPEED
-        and cut > speed(history[NOW + 1], screener)
-    )
+    if not (cut > CUT_SPEED and cut > speed(history[NOW + 1], screener)):
+        return False
+    if _gets_the_ball(history, cutter, screener):
+        return contact < FREED_CONTACT and stillest < FREED_SET_SPEED
+    near = apart(history[NOW], cutter, OFFENSE, screener) < SCREEN_APART
+    return near and contact < SCREEN_CONTACT and stillest < SCREEN_SET_SPEED
