@@ -5,12 +5,18 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from weakside.analysis.pipeline.season import analyze
+    from weakside.analysis.pipeline.synthetic import analyze_synthetic
     from weakside.analysis.query.search import find_plays
     from weakside.analysis.tables.read import read_tables
 
-__all__ = ["analyze", "find_plays", "read_tables"]
+__all__ = ["analyze", "analyze_synthetic", "find_plays", "read_tables"]
 
-_MODULES = {"analyze": "pipeline.season", "find_plays": "query.search", "read_tables": "tables.read"}
+_MODULES = {
+    "analyze": "pipeline.season",
+    "analyze_synthetic": "pipeline.synthetic",
+    "find_plays": "query.search",
+    "read_tables": "tables.read",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -11,7 +11,7 @@ from weakside.analysis.query.playlist import Choice, ChoiceGroup, Chosen, Playli
 from weakside.analysis.query.search import Search
 from weakside.analysis.query.values import period_name
 
-MOST_CHOICES = 8
+MOST_CHOICES = 6
 MOST_TEAMS = 40
 PAIR = ("action", "handler", "screener")
 OUTCOMES_NOT_OFFERED = ("shot", "scored", "cut", "unknown")

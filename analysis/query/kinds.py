@@ -52,7 +52,10 @@ def _action(who: Who, kind: str, handler: str) -> pl.Expr:
     """Such as "Wade–Whiteside pick, over and drop"."""
     second = when(col("screener_coverage").ne_missing(col("coverage"))).then("screener_coverage")
     coverage = _joined(" and ", col("coverage"), second).replace("", None)
-    return _joined(", ", _joined("–", who(handler), who("screener_id")) + " " + _words(kind), coverage)
+    run = _joined("–", who(handler), who("screener_id")) + " " + _words(kind)
+    return _joined(
+        ", ", when(col(kind) == "closeout").then("closeout on " + who(handler)).otherwise(run), coverage
+    )
 
 
 def _ending(who: Who) -> pl.Expr:

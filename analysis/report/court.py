@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from weakside.analysis.plot.court import half_court_lines
+from weakside.analysis.court_lines import half_court_lines
 
 DEPTH = 36.0  # from the baseline: all but heaves
 

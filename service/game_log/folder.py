@@ -61,7 +61,7 @@ class FolderLog:
         self._ids = {record.epoch: id for id, record in self._records.items()}
 
     def _written_at(self) -> float:
-        return max(path.stat().st_mtime for path in self._folder.glob("*.parquet"))
+        return max((path.stat().st_mtime for path in self._folder.glob("*.parquet")), default=0.0)
 
     def analysis(self) -> Analysis:
         if self._written != self._written_at():

@@ -13,6 +13,8 @@ import { Player } from "../parts/player.js";
 export class Screen {
   /** @type {Player | null} made with the first clip, since a court needs a game */
   player = null;
+  /** Which play this is, for screens too small to have the list in sight. */
+  #caption = el("p", { class: "caption clip" });
   #blank = el("div", { class: "floor" });
   /** @type {HTMLElement} */
   element = el("div", { class: "screen" }, this.#blank);
@@ -51,6 +53,7 @@ export class Screen {
       incidents: incidentsOf(loaded.replay ?? undefined),
       moves: loaded.replay?.events ?? [],
     };
+    this.#caption.replaceChildren(`${clip.text} `, el("small", null, clip.game));
     const seen = inside.length > 1;
     player.show(seen ? ticks : [], "Tracking did not see this play", inside[0]?.time, inside.at(-1)?.time);
     player.setPlaying(true);
@@ -66,6 +69,7 @@ export class Screen {
   /** @param {string} message in place of a play */
   say(message) {
     this.#wanted = null;
+    this.#caption.replaceChildren();
     this.#blank.replaceChildren(el("p", { class: "banner" }, message));
     this.player?.show([], message);
     this.player?.setPlaying(false);
@@ -75,7 +79,7 @@ export class Screen {
   #playerFor(game) {
     if (!this.player) {
       this.player = new Player(game, ["Previous play", "Next play"], this.on);
-      this.element.replaceChildren(this.player.stage.floor, this.player.chart);
+      this.element.replaceChildren(this.#caption, this.player.stage.floor, this.player.chart);
     }
     this.player.turnTo(game);
     return this.player;
