@@ -84,7 +84,7 @@ def test_every_page_has_the_one_navigation_and_the_reports_numbers_open_their_pl
     expect(page.locator(".moment")).to_contain_text("Q")
     for name, content in (
         ("Replay", ".possessions li"),
-        ("Timeout", "main button"),
+        ("Timeout", ".choices button"),
         ("Games", ".games li"),
         ("Report", ".masthead"),
     ):
