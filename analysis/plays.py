@@ -168,7 +168,7 @@ def _explain(
         play.defender_id, play.mismatch = own.defender_id, mismatch_in(own, actions)
     elif rebounded:
         origin = Origin("putback")
-    elif line.kind == "shot":
+    elif line.kind == "shot" or line.detail in ("bad_pass", "lost_ball"):
         return
     else:
         origin = Origin("other")  # a foul away from the ball, or a violation

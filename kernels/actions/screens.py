@@ -29,7 +29,7 @@ HANDOFF_RANGE = 14.0, 36.0  # from the rim: further out, the ball is only being 
 SCREEN_APART, SCREEN_CONTACT, SCREEN_SET_SPEED = 6.5, 3.7, 3.5
 CUT_SPEED, SCREEN_FROM_RIM = 7.0, 6.0
 # Unless it gets its man the ball outside, which is evidence enough.
-FREED_APART, FREED_CONTACT, FREED_SET_SPEED = 9.0, 5.5, 5.5
+FREED_APART, FREED_CONTACT, FREED_SET_SPEED = 10.0, 8.0, 7.0
 
 
 @routine
