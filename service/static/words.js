@@ -38,6 +38,12 @@ export function signed(value, digits) {
   return Number(size) === 0 ? size : (value < 0 ? "−" : "+") + size;
 }
 
+/**
+ * The class that colours a figure. One that rounds to nothing has none.
+ * @param {string} figure from `signed`
+ */
+export const toneOf = (figure) => ({ "+": "gain", "−": "loss" })[figure[0]] ?? "";
+
 /** @param {number} share */
 export const percent = (share) => `${Math.round(share * 100)}%`;
 

@@ -60,7 +60,8 @@ def test_filters_tell_a_players_part_move_the_court_and_outlast_a_visit_elsewher
     page.get_by_label("Team").select_option("A")
     expect(page.locator(".banner")).to_have_text("No possession fits")
     expect(page.locator(".options li, .curve, .moment b")).to_have_count(0)
-    assert page.evaluate("document.querySelector('canvas').getContext('2d').getTransform().a") > 5  # px a foot
+    pixels_a_foot = page.locator("canvas").evaluate("canvas => canvas.getContext('2d').getTransform().a")
+    assert pixels_a_foot > 5
     page.get_by_label("Team").select_option("H")
 
     expect(page.locator(".moment")).to_contain_text("11:40")

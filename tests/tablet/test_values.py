@@ -28,7 +28,7 @@ def script(valued):
     ]
     plays = [
         touch(0, duration=3, points_added=known(0.1)),
-        span(Action, 2, kind="pick", player_id="h0", x=-25, y=0),
+        span(Action, 2, kind="pick", player_id="h0", x=-25, y=0, epv_change=known(0.08)),
         opportunity(3, player_id="h2", delta=DELTA, cost=known(0.11), epv=known(1.21)),
     ]
     return played(1, 0, *plays, ticks=ticks, period=2)
@@ -45,7 +45,7 @@ def test_the_curve_the_options_and_the_costs_are_in_the_possessions_points(serve
 
     page.get_by_role("link", name="Replay").tap()
     expect(page.locator(".curves .touch")).to_contain_text("+0.10")
-    expect(page.locator(".curves .action")).to_have_text("pick")
+    expect(page.locator(".curves .action")).to_have_text("pick +0.08")
     rise = page.locator(".curve.epv path").last.evaluate("path => path.getBBox().height")
     assert rise > page.locator(".curves").bounding_box()["height"] / 6  # for a tenth of a point
     assert str(DELTA) not in page.locator("main").inner_text()
@@ -59,6 +59,14 @@ def test_the_curve_the_options_and_the_costs_are_in_the_possessions_points(serve
 
     # Nobody moves, so only the arrow to the open man differs.
     assert court_at(12) == court_at(25) != court_at(17)
+
+
+def test_the_curve_ends_on_what_a_shot_was_worth(server, tablet):
+    held = [tick(step / 5, epv=1.0) for step in range(10)]
+    in_flight = [tick(step / 5, epv=0.6, handler_id=None, eav=[]) for step in range(10, 20)]
+    load(server, "tablet-shot", played(1, 0, shot(1.9, epv=1.45), ticks=held + in_flight, outcome="made"))
+    page = tablet(f"{server.url}/#game=tablet-shot&view=replay&possession=1")
+    expect(page.locator(".curve.epv")).to_have_text("1.45")
 
 
 def test_a_game_stored_without_values_shows_its_eav_and_prices_no_miss(server, tablet):

@@ -134,13 +134,12 @@ export class Court {
     const { colour } = this;
     const { roster } = this.game;
     const find = (/** @type {string | null | undefined} */ id) => players.find((player) => player.id === id);
-    const [handler, target, open] = [tick.handler_id, bestOption(tick)?.player_id, openMan(tick, moves)].map(
-      find,
-    );
+    const [handler, target] = [find(tick.handler_id), find(bestOption(tick)?.player_id)];
 
     const [hole] = tick.holes;
     if (hole) this.#drawHole(hole, find(hole.player_id));
-    if (handler && open) this.#arrow(handler, open, DISC + 1, colour.best, []);
+    if (handler && target && target.id === openMan(tick, moves))
+      this.#arrow(handler, target, DISC + 1, colour.best, []);
 
     // The offense comes first in a tick and is drawn last, on top.
     for (const player of players.toReversed()) {

@@ -1,7 +1,7 @@
 import { GAP_SECONDS, indexAt } from "../court/scene.js";
 import { el, fill, svg } from "../dom.js";
 import { attackersOf, topEav, worth } from "../game/options.js";
-import { gameClock, signed } from "../words.js";
+import { gameClock, signed, toneOf } from "../words.js";
 
 /** @import {Tick} from "openapi" */
 /** @import {Sides} from "../game/roster.js" */
@@ -45,7 +45,9 @@ export class Curves {
     const right = width - MARGIN.right;
     const floor = height - MARGIN.bottom - (whole ? LABEL_HEIGHT + 6 : 0);
     const step = (right - MARGIN.left) / Math.max(room - 1, 1);
-    const [low, high] = valued ? rangeOf(ticks, eachOption) : [0, topEav(this.game)];
+    const values = valuesOf(ticks, story.incidents);
+    const drawn = whole ? [...values.values()] : ticks.flatMap((tick) => tick.eav.map(worth));
+    const [low, high] = valued ? rangeOf(drawn) : [0, topEav(this.game)];
     /** @type {Plot} */
     const plot = {
       ticks,
@@ -64,7 +66,7 @@ export class Curves {
       rules(plot, low, high, right, valued ? null : this.game.info.threshold),
       clocks,
       whole
-        ? [valueCurve(plot), ...this.#touches(plot, story.moves), ...actions(plot, story.moves)]
+        ? [valueCurve(plot, values), ...this.#touches(plot, story.moves), ...actions(plot, story.moves)]
         : this.#options(plot),
     );
   }
@@ -106,10 +108,10 @@ export class Curves {
       const { from, to } = span;
       const who = `#${this.game.roster.jersey(touch.player_id)}`;
       const added = touch.points_added == null ? null : signed(touch.points_added, 2);
-      const text = [added && `${who} ${added}`, who].find((each) => each && widthOf(each) < to - from + 14);
+      const text = [added && `${who} ${added}`, who].find((each) => each && widthOf(each) < to - from + 4);
       return svg(
         "g",
-        { class: `touch ${{ "+": "gain", "−": "loss" }[added?.[0] ?? ""] ?? ""}` },
+        { class: `touch ${toneOf(added ?? "")}` },
         svg("path", { d: `M${from} ${plot.floor + 5}H${to}` }),
         svg("text", { x: (from + to) / 2, y: plot.floor + 20 }, text),
       );
@@ -148,14 +150,26 @@ export class Curves {
 export const isValued = (ticks) => ticks.some((tick) => tick.epv != null);
 
 /**
- * Whole tenths around the values while someone has the ball. A shot in the air may run off the scale.
+ * The possession's value at each tick when someone has the ball, and each shot's as it leaves the hand.
  * @param {Tick[]} ticks
- * @param {boolean} eachOption
+ * @param {Shown[]} incidents
  */
-function rangeOf(ticks, eachOption) {
-  const values = ticks.flatMap((tick) =>
-    eachOption ? tick.eav.map(worth) : tick.handler_id ? (tick.epv ?? []) : [],
+function valuesOf(ticks, incidents) {
+  const values = new Map(
+    ticks.flatMap((tick) => (tick.handler_id && tick.epv != null ? [[tick, tick.epv]] : [])),
   );
+  for (const { shape, time, worth } of incidents) {
+    const released = ticks.find((tick) => tick.time > time && tick.time < time + GAP_SECONDS);
+    if (shape === "instant" && worth != null && released) values.set(released, worth);
+  }
+  return values;
+}
+
+/**
+ * Whole tenths around some values.
+ * @param {number[]} values
+ */
+function rangeOf(values) {
   const [low, high] = [Math.min(...values, LEAST_RANGE[0]), Math.max(...values, LEAST_RANGE[1])];
   return [Math.floor(10 * low + 1e-6) / 10, Math.ceil(10 * high - 1e-6) / 10];
 }
@@ -184,32 +198,38 @@ function rules({ y }, low, high, right, threshold) {
   );
 }
 
-/** @param {Plot} plot */
-function valueCurve(plot) {
-  const { solid, bridges, end } = trace(plot, (tick) => tick.epv);
-  const latest = plot.ticks.findLast((tick) => tick.epv != null)?.epv;
+/**
+ * @param {Plot} plot
+ * @param {Map<Tick, number>} values
+ */
+function valueCurve(plot, values) {
+  const { solid, bridges, end } = trace(plot, (tick) => values.get(tick));
+  const last = plot.ticks.findLastIndex((tick) => values.has(tick));
   return svg(
     "g",
     { class: "curve epv" },
     svg("path", { class: "bridge", d: bridges }),
     svg("path", { d: solid }),
-    svg("text", { x: plot.x(plot.ticks.length - 1) + 8, y: end + 5 }, latest?.toFixed(2)),
+    svg("text", { x: plot.x(last) + 8, y: end + 5 }, values.get(plot.ticks[last])?.toFixed(2)),
   );
 }
 
 /**
- * A dot on the curve at each pick, drive or other action.
+ * A dot on the curve at each pick, drive or other action, with how the value moved around it.
  * @param {Plot} plot
  * @param {GameEvent[]} moves
  */
 function actions(plot, moves) {
   const fits = labelRow();
   const run = moves.filter((move) => move.type === "action").sort((a, b) => a.start_time - b.start_time);
-  return run.flatMap(({ kind, start_time: time }) => {
+  return run.flatMap(({ kind, start_time: time, epv_change: change }) => {
     const { epv } = plot.ticks[indexAt(plot.ticks, time)];
     const x = place(plot, time, 0)?.from;
     if (x == null || epv == null) return [];
-    const [y, name] = [plot.y(epv), kind.replace("off_ball", "off-ball").replace("_", " ")];
+    const y = plot.y(epv);
+    const name =
+      kind.replace("off_ball", "off-ball").replace("_", " ") +
+      (change == null ? "" : ` ${signed(change, 2)}`);
     const label = fits(x, name) && svg("text", { x, y: y < MARGIN.top + 22 ? y + 19 : y - 10 }, name);
     return label ? svg("g", { class: "action" }, svg("circle", { cx: x, cy: y, r: 4 }), label) : [];
   });

@@ -43,8 +43,8 @@ export class Options {
     const attackers = attackersOf(tick);
     if (attackers.join() !== [...this.#rows.keys()].join()) this.#build(attackers, roster.side(tick.team_id));
     this.element.classList.toggle("no-handler", held !== tick);
-    const eav = held === tick ? "expected points" : "no one has the ball";
-    const title = tick.epv == null ? eav : `possession worth ${tick.epv.toFixed(2)}`;
+    const worthNow = tick.epv == null ? "expected points" : `possession worth ${tick.epv.toFixed(2)}`;
+    const title = held === tick ? worthNow : "no one has the ball";
     setText(this.#title, `${roster.teamName(tick.team_id)} · ${title}`);
 
     // A bar of `epv` runs from the notch, to show the gain or loss. One of EAV runs from nothing.

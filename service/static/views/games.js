@@ -55,11 +55,11 @@ function row(game, current) {
   const detail = [game.id, new Date(game.created * 1000).toLocaleDateString(), game.synthetic && "synthetic"];
   const clock = game.feed === "live" ? ` · ${when(game.period, game.game_clock)}` : "";
   const href = linkTo({ view: game.feed === "ended" ? "timeout" : "live", game: game.id });
+  const mark = current && el("span", { class: "tag" }, "Watching");
   const link = el(
     "a",
     { class: "line", href, "aria-current": current && "true" },
-    el("span", { class: "statement" }, title, el("small", null, detail.filter(Boolean).join(" · "))),
-    current && el("span", { class: "tag" }, "Watching"),
+    el("span", { class: "statement" }, title, el("small", null, mark, detail.filter(Boolean).join(" · "))),
     el("b", null, FEED_STATES[game.feed] + clock),
   );
   return el("li", null, link);

@@ -1,5 +1,5 @@
 import { el } from "../dom.js";
-import { signed } from "../words.js";
+import { signed, toneOf } from "../words.js";
 
 /** @import {AccountLine} from "openapi" */
 /** @import {Opens} from "./timeout.js" */
@@ -35,7 +35,7 @@ export function account(ours, theirs, source, opens) {
     const link = opens(
       [...own.plays, ...other.plays],
       `${own.label}, at both ends`,
-      `part ${margin < 0 ? "loss" : "gain"}`,
+      `part ${toneOf(figure)}`,
       el("b", null, figure),
       bar,
       el("span", { class: "label" }, own.label),
@@ -53,7 +53,7 @@ export function account(ours, theirs, source, opens) {
     { class: "card account", "aria-label": "Where the margin came from" },
     el(
       "div",
-      { class: `margin ${lead < 0 ? "loss" : lead > 0 ? "gain" : ""}` },
+      { class: `margin ${toneOf(signed(lead, 0))}` },
       el("h3", null, "Margin"),
       el("b", null, signed(lead, 0)),
       el("span", null, `${scored} to ${allowed}`),
