@@ -1,0 +1,45 @@
+"""Play types and coverages as a coach says them, on the scouting page and on the bench alike."""
+
+from typing import NamedTuple
+
+
+class TypeWords(NamedTuple):
+    label: str
+    plays: str  # "12 post-ups"
+    by: str  # "Wade in the post"
+
+
+TYPES = {
+    "pick_handler": TypeWords("Pick, handler", "plays by the pick's handler", "off the pick"),
+    "pick_roller": TypeWords("Pick, screener", "rolls and pops", "rolling or popping"),
+    "isolation": TypeWords("Isolation", "isolations", "in isolation"),
+    "post_up": TypeWords("Post-up", "post-ups", "in the post"),
+    "spot_up": TypeWords("Spot-up", "spot-ups", "spotting up"),
+    "handoff": TypeWords("Handoff", "handoffs", "off handoffs"),
+    "off_screen": TypeWords("Off screen", "plays off screens", "off screens"),
+    "cut": TypeWords("Cut", "cuts", "cutting"),
+    "putback": TypeWords("Putback", "putbacks", "on putbacks"),
+    "transition": TypeWords("Transition", "fast breaks", "in transition"),
+}
+OTHER = "other"
+
+
+class CoverageWords(NamedTuple):
+    column: str  # of a play or an action: whose part of the coverage it is
+    noun: str  # "against our drop"
+    verb: str  # "they drop on 40% of picks"
+
+
+COVERAGES = {
+    "drop": CoverageWords("screener_coverage", "drop", "drop on"),
+    "show": CoverageWords("screener_coverage", "show", "show on"),
+    "switch": CoverageWords("screener_coverage", "switch", "switch"),
+    "blitz": CoverageWords("screener_coverage", "blitz", "blitz"),
+    "over": CoverageWords("coverage", "chase over", "go over"),
+    "under": CoverageWords("coverage", "going under", "go under"),
+    "ice": CoverageWords("coverage", "ice", "ice"),
+}
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
