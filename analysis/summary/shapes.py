@@ -39,9 +39,16 @@ class Finding(Struct):
 
 
 class ActionLine(Struct):
+    """`count` plays of a kind, and the `points` that they brought in all.
+
+    It is the `action` that scores most, the `matchup` that is gone at most, or a `change` from the opponent's
+    stored games. A change has no points, and `count` is then of its plays or picks.
+    """
+
+    kind: Literal["action", "matchup", "change"]
     text: str
     count: int
-    space_change: float
+    points: int | None
     sample: str
     plays: list[Moment]
 
@@ -68,13 +75,15 @@ class FloorEnd(Struct):
 class Shooting(Struct):
     """Field goals: the points they should have brought, and those they did.
 
-    Shots that were not `tracked` are expected to be as good as those that were.
+    Shots that were not `tracked` are expected to be as good as those that were. Without `enough`
+    tracked, `expected` says little.
     """
 
     shots: int
     tracked: int
     expected: float
     scored: int
+    enough: bool
     plays: list[Moment]
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from weakside.analysis.measures.box_score import box_score
 from weakside.analysis.possession_rows import PossessionRow, possession_rows
 from weakside.analysis.summary.build import summary_of
+from weakside.service.jobs.habits import Appearance, other_games, stored_habits
 from weakside.service.jobs.stored_games import CACHED_GAMES, StoredGames
 
 # A game's epoch and last seq, by which results are cached: at a timeout they stand still, and all ask.
@@ -53,10 +54,20 @@ def possession(stored: StoredGames, game_id: str, version: Version, number: int)
     return asdict(row) | {"events": [span for span in spans if span.possession == number]} if row else None
 
 
-@lru_cache(CACHED_GAMES)
 def summary(stored: StoredGames, game_id: str, version: Version, proven: tuple[str, ...]) -> bytes:
-    game = stored.game(game_id)
-    return msgspec.json.encode(summary_of(stored.record(game), stored.last_tick(game), proven))
+    return _summary(stored, game_id, version, proven, other_games(stored, version[0]))
+
+
+@lru_cache(CACHED_GAMES)
+def _summary(
+    stored: StoredGames,
+    game_id: str,
+    version: Version,
+    proven: tuple[str, ...],
+    others: tuple[Appearance, ...],
+) -> bytes:
+    game, habits = stored.game(game_id), stored_habits(stored, others)
+    return msgspec.json.encode(summary_of(stored.record(game), stored.last_tick(game), proven, habits))
 
 
 @lru_cache(CACHED_GAMES)

@@ -4,7 +4,6 @@ import pytest
 from weakside.analysis.spots import spot_of
 from weakside.analysis.summary import summarize
 from weakside.engine.events import (
-    Action,
     DoubleTeam,
     Hole,
     Opportunity,
@@ -174,6 +173,7 @@ def test_a_game_with_no_play_yet_has_an_empty_summary():
         "tracked": 0,
         "expected": 0,
         "scored": 0,
+        "enough": False,
         "plays": [],
     }
 
@@ -225,17 +225,6 @@ def test_holes_that_last_are_counted_by_spot():
     game.add(Hole, at=RIM, lifetime=2, peak_mass=5.0, used=True)  # twice in one possession is no habit
     [spot] = game.summary().holes
     assert (spot.spot, (spot.x, spot.y), spot.count, spot.used) == ("right corner", RIGHT_CORNER, 2, 1)
-
-
-def test_actions_are_told_by_kind_coverage_and_player():
-    game = Script()
-    for change in (30.0, 40.0, 50.0):
-        pick = {"kind": "pick", "player_id": "3", "defender_id": "11", "screener_coverage": "drop"}
-        game.possession().add(Action, at=TOP, space_change=change, **pick)
-    game.add(Action, at=TOP, kind="drive", player_id="4", space_change=500.0)
-    created, conceded = game.summary().offense.actions, game.summary(team=THEM).defense.actions
-    assert [line.text for line in created] == ["Picks", "Picks against a drop", "Picks for #3"]
-    assert (conceded[2].text, conceded[2].space_change, conceded[2].count) == ("Picks against #0 Lee", 40, 3)
 
 
 def test_only_advice_that_passed_its_test_is_told():

@@ -11,6 +11,8 @@ from playwright.sync_api import expect
 
 from tests.fixtures.tablet import LANDSCAPE, PHONE, PORTRAIT
 from tests.support.tablet_games import address, choose_team, feeding, listed, picture
+from weakside.engine.events import Event
+from weakside.feeds.remote import Remote
 from weakside.feeds.synthetic import synthetic_game
 
 GAME = "tablet-finished"
@@ -185,7 +187,6 @@ def test_timeout_shows_the_summary_and_each_number_opens_its_plays(open_view, se
         ".sample": ours["offense"],
         ".shooting": ours["shooting"],
         ".bubble": ours["holes"][0],
-        ".actions .line": (ours["offense"]["actions"] + ours["defense"]["actions"])[0],
     }
     for number, figure in behind.items():
         page.locator(number).first.tap()
@@ -193,6 +194,23 @@ def test_timeout_shows_the_summary_and_each_number_opens_its_plays(open_view, se
         page.wait_for_url(re.compile("possession="))
         assert (listed(page), int(address(page)["possession"])) == (numbers, numbers[0])
         page.go_back()
+
+
+def test_timeout_says_what_is_working_and_what_is_hurting_in_points(server, tablet, events, synthetic):
+    matchup, sure = synthetic.game.matchup, {"made": True, "p_make": 0.9}
+    hot = [event | sure if event["type"] == "shot" else event for event in events if event["type"] != "end"]
+    Remote(server.url, server.token).load("tablet-hot", matchup, msgspec.convert(hot, list[Event]))
+    ours = server.http.get("/v1/games/tablet-hot/summary").json()["windows"]["game"][matchup.home.id]
+    page = tablet(f"{server.url}/#view=timeout&game=tablet-hot")
+    page.get_by_role("button", name=matchup.home.name).tap()
+    page.get_by_text("Game", exact=True).tap()
+    lines = ours["offense"]["actions"] + ours["defense"]["actions"]
+    expect(page.locator(".actions h3")).to_have_text(["What is working", "What is hurting"])
+    expect(page.locator(".actions .statement > span")).to_have_text([line["text"] for line in lines])
+    expect(page.locator(".actions .amount b").first).to_have_text(str(lines[0]["points"]))
+    page.locator(".actions .line").first.tap()
+    page.wait_for_url(re.compile("possession="))
+    assert listed(page) == [play["possession"] for play in lines[0]["plays"]]
 
 
 def test_only_advice_that_passed_is_shown_with_its_evidence_a_tap_away(open_view, server, events):

@@ -9,7 +9,7 @@ import { Stream } from "./stream.js";
 const MOST_TICKS = 200; // 40 s; older ones are fetched for a replay
 const SUMMARY_PAUSE_MS = 20_000; // in live play; any break in it brings a fresh one
 const BREAK_MS = 1000;
-const SAVED = "game.2"; // with the version of the summary's shape
+const SAVED = "game.3"; // with the version of the summary's shape
 const ROWS_BACK = 2; // a play can claim a scorer's entry that the record had put in an earlier possession
 
 /** @type {GameEvent["type"][]} those that change the record's rows */

@@ -3,7 +3,7 @@
 import { el } from "../dom.js";
 import { evidenceButton } from "../parts/evidence.js";
 import { amount } from "../parts/labels.js";
-import { counted, signed } from "../words.js";
+import { counted } from "../words.js";
 
 /** @import {Game} from "../game/game.js" */
 /** @import {Roster} from "../game/roster.js" */
@@ -11,7 +11,6 @@ import { counted, signed } from "../words.js";
 /** @import {Opens} from "./timeout.js" */
 
 const FULL_BAR = 2; // points a shot
-const FEW_SHOTS = 5;
 
 /** @param {string} text */
 export const empty = (text) => el("p", { class: "empty" }, text);
@@ -41,9 +40,9 @@ export function costs(end, opens) {
  * @param {string} team
  * @param {Opens} opens
  */
-export function shooting({ shots, tracked, expected, scored, plays }, team, opens) {
+export function shooting({ shots, tracked, expected, scored, enough, plays }, team, opens) {
   const title = el("h3", { class: "clip" }, `${team} points a shot`);
-  if (tracked < FEW_SHOTS) {
+  if (!enough) {
     return opens(
       plays,
       `${team} shots`,
@@ -83,10 +82,11 @@ export function shooting({ shots, tracked, expected, scored, plays }, team, open
  * @param {Opens} opens
  */
 export function actions(lines, title, opens) {
-  const rows = lines.map(({ text, sample, space_change: change, plays }) =>
-    el("li", null, opens(plays, text, "line", statement(text, sample), amount(signed(change, 0), "space"))),
-  );
-  const body = rows.length ? el("ol", null, rows) : empty("No action has been run often enough to say.");
+  const rows = lines.map(({ text, sample, points, plays }) => {
+    const total = points != null && amount(String(points), points === 1 ? "point" : "points");
+    return el("li", null, opens(plays, text, "line", statement(text, sample), total));
+  });
+  const body = rows.length ? el("ol", null, rows) : empty("No action or matchup stands out yet.");
   return el("div", { class: "card actions" }, el("h3", null, title), body);
 }
 
@@ -116,7 +116,7 @@ export function advice(lines, game, opens) {
  */
 export function lineup({ players, offense, defense, plays }, roster, teamId, opens) {
   const quality = (/** @type {Shooting} */ { shots, expected }) => (expected / shots).toFixed(2);
-  const enough = Math.min(offense.tracked, defense.tracked) >= FEW_SHOTS;
+  const enough = offense.enough && defense.enough;
   const verdict = enough
     ? `shot quality ${quality(offense)} for, ${quality(defense)} against`
     : "too few shots to say";

@@ -85,6 +85,7 @@ export function timeoutView(game, signal) {
           el("div", { class: "bar" }, el("h2", null, title), sample),
           costs(end, opens),
         ),
+        actions(end.actions, name === "offense" ? "What is working" : "What is hurting", opens),
         shooting(teams[attacker].shooting, roster.teamName(attacker), opens),
         holeMap(
           teams[attacker].holes,
@@ -93,7 +94,6 @@ export function timeoutView(game, signal) {
           name === "offense" ? "their" : "our",
           opens,
         ),
-        actions(end.actions, name === "offense" ? "Space we create" : "Space we concede", opens),
         advice(end.advice, game, opens),
       );
     });
