@@ -50,8 +50,11 @@ def test_a_copied_link_opens_with_its_marks_and_its_row_in_sight(tablet, url):
 def test_filters_tell_a_players_part_move_the_court_and_outlast_a_visit_elsewhere(tablet, url):
     page = tablet(f"{url}&view=replay")
     page.wait_for_url(re.compile(f"possession={QUIET[-1]}"))
-    page.get_by_label("Player", exact=True).select_option("h1")
     page.get_by_role("button", name="Missed opportunities").tap()
+    assert listed(page) == [1, 2]
+    page.get_by_label("Player", exact=True).select_option("h3")
+    assert listed(page) == [2]
+    page.get_by_label("Player", exact=True).select_option("h1")
     expect(page.locator(".possessions .missed")).to_have_text(
         ["1 missed opportunity, as passer", "1 missed opportunity, as open man"]
     )

@@ -145,7 +145,7 @@ def test_replay_steps_scrubs_plays_and_keeps_its_place_in_the_address(open_view,
     page.wait_for_url(re.compile("possession=3"))
 
 
-def test_possessions_are_filtered_by_team_player_period_and_missed_opportunities(open_view, server, events):
+def test_possessions_are_filtered_by_team_player_and_period(open_view, server, events):
     possessions = of_type(events, "possession", phase="start")
     page = open_view("replay")
     expect(page.locator(".possessions li")).to_have_count(len(possessions))
@@ -153,12 +153,6 @@ def test_possessions_are_filtered_by_team_player_period_and_missed_opportunities
     page.get_by_label("Team").select_option("2")
     assert listed(page) == [each["id"] for each in possessions if each["team_id"] == "2"]
     page.get_by_label("Team").select_option("")
-
-    page.get_by_role("button", name="Missed opportunities").tap()
-    missed = sorted({each["possession"] for each in of_type(events, "opportunity", missed=True)})
-    assert listed(page) == missed
-    assert 0 < len(missed) < len(possessions)
-    page.get_by_role("button", name="Missed opportunities").tap()
 
     player = of_type(events, "shot")[0]["player_id"]
     page.get_by_label("Player", exact=True).select_option(player)

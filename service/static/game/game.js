@@ -68,6 +68,7 @@ export class Game extends EventTarget {
     if (saved?.info.id === info.id && saved.info.epoch === info.epoch) {
       this.summary = saved.summary;
       this.evidence = saved.evidence;
+      this.boxScore = saved.boxScore;
     }
     this.stream = new Stream(info, ["tick", "touch", "action", ...PLAYS], {
       message: (message) => this.#receive(message),
@@ -201,7 +202,7 @@ export class Game extends EventTarget {
     if (!this.#evidenceAsked) this.evidence = await getEvidence().catch(() => this.evidence);
     if (this.#closed) return;
     [this.summary, this.#evidenceAsked] = [summary, true];
-    remember(SAVED, { info: this.info, summary, evidence: this.evidence });
+    remember(SAVED, { info: this.info, summary, evidence: this.evidence, boxScore: this.boxScore });
     this.#fire("summary");
   }
 
@@ -236,5 +237,5 @@ class Copy {
   }
 }
 
-/** @returns {{info: GameView, summary: Summary, evidence: Evidence[]} | null} the game last watched */
+/** @returns {Pick<Game, "info" | "summary" | "evidence" | "boxScore"> | null} the game last watched */
 export const savedGame = () => recall(SAVED, null);
