@@ -10,14 +10,15 @@ from functools import lru_cache
 import numpy as np
 import polars as pl
 
-from weakside.analysis.measures.costly_plays import POSSESSION, telling
+from weakside.analysis.measures.costly_plays import POSSESSION, TELLING, priced, telling
 from weakside.analysis.measures.repeats import Repeats, agreements, halves
 from weakside.analysis.measures.team_rates import ratio, scored_shots
 from weakside.analysis.tables.read import Analysis
 
 ROLES = ("passer", "driver", "chooser")
-TRIES = {"added": "touches", **dict.fromkeys(ROLES, "touches"), "making": "shots"}  # what each is a rate of
-ENOUGH = {"touches": 100, "shots": 25}  # in each half of the games, to count in the check that a rate repeats
+# What each measure is a rate of: the tracked possessions that he was on the floor for, or his tracked shots.
+TRIES = {**dict.fromkeys(("added", *ROLES), "possessions"), "making": "shots"}
+ENOUGH = {"possessions": 150, "shots": 25}  # in each half of the games, to count in the check for repeating
 POOLED_TRIES = 30  # what everyone's variance counts for, beside a player's own
 SLACK = 0.25  # s between a touch's end and the last tick or the release that belongs to it
 Z = 1.96
@@ -66,18 +67,30 @@ def valued_touches(analysis: Analysis) -> pl.DataFrame:
 
 @lru_cache(maxsize=1)
 def player_games(analysis: Analysis) -> pl.DataFrame:
-    """For each player and game: `touches`, `shots`, each measure's sum, and that of its `_squares`."""
+    """For each player and game: his TRIES and `touches`, each measure's sum, and that of its `_squares`."""
     keys = ["game_id", "team_id", "player_id"]
-    shots = telling(analysis, scored_shots(analysis).drop_nulls(["expected", "points", "player_id"]))
 
-    def sums(rows: pl.DataFrame, tries: str) -> pl.DataFrame:
+    def sums(rows: pl.DataFrame, tries: str, *others: str) -> pl.DataFrame:
         measures = pl.col(name for name in TRIES if TRIES[name] == tries)
         squares = (measures**2).sum().name.suffix("_squares")
-        return rows.group_by(keys).agg(measures.sum(), squares, pl.len().alias(tries))
+        return rows.group_by(keys).agg(measures.sum(), squares, pl.len().alias(tries), *map(pl.sum, others))
 
+    played = analysis.table("possessions").filter(TELLING, priced(analysis))
+    on_floor = (
+        played.select(*POSSESSION, "team_id", player_id="offense_ids").explode("player_id").drop_nulls()
+    )
+    touches = valued_touches(analysis).select(*on_floor.columns, "added", *ROLES)
+    possessions = (
+        pl.concat([on_floor, touches], how="diagonal")
+        .group_by(on_floor.columns)
+        .agg(pl.sum("added", *ROLES), touches=pl.count("added"))
+    )
+    shots = telling(analysis, scored_shots(analysis).drop_nulls(["expected", "points", "player_id"]))
     making = sums(shots.with_columns(making=pl.col("points") - pl.col("expected")), "shots")
     return (
-        sums(valued_touches(analysis), "touches").join(making, on=keys, how="full", coalesce=True).sort(keys)
+        sums(possessions, "possessions", "touches")
+        .join(making, on=keys, how="full", coalesce=True)
+        .sort(keys)
     )
 
 
@@ -90,7 +103,7 @@ def _totals(games: pl.DataFrame) -> pl.DataFrame:
 def player_rates(analysis: Analysis) -> pl.DataFrame:
     """Each measure per 100 tries, shrunk, with half its 95% interval as `_spread`. Most touches first."""
     totals = _totals(player_games(analysis))
-    rates = totals.select("player_id", "team_id", "games", "touches", "shots")
+    rates = totals.select("player_id", "team_id", "games", "possessions", "touches", "shots")
     for name, tries in TRIES.items():
         seen = totals.filter(pl.col(tries) > 0)
         mean, deviation = shrunk_means(*seen.select(tries, name, f"{name}_squares").to_numpy().T)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
+from urllib.parse import quote
 
 from weakside.analysis.report import addresses as at
 from weakside.analysis.report import (
@@ -72,6 +73,9 @@ def served_page(
     site, page = site_of(analysis, address, "/"), page_at(analysis, address)
     if page is None:
         return None
+    scouted = {at.team_page(id): id for id in analysis.sides["team_id"].unique()}
+    if address in scouted:
+        links = [*links, ("Scout this team", f"/scout/{quote(scouted[address], safe='')}")]
     return render_page(analysis, page, replace(site, plays=plays, links=[*site.links, *links]))
 
 

@@ -39,7 +39,7 @@ from weakside.analysis.report.shot_maps import shot_map, tracked_shots
 from weakside.analysis.tables.read import Analysis
 
 LEADERS, SHOWN = 10, 3
-FEW_TOUCHES = 100  # under which a rate is more the league's than his own
+FEW = 200  # possessions, under which a rate is more the league's than his own
 TOUCHES: Filter = {"of": "touches", "telling": True}
 MEASURES: dict[str, tuple[str, str, Filter]] = {
     "added": ("Points added", "The three that follow, together", {**TOUCHES, "order": "-points_added"}),
@@ -51,17 +51,23 @@ MEASURES: dict[str, tuple[str, str, Filter]] = {
 ENDS = {"pass": "a pass", "shot": "a shot", "dead_ball": "a whistle"}
 INTRO = (
     "Points added is what a player did to the possession's value while he had the ball, without the luck of "
-    "the shot. It does not see screens, cuts or defense. Garbage time and heaves are left out."
+    "the shot. It is no overall rating: it follows his role, and does not see screens, cuts or defense. "
+    "Garbage time and heaves are left out."
 )
-SHRUNK = "Per 100 touches, and shot making per 100 shots; shrunk toward all players, ± a 95% interval."
+SHRUNK = "Per 100 possessions on offense; shot making per 100 shots. Shrunk, ± a 95% interval."
 
 
 @lru_cache(maxsize=1)
 def named_rates(analysis: Analysis) -> pl.DataFrame:
-    few = (pl.col("touches") < FEW_TOUCHES) & (pl.max("touches") >= 2 * FEW_TOUCHES)
-    touches = pl.when(pl.col("added").is_not_null()).then("touches")
-    return player_rates(analysis).with_columns(
-        touches, player=analysis.player_name(), team=analysis.team_name(short=True), small_sample=few
+    few = (pl.col("possessions") < FEW) & (pl.max("possessions") >= 2 * FEW)
+    valued = pl.when(pl.col("added").is_not_null()).then(pl.col("possessions", "touches"))
+    positions = analysis.table("players").group_by("player_id").agg(pl.col("position").drop_nulls().last())
+    return (
+        player_rates(analysis)
+        .join(positions, "player_id", "left", maintain_order="left")
+        .with_columns(
+            valued, player=analysis.player_name(), team=analysis.team_name(short=True), small_sample=few
+        )
     )
 
 
@@ -77,10 +83,17 @@ def rates_table(analysis: Analysis, rows: pl.DataFrame, title: str = "All player
     columns = [
         player_column(),
         team_column(),
-        Column("games", "Games", "d", plays=None),
+        Column("position", "Position"),
+        Column(
+            "possessions",
+            "Possessions",
+            ",d",
+            "Tracked, on offense",
+            plays={"of": "possessions", "telling": True},
+        ),
         *_columns(shrunk=True),
     ]
-    few = f" Those in italics have under {FEW_TOUCHES} touches." * rows["small_sample"].any()
+    few = f" Those in italics have under {FEW} possessions." * rows["small_sample"].any()
     table = Table("players", title, rows, columns, SHRUNK + few, faint="small_sample", plays=_his)
     return ranked(
         table, player_repeats(analysis), "touches" if rows["touches"].count() else "shots", by="added"
@@ -104,7 +117,7 @@ def leaders(analysis: Analysis) -> list[Block]:
     best = rows.filter(~pl.col("small_sample")).sort("added", descending=True, maintain_order=True)
     caption = f"Shrunk toward all players; lines are 95% intervals. Odd against even games, {found}."
     return [
-        Bars(title, [_bar(row) for row in end.to_dicts()], caption, "Per 100 touches")
+        Bars(title, [_bar(row) for row in end.to_dicts()], caption, "Per 100 possessions on offense")
         for title, end in (
             ("Most points added", best.head(LEADERS)),
             ("Fewest", best[LEADERS:].tail(LEADERS)),
@@ -178,7 +191,15 @@ def _his_in_game(row: Row) -> Filter:
 def _bar(row: Row) -> Bar:
     plays, page = {**_his(row), **MEASURES["added"][2]}, player_page(row["player_id"])
     text = f"{number(row['added'], '+.1f')} ±{number(row['added_spread'], '.1f')}"
-    return Bar(row["player"], row["added"], text, row["team"], row["added_spread"] or 0, plays, page)
+    return Bar(
+        row["player"],
+        row["added"],
+        text,
+        " ".join(filter(None, (row["team"], row["position"]))),
+        row["added_spread"] or 0,
+        plays,
+        page,
+    )
 
 
 def _stat(analysis: Analysis, rates: Row, name: str) -> Stat:

@@ -1,5 +1,7 @@
 """Which actions and coverages create and concede space, and by whom."""
 
+from typing import get_args
+
 import polars as pl
 
 from weakside.analysis.measures.costly_plays import telling
@@ -8,9 +10,9 @@ from weakside.analysis.report import charts
 from weakside.analysis.report.blocks import Chart, Column, Filter, Note, Row, Section, Table
 from weakside.analysis.report.names import WHEN, team_column
 from weakside.analysis.report.ranking import ranked
-from weakside.analysis.summary.space import ACTIONS
 from weakside.analysis.tables.labelled_actions import best_actions
 from weakside.analysis.tables.read import Analysis
+from weakside.engine.events.space import ActionKind
 
 PLAYS_LISTED = 5
 FEW = 5  # actions, under which a row is faint
@@ -23,7 +25,10 @@ COLUMNS = [
     Column("total", "In all", "+,.0f"),
 ]
 CHANGE = pl.col("space_change")
-KIND = pl.col("kind").replace(ACTIONS)
+_WORDS = {"off_ball_screen": "off-ball screen", "post_up": "post-up"}
+KIND = pl.col("kind").replace(
+    {kind: f"{_WORDS.get(kind, kind).capitalize()}s" for kind in get_args(ActionKind)}
+)
 
 
 def section(analysis: Analysis) -> Section | None:
@@ -106,6 +111,8 @@ def _table(
             | ({label: row["label"]} if label else {})
         )
 
+    detected = analysis.table("labelled_actions").is_empty()  # the play query has no provider's labels
+
     def means(half: pl.DataFrame) -> pl.DataFrame:
         return half.group_by(KEYS).agg(CHANGE.mean(), pl.len()).filter(pl.col("len") >= FEW)
 
@@ -114,7 +121,14 @@ def _table(
     beyond = actions.select("game_id", *KEYS, CHANGE - CHANGE.mean().over(alike))
     found = agreement(halves(analysis, beyond, means, KEYS, "side_id"), "space_change")
     table = Table(
-        f"space_{name}", title, rows, COLUMNS, width="half", faint="few", opens="plays", plays=plays
+        f"space_{name}",
+        title,
+        rows,
+        COLUMNS,
+        width="half",
+        faint="few",
+        opens="plays",
+        plays=plays if detected else None,
     )
     return ranked(table, dict.fromkeys(("space_change", "total"), found), "times")
 

@@ -34,6 +34,7 @@ def test_a_touch_is_split_where_he_lets_go_and_a_heave_stays_out(tmp_path):
         shot(719, possession=4, made=False),
     ]
     rows = player_games(analysis_of(tmp_path, events))
+    assert rows["possessions"].to_list() == [3] * 5
     assert rows.select(
         "player_id", pl.col("added", "passer", "driver", "chooser", "making").round(6)
     ).rows() == [
@@ -41,6 +42,7 @@ def test_a_touch_is_split_where_he_lets_go_and_a_heave_stays_out(tmp_path):
         ("h1", 0.1, 0, -0.05, 0.15, 0.8),
         ("h2", -1, -0.9, -0.1, 0, None),
         ("h3", -1, 0, -1, 0, None),
+        ("h4", 0, 0, 0, 0, None),
     ]
 
 
@@ -63,17 +65,19 @@ def test_shrunk_means_are_nearer_the_truth_and_their_intervals_hold_it(players, 
 def test_players_are_ranked_only_by_what_repeats(tmp_path, skill, games):
     random = np.random.default_rng(1)
 
+    by_touches = [f"p{n:02}" for n in range(15)]
+
     def game():
         """The better a player, if there is skill, the fewer his touches."""
-        return [possession(1, 0)] + [
-            valued(1, f"p{n:02}", 1.0, float(added))
-            for n in range(15)
-            for added in random.normal(0.02 * n * skill, 0.05, 120 - n)
+        return [possession(number, number, offense_ids=by_touches) for number in range(1, 151)] + [
+            valued(number, player, 1.0, float(added), possession=number)
+            for n, player in enumerate(by_touches)
+            for number, added in enumerate(random.normal(0.02 * n * skill, 0.03, 150 - n), 1)
         ]
 
     analysis = analysis_of(tmp_path, *(game() for _ in range(games)))
     table = page_at(analysis, addresses.PLAYERS).blocks[0]
-    by_touches, ranks = [f"p{n:02}" for n in range(15)], skill and games > 1
+    ranks = skill and games > 1
     assert table.rows["player_id"].to_list() == (by_touches[::-1] if ranks else by_touches)
     assert {each.name: each.noisy for each in table.columns}["added"] != ranks
     assert ("In order of touches." in table.caption) != ranks
