@@ -34,6 +34,20 @@ def could_be_a_pick(clip, label):
     return bool(has_ball and set_offense and apart.min() < 10 and from_rim[apart.argmin()] > 12)
 
 
+def is_crossed(clip, label):
+    """From raw positions: the named screener's defender, not the handler's, is on the handler at the start.
+
+    The source often names the two by whom they are nearest to after the pick.
+    """
+    clip = clip.filter(pl.col("game_clock") > pl.max("game_clock") - 1)
+    spots, ids = clip.select("x_loc", "y_loc").to_numpy() @ [1, 1j], clip["player_id"].to_numpy()
+    handler, own, other = (
+        spots[ids == int(label[f"{role}_id"])].mean()
+        for role in ("handler", "handler_defender", "screener_defender")
+    )
+    return bool(abs(other - handler) < abs(own - handler))
+
+
 def judge_clips(folder):
     """A row for each label. Every other game, from the second, was used to set the thresholds."""
     labels = pl.read_csv(folder / "labels.csv", infer_schema=False)
@@ -53,10 +67,13 @@ def judge_clips(folder):
                 and abs(pick.start_clock - float(label["game_clock"])) <= CLIP_REACH
             ]
             sound = could_be_a_pick(clips.filter(event_id=int(label["event_id"])), label)
-            defender = found[0].defender_id == label["handler_defender_id"] if found else None
-            rows.append(
-                {"tuning": number % 2 == 1, "sound": sound, "found": bool(found), "defender": defender}
-            )
+            row = {"tuning": number % 2 == 1, "sound": sound, "found": bool(found)}
+            if found:
+                ours = found[0].defender_id, found[0].screener_defender_id
+                theirs = label["handler_defender_id"], label["screener_defender_id"]
+                row |= {"in_order": ours == theirs, "pair": set(ours) == set(theirs)}
+                row["crossed"] = is_crossed(clips.filter(event_id=int(label["event_id"])), label)
+            rows.append(row)
     return pl.DataFrame(rows)
 
 
@@ -70,9 +87,15 @@ def main():
                 f"{rows['found'].mean():.1%}",
                 f"{rows['found'].sum()} of {len(rows)}",
             )
-        show(
-            f"{games} games, same handler's defender", f"{some['defender'].mean():.1%}", "of the picks found"
-        )
+        found = some.filter("sound", "found")
+        for name, right in (
+            ("the same two defenders", found["pair"]),
+            ("each in his labelled role", found["in_order"]),
+            ("likewise, labels not crossed", found.filter(~pl.col("crossed"))["in_order"]),
+        ):
+            show(
+                f"{games} games, {name}", f"{right.mean():.1%}", f"{right.sum()} of {len(right)} picks found"
+            )
     for kind, count in Counter(action.kind for action in actions_in(read_game(whole_game()))).most_common():
         show(f"{kind} in a whole game", str(count))
 

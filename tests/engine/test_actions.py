@@ -8,6 +8,7 @@ from tests.support.engine_runs import of_type, run
 from tests.support.staged_plays import leave_out, stage, valued
 from weakside.analysis.measures.action_space import tally_actions
 from weakside.engine.events import Action, Tick
+from weakside.engine.matchup import Player
 
 # b sets a screen at (-18, 0), and a dribbles past it at 2 s.
 PICK = {"a": [(1, -14, -8), (3, -14, 8), (4, -16, 14)], "b": [(0, -24, 8), (1.2, -18, 0)]}
@@ -15,6 +16,7 @@ OVER = [(1, -17, -8), (2.2, -16, -1), (3, -16, 6), (4, -19, 13)]
 UNDER = [(1, -17, -8), (2, -21, -1), (3, -19, 7), (4, -19, 13)]
 STUCK = [(1, -17, -8), (2, -19, -2)]
 DROP, SHOW = [(0, -27, 7), (1.2, -28, 1)], [(0, -27, 7), (1.8, -18, 3), (2.4, -17, 4), (3.4, -21, 0)]
+TRAPS = [(0, -27, 7), (1.8, -16, 5), (3, -14, 11), (4, -15, 17)]
 TAKES_OVER = [(0, -27, 7), (1.8, -19, 3), (3, -17, 8), (4, -19, 13)]
 
 
@@ -43,6 +45,7 @@ def test_standing_around_is_no_action():
         (UNDER, DROP, ("under", "drop")),
         (OVER, SHOW, ("over", "show")),
         (STUCK, TAKES_OVER, ("switch", "switch")),
+        (OVER, TRAPS, ("blitz", "blitz")),
     ],
 )
 def test_a_pick_has_its_four_players_and_its_coverage(defender, big, coverage):
@@ -63,6 +66,31 @@ def test_a_pick_has_its_four_players_and_its_coverage(defender, big, coverage):
 def test_a_pick_away_from_the_middle(location, handler, defender, screener):
     scenes = stage({"a": handler, "A": defender, "b": [(0, *screener)], "d": [(0, -14, 0)]})
     assert only(scenes, "pick").location == location
+
+
+@pytest.mark.parametrize("side", [1, -1])
+@pytest.mark.parametrize(("defender", "iced"), [((-21.5, 14.7), True), ((-26, 15.5), False)])
+def test_ice_keeps_a_side_pick_out_of_the_middle(side, defender, iced):
+    paths = {
+        "a": [(1, -20, 19), (2, -23, 18), (3.5, -36, 20)],
+        "A": [(1, defender[0] + 3, defender[1] + 1), (2, *defender), (3.5, -36, 16)],
+        "b": [(0, -20, 0), (1.6, -23, 11)],
+        "B": [(0, -26, 0), (1.6, -32, 11)],
+    }
+    paths = {name: [(time, x, side * y) for time, x, y in path] for name, path in paths.items()}
+    pick = only(stage(paths | {"c": [(0, -24, -19 * side)]}), "pick")
+    assert (pick.coverage == "ice") == iced
+
+
+@pytest.mark.parametrize(("end", "move"), [((-36, 0), "roll"), ((-17, -9), "pop")])
+def test_a_screener_rolls_or_pops(end, move):
+    pick = only(stage(PICK | {"A": OVER, "b": [*PICK["b"], (2.4, -18, 0), (4, *end)]}), "pick")
+    assert (pick.screener_move, pick.rejected) == (move, False)
+
+
+def test_a_handler_who_goes_away_from_the_screen_rejects_it():
+    away = {"a": [(1, -14, -4), (2, -15, -3), (3, -21, -13)], "b": [(0, -24, 8), (1.2, -18, 1)]}
+    assert only(stage(away), "pick").rejected
 
 
 def test_a_teammate_running_by_is_no_pick():
@@ -141,6 +169,62 @@ def test_a_restart_changes_nothing(tick):
     assert actions_of(scenes, restart_at=tick) == actions_of(scenes) != []
 
 
+def test_an_action_carries_the_change_in_value_since_a_second_before_it():
+    events = valued(stage(PICK | {"A": STUCK, "B": DROP}))
+    (pick,), ticks = of_type(events, Action), of_type(events, Tick)
+    assert pick.epv_change == pytest.approx(ticks[20].epv - ticks[5].epv)
+    assert pick.epv_change != 0
+
+
+ENTRY = ((0, "a"), (1.1, None), (1.8, "b"))
+
+
+def test_a_post_up_is_a_catch_near_the_basket_with_a_defender_at_his_back():
+    block = {"b": [(0, -36, 9)]}
+    assert cast_of(only(stage(block, ENTRY), "post_up")) == ("b", "B", None, None)
+    assert actions_of(stage(block | {"B": [(0, -41, 1)]}, ENTRY)) == []
+    assert actions_of(stage(block, ((0, None), (1.8, "b")))) == []  # a rebound
+
+
+@pytest.mark.parametrize(
+    ("attacker", "defender", "mismatch"),
+    [
+        ({"height": 83}, {"height": 75}, "bigger"),
+        ({"position": "C"}, {"position": "G"}, "bigger"),
+        ({"height": 83, "position": "C"}, {"height": 81, "position": "PF"}, None),
+        ({"height": 75}, {"height": 83}, None),  # no edge in the post
+        ({"height": 83}, {}, None),
+    ],
+)
+def test_a_post_up_on_a_smaller_man_is_a_mismatch(attacker, defender, mismatch):
+    roster = Player("b", **attacker), Player("B", **defender)
+    (post_up,) = actions_of(stage({"b": [(0, -36, 9)]}, ENTRY), roster=roster)
+    assert post_up.mismatch == mismatch
+
+
+def test_a_drive_at_a_big_man_is_a_mismatch():
+    roster = Player("a", height=74), Player("A", height=84)
+    (drive,) = actions_of(stage({"a": [(0.6, -16, 0), (2.4, -38, 1)]}), roster=roster)
+    assert drive.mismatch == "smaller"
+
+
+def test_a_cut_gets_to_the_rim_before_the_ball():
+    backdoor = {"b": [(0.2, -24, 19), (2, -39, 2)], "B": [(0.6, -26, 17), (2.6, -36, 8)]}
+    assert only(stage(backdoor, ENTRY), "cut").player_id == "b"
+    assert actions_of(stage({"b": [(0, -39, 2)], "B": [(0, -33, 8)]}, ENTRY)) == []
+
+
+def test_a_fast_break_is_quick_and_early():
+    push = stage({"a": [(0, 25, 0), (2, -14, 0)]}, seconds=4)
+    push["shot_clock"] += 3
+    assert only(push, "transition").player_id == "a"
+    push["shot_clock"] -= 8
+    assert actions_of(push) == []
+    walk = stage({"a": [(0, 10, 0), (3, -14, 0)]}, seconds=4)
+    walk["shot_clock"] += 3
+    assert actions_of(walk) == []
+
+
 def test_a_drive_reaches_the_paint_with_the_ball():
     to_rim = {"a": [(0.6, -16, 0), (2.4, -38, 1)]}
     drive = only(stage(to_rim), "drive")
@@ -166,6 +250,8 @@ def test_a_handoff():
     }
     handoff = only(stage(weave, ((0, "a"), (2, "b"))), "handoff")
     assert (handoff.player_id, handoff.screener_id, handoff.start_time) == ("b", "a", 102)
+    waits = weave | {"b": [(0, -15, 4)], "B": [(0, -26, 4)]}
+    assert "handoff" not in [action.kind for action in actions_of(stage(waits, ((0, "a"), (2, "b"))))]
 
 
 @pytest.mark.parametrize(("defender_y", "coverage"), [(19, "trailed"), (14, "whipped")])
@@ -178,6 +264,12 @@ def test_an_off_ball_screen(defender_y, coverage):
     }
     screen = only(stage(pindown), "off_ball_screen")
     assert (cast_of(screen), screen.coverage) == (("d", "D", "b", "B"), coverage)
+
+
+def test_a_loose_screen_counts_if_it_gets_its_man_the_ball():
+    flare = {"d": [(1, -44, 22), (3, -22, 22)], "b": [(0, -33, 14)], "B": [(0, -35, 7)]}
+    assert actions_of(stage(flare)) == []
+    assert only(stage(flare, ((0, "a"), (2.5, None), (3.2, "d"))), "off_ball_screen").player_id == "d"
 
 
 def test_an_isolation_needs_the_floor_cleared():
@@ -208,6 +300,7 @@ def test_labelled_picks_are_found(real_data):
     judged = judge_clips(real_data / "picks").filter("sound")
     assert len(judged) > 150
     assert judged["found"].mean() >= 0.85
+    assert judged.filter("found")["pair"].mean() >= 0.88
     assert judged.filter(tuning=False)["found"].mean() >= 0.8  # 78 clips: each is worth more than a point
 
 

@@ -57,7 +57,7 @@ def leave_out(scenes, side, slot):
         scenes["handler"] -= scenes["handler"] > slot
 
 
-def valued(scenes, court="nba", restart_at=None):
+def valued(scenes, court="nba", restart_at=None, roster=()):
     """The events of these ticks and a stoppage after them; `restart_at` a tick, through a snapshot."""
     matchup, models = Matchup(Team("home"), Team("away"), court), load_models("default")
     scenes = np.concatenate([scenes, scenes[-1:]], dtype=SCENE)
@@ -65,7 +65,8 @@ def valued(scenes, court="nba", restart_at=None):
     readings["kind"] = [TICK] * (len(scenes) - 1) + [STOPPAGE]
     for field in ("time", "game_clock", "period"):
         readings[field] = scenes[field]
-    plays = PlayEvents(matchup, [Player(name) for name in [*NAMES, "sub"]])
+    listed = {player.id: player for player in roster}
+    plays = PlayEvents(matchup, [listed.get(name, Player(name)) for name in [*NAMES, "sub"]])
     events, states = [], None
     for part in (slice(restart_at), slice(restart_at, None))[: 2 if restart_at else 1]:
         valuers = [valuer(matchup, models, models.threshold) for valuer in VALUERS]
