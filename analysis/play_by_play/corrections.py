@@ -29,9 +29,14 @@ def entries_of(play_by_play: "pl.DataFrame") -> list[ScorerEntry]:
 def corrections_for(entries: Sequence[ScorerEntry], events: Sequence[Event]) -> list[Correction]:
     """What to append to a game's events, ticks or not, for them to say what this log says.
 
-    They are stamped like the last event, and the caller numbers them.
+    They are stamped like the last event, and the caller numbers them. Plays with no clock cannot show that
+    a log is wrong, and to refuse it part of the way would leave the bench a score that stands still.
     """
-    check_fit(join.join(events, _numbered(entries)))
+    check_fit(join.join([event for event in events if event.game_clock is not None], _numbered(entries)))
+    return _differences(entries, events)
+
+
+def _differences(entries: Sequence[ScorerEntry], events: Sequence[Event]) -> list[Correction]:
     wanted: dict[str, ScorerEntry] = {}
     for (period, clock), group in groupby(entries, lambda entry: (entry.period, entry.game_clock)):
         wanted |= {f"{period}/{clock:g}/{place}": entry for place, entry in enumerate(group)}
@@ -50,7 +55,9 @@ def corrections_for(entries: Sequence[ScorerEntry], events: Sequence[Event]) -> 
 
 def with_log(events: Sequence[Event], play_by_play: "pl.DataFrame") -> list[Event]:
     """A finished game's events, with its log's corrections before its `end`."""
-    tail = [*corrections_for(entries_of(play_by_play), events), events[-1]]
+    entries = entries_of(play_by_play)
+    check_fit(join.join(events, _numbered(entries)))
+    tail = [*_differences(entries, events), events[-1]]
     return [*events[:-1], *(replace(event, seq=seq) for seq, event in enumerate(tail, events[-1].seq))]
 
 

@@ -10,6 +10,7 @@ import pytest
 from tests.support.commands import weakside
 from tests.support.game_files import moments_of, sportvu_event
 from tests.support.wire import Follower, feeding, messages, new_id, plain, watching
+from tests.support.wrong_feeds import changed, no_clocks
 from weakside.analysis.play_by_play.corrections import entries_of
 from weakside.feeds.client import Feed
 from weakside.feeds.playback import play_with_log
@@ -102,6 +103,16 @@ def test_a_bad_log_is_named_and_changes_nothing(server, game, log):
         assert reply.status_code == 422 and reply.json()["detail"], bad
     assert post(server, "nothing", log).status_code == 404
     assert server.events(game_id) == before
+
+
+def test_a_feed_with_no_clock_still_gets_the_official_score(server):
+    game, game_id = synthetic_game(seconds=300).game, new_id()
+    server.feed(game, game_id, frames=changed(game.frames, no_clocks))
+    log = game.play_by_play.drop("game_id")
+    post(server, game_id, log).raise_for_status()
+    teams = server.http.get(f"/v1/games/{game_id}/box-score").json()["teams"]
+    official = log.filter("made").group_by("team_id").agg(pl.sum("value"))
+    assert {team: box["points"] for team, box in teams.items()} == dict(official.rows())
 
 
 def test_a_replayed_log_is_sent_as_the_clock_reaches_it(server):
