@@ -233,13 +233,14 @@ def test_no_message_kills_the_socket_or_the_engine(server, game, spoils, noise, 
     assert "Traceback" not in server.output
 
 
-def test_the_players_file_serves_a_feed_with_no_roster(start_server, game, tmp_path):
+def test_the_players_file_less_this_game_serves_a_feed_with_no_roster(start_server, game, tmp_path):
     everyone = game.matchup.home.players + game.matchup.away.players
-    rows = "".join(f"{player.id},250,500\n" for player in everyone)
-    (tmp_path / "players.csv").write_text(f"player_id,three_made,three_attempts\n{rows}")
+    earlier, own = "0021500001", "0021500002"
+    rows = "".join(f"{player.id},{earlier},30,60\n{player.id},{own},0,40\n" for player in everyone)
+    (tmp_path / "players.csv").write_text(f"player_id,game_id,three_made,three_attempts\n{rows}")
     server, frames = start_server("--players", tmp_path / "players.csv"), game.frames[:100]
     teams = {side: Team(getattr(game.matchup, side).id) for side in ("home", "away")}
-    marksmen = tuple(Player(player.id, three_made=250, three_attempts=500) for player in everyone)
-    server.feed(dataclasses.replace(game, matchup=Matchup(**teams)), "bare", frames=frames)
+    marksmen = tuple(Player(player.id, three_made=30, three_attempts=60) for player in everyone)
+    server.feed(dataclasses.replace(game, matchup=Matchup(**teams)), own, frames=frames)
     informed = Matchup(**{side: Team(team.id, players=marksmen) for side, team in teams.items()})
-    assert server.events("bare") == undisturbed(informed, frames) != undisturbed(Matchup(**teams), frames)
+    assert server.events(own) == undisturbed(informed, frames) != undisturbed(Matchup(**teams), frames)
