@@ -26,6 +26,7 @@ from weakside.service.ingest.timeline import Stretch
 
 SNAPSHOT_FRAMES = 750  # besides one at each possession, so that a takeover after half-time is as quick
 
+DOUBTED = {"clock": "game_clock", "shot_clock": "shot_clock", "sides": "score"}  # by a finding with this code
 FENCED = Refusal("fenced", "this connection no longer owns the game; connect again")
 
 decode_frames = msgspec.msgpack.Decoder(list[Frame]).decode
@@ -122,6 +123,9 @@ class LiveGame:
             logger.exception("the engine failed", extra={"game": self.id})
             self._cut(None)
             return [Refusal("engine_failed", "these frames are kept, with no values", kept=True)]
+        for finding in filter(None, (self._check.fault, *self._check.notes)):
+            if finding.code in DOUBTED:
+                setattr(taken, DOUBTED[finding.code], None)
         if (taken.shift or self._check.notes) and self._engine_time > -math.inf:
             taken.event_time = self._engine_time
         else:

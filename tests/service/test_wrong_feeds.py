@@ -45,6 +45,20 @@ def test_the_one_reading_that_fits_is_used_and_survives_a_takeover(server, game,
     assert stored["time"] == pytest.approx(events[-1]["time"], abs=5)
 
 
+@pytest.mark.parametrize(
+    ("change", "name"),
+    [
+        (wrong.sides_swapped, "score"),
+        (wrong.CLOCK_UP, "game_clock"),
+        (wrong.field("shot_clock", lambda clock: clock * 1000), "shot_clock"),
+    ],
+)
+def test_the_scoreboard_leaves_out_what_the_check_doubts(server, game, change, name):
+    server.feed(game, game_id := new_id(), end=False, frames=wrong.changed(game.frames[:750], change))
+    shown = server.game(game_id)
+    assert [each for each in ("score", "game_clock", "shot_clock") if shown[each] is None] == [name]
+
+
 def test_a_fault_is_named_everywhere_stops_the_values_and_ends_when_the_feed_mends(running, synthetic):
     owner, other, game_id = running("redis"), running("other"), new_id()
     game = synthetic.game
