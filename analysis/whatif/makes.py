@@ -62,7 +62,7 @@ class MakeModel:
         self._weights = softmax((players_fit + groups_fit) / 2 + SPREAD_LOG_PRIOR[:, None] + SPREAD_LOG_PRIOR)
 
     def mean(self, players: Array) -> Array:
-        """[1, player, spot]: the chance of a make at the posterior's centre."""
+        """[1, player, spot]: the odds of a make at the posterior's centre."""
         sigma, tau = np.indices(self._weights.shape).reshape(2, -1)
         skill, _ = self._skill(players, sigma, self._group_mean[sigma, tau])
         return self._rate(players, self._league, np.tensordot(self._weights.ravel(), skill, 1)[None])

@@ -97,7 +97,7 @@ def floors_that_fit(records: Records, conversion: Conversion) -> tuple[Conversio
         for frames in (records, turned)
         for middle in [middle_of(frames)]
         for candidate in candidates
-        if (offset := misfit(frames, middle, candidate)) < np.inf
+        if (offset := sideways_error(frames, middle, candidate)) < np.inf
     ]
     trials.sort(key=lambda trial: trial[0])
     offsets = [*(offset for offset, *_ in trials), np.inf, np.inf]
@@ -112,7 +112,7 @@ def middle_of(records: Records) -> Records:
     return middle
 
 
-def misfit(records: Records, middle: Records, conversion: Conversion) -> float:
+def sideways_error(records: Records, middle: Records, conversion: Conversion) -> float:
     """How far to one side of the hoops the play is, in feet; infinite unless it fills the court."""
     court, (low, high) = COURTS[conversion.found.court], conversion.apply(middle)["xy"][0, 0, :2]
     if not (low[1] < 0 < high[1] and 4 < high[1] - low[1] < 4 * court.half_width):

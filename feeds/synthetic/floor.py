@@ -106,7 +106,7 @@ class Floor:
     def room(self, attacker: Athlete) -> float:
         return min(abs(defender.at - attacker.at) for defender in self.defense)
 
-    def chance(self, probability: float) -> bool:
+    def happens(self, probability: float) -> bool:
         return self.random.random() < probability
 
     def scatter(self, feet: float) -> complex:

@@ -102,14 +102,14 @@ def _possession(floor: Floor, start: Start) -> Start:
 
 def _chances(floor: Floor, start: Start) -> tuple[str, Start]:
     fast_break = advance(
-        floor, running=start is Start.STEAL or (start is Start.REBOUND and floor.chance(0.25))
+        floor, running=start is Start.STEAL or (start is Start.REBOUND and floor.happens(0.25))
     )
     putback = False
     while True:
         if (
             not (putback or fast_break)
             and floor.time_left > 10
-            and floor.chance(FOUL_RATE + OFFENSIVE_FOUL_RATE)
+            and floor.happens(FOUL_RATE + OFFENSIVE_FOUL_RATE)
         ):
             if _foul_on_floor(floor):
                 return "turnover", Start.SIDELINE
@@ -129,7 +129,7 @@ def _chances(floor: Floor, start: Start) -> tuple[str, Start]:
         rebounder = rebound(floor)
         if rebounder.side != floor.side:
             return outcome, Start.REBOUND
-        putback, fast_break = abs(rebounder.at - floor.hoop) < 8 and floor.chance(0.55), False
+        putback, fast_break = abs(rebounder.at - floor.hoop) < 8 and floor.happens(0.55), False
         space_out(floor)
         rebounder.go(floor.spot(2) if putback else rebounder.goal, WALK)
         floor.run(0.7)
@@ -141,7 +141,7 @@ def _foul_on_floor(floor: Floor) -> bool:
     floor.ball.dribble()
     handler.go((handler.at + floor.hoop) / 2, JOG)
     floor.run(1.2)
-    charge = floor.chance(OFFENSIVE_FOUL_RATE / (FOUL_RATE + OFFENSIVE_FOUL_RATE))
+    charge = floor.happens(OFFENSIVE_FOUL_RATE / (FOUL_RATE + OFFENSIVE_FOUL_RATE))
     if charge:
         floor.write("foul", handler, detail="offensive", other_player_id=floor.opponent(handler).id)
         floor.write("turnover", handler, detail="offensive_foul")

@@ -38,7 +38,7 @@ def throw_pass(floor: Floor, target: Athlete, risk: float = STEAL_RATE) -> None:
     start, thief = floor.time, floor.opponent(target)
     # Only a defender who is about in the line of the pass can take it.
     along = (thief.at - passer.at) / (target.at - passer.at)
-    stolen = floor.chance(2 * risk) and 0.4 < along.real < 1.1 and abs(along.imag) < 0.25
+    stolen = floor.happens(2 * risk) and 0.4 < along.real < 1.1 and abs(along.imag) < 0.25
     catcher = thief if stolen else target
     if stolen:
         thief.go(passer.at + (target.at - passer.at) * min(along.real, 0.8), SPRINT)
@@ -130,10 +130,10 @@ def _catch(floor: Floor, target: Athlete, eagerness: float) -> bool:
     target.go(target.at + target.velocity * 0.2, WALK)
     is_open = floor.room(target) > OPEN and _depth(floor, target) < 28
     floor.run(0.3)
-    if is_open and floor.chance(eagerness):
+    if is_open and floor.happens(eagerness):
         return True
     floor.run(floor.random.uniform(0.1, 0.7))
-    return is_open and floor.time_left > 4 and floor.chance(0.2) and _drive(floor)
+    return is_open and floor.time_left > 4 and floor.happens(0.2) and _drive(floor)
 
 
 def _swing(floor: Floor) -> bool:
@@ -152,7 +152,7 @@ def _double(floor: Floor, second: Athlete) -> bool:
     floor.note_action("double_team", handler, second)
     floor.run(2.3, lambda: floor.time_left < 3)
     second.helping_until = 0
-    if floor.chance(0.12):
+    if floor.happens(0.12):
         floor.ball.throw(second, 2.0, 0.4)
         floor.run_flight()
         floor.ball.give(second)
@@ -174,10 +174,10 @@ def _drive(floor: Floor) -> bool:
     helper = min((one for one in floor.defense if one is not beaten), key=lambda one: _depth(floor, one))
     helper.helping_until = floor.time + 1.6
     floor.run(2, lambda: _depth(floor, handler) < 11)
-    if floor.time_left > 3 and floor.chance(0.45):
+    if floor.time_left > 3 and floor.happens(0.45):
         handler.go(handler.at + lane * 4, JOG)
-        return _kick_out(floor) if floor.chance(0.7) else _feed(floor, floor.opponent(helper))
-    if floor.chance(0.75):
+        return _kick_out(floor) if floor.happens(0.7) else _feed(floor, floor.opponent(helper))
+    if floor.happens(0.75):
         floor.run(1, lambda: _depth(floor, handler) < 7)
     else:
         handler.go(handler.at + lane * 3, JOG)
@@ -209,7 +209,7 @@ def _set_screen(floor: Floor, screener: Athlete, user: Athlete, toward: complex)
 
 def _pick(floor: Floor) -> bool:
     handler = floor.handler
-    screener = floor.offense[CENTRE if handler.role == 3 or floor.chance(0.7) else 3]
+    screener = floor.offense[CENTRE if handler.role == 3 or floor.happens(0.7) else 3]
     lane = unit(floor.hoop - handler.at)
     middle = lane * (1j if (lane * 1j).imag * handler.at.imag < 0 else -1j)
     floor.ball.dribble()
@@ -222,7 +222,7 @@ def _pick(floor: Floor) -> bool:
     big.helping_until = floor.time + 1.5
     floor.run(0.3)
     screener.go(floor.spot(3 + floor.scatter(3)), RUN - 2)
-    if floor.chance(0.1):
+    if floor.happens(0.1):
         handler.go(handler.at + middle * 5 - lane * 2, WALK)
         return _double(floor, big)
     handler.go(handler.at + middle * 4 + lane * 8, RUN - 2)
@@ -243,7 +243,7 @@ def _cut(floor: Floor) -> bool:
     floor.opponent(cutter).beaten_until = floor.time + floor.random.uniform(1.4, 2.4)
     cutter.go(floor.spot(1.5 + floor.scatter(1.5)), RUN + 1)
     floor.run(2, lambda: _depth(floor, cutter) < 11)
-    if floor.chance(0.3):
+    if floor.happens(0.3):
         return _feed(floor, cutter)
     floor.run(1.7)
     return False
@@ -276,7 +276,7 @@ def _handoff(floor: Floor) -> bool:
     throw_pass(floor, taker, risk=0)
     floor.ball.dribble()
     floor.run(0.8)
-    return floor.chance(0.25) and _drive(floor)
+    return floor.happens(0.25) and _drive(floor)
 
 
 def _post_up(floor: Floor) -> bool:
@@ -288,10 +288,10 @@ def _post_up(floor: Floor) -> bool:
     floor.run(0.6)
     floor.ball.dribble()
     centre.go(floor.hoop + unit(centre.at - floor.hoop) * 5, 2.5)
-    if floor.chance(0.35):
+    if floor.happens(0.35):
         return _double(floor, min(floor.defense[:CENTRE], key=lambda one: abs(one.at - centre.at)))
     floor.run(1.8, lambda: floor.time_left < 2)
-    return floor.chance(0.6)
+    return floor.happens(0.6)
 
 
 def _isolate(floor: Floor) -> bool:

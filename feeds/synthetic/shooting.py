@@ -24,12 +24,12 @@ def field_goal(floor: Floor) -> Shot:
     _gather(floor)
     distance = abs(shooter.at - floor.hoop)
     value = 3 if distance > floor.court.arc_radius or abs(shooter.at.imag) > floor.court.corner_y else 2
-    fouled = floor.chance(FOUL_AT_RIM if distance < 7 else FOUL_OUTSIDE)
+    fouled = floor.happens(FOUL_AT_RIM if distance < 7 else FOUL_OUTSIDE)
     accuracy = shooter.shooting(ZONES[shot_zone.py_func(distance, value)])  # type: ignore[attr-defined]
     accuracy += 0.02 * (min(floor.room(shooter), 9) - (3 if value == 2 else 5))
     accuracy *= math.exp(-max(0, distance - RANGE) / 6) * (0.5 if fouled else 1)
     shot = Shot(
-        floor.time, shooter.id, shooter.at.real, shooter.at.imag, value, floor.chance(accuracy), fouled
+        floor.time, shooter.id, shooter.at.real, shooter.at.imag, value, floor.happens(accuracy), fouled
     )
     floor.truth.shots.append(shot)
     _crash_boards(floor, shooter)
@@ -54,7 +54,7 @@ def free_throw(floor: Floor, shooter: Athlete, last: bool) -> Shot:
     floor.ball.carry = CHEST
     floor.run(0.6)
     _gather(floor)
-    made = floor.chance(shooter.shooting("ft"))
+    made = floor.happens(shooter.shooting("ft"))
     shot = Shot(floor.time, shooter.id, shooter.at.real, shooter.at.imag, 1, made, False)
     floor.truth.free_throws.append(shot)
     _flight(floor, shot)
@@ -66,7 +66,7 @@ def free_throw(floor: Floor, shooter: Athlete, last: bool) -> Shot:
 
 def rebound(floor: Floor) -> Athlete:
     """The ball comes off the rim toward whoever gets it, and play is live."""
-    own = floor.chance(OFFENSIVE_REBOUNDS)
+    own = floor.happens(OFFENSIVE_REBOUNDS)
     team = floor.offense if own else floor.defense
     rebounder = min(team, key=lambda one: abs(one.at - floor.hoop) + floor.random.uniform(0, 6))
     out = rebounder.at - floor.hoop

@@ -56,8 +56,8 @@ def test_a_teammate_left_unfound():
 
 @pytest.mark.parametrize("step", [0.1, 0.2, 0.5])
 def test_mov_and_the_second_are_in_elapsed_time(step):
-    [chance] = ended({"b": (1, 2, 1.45)}, "c", step=step)
-    assert (chance.duration, chance.mov) == pytest.approx((1, 5 * 0.2))
+    [opportunity] = ended({"b": (1, 2, 1.45)}, "c", step=step)
+    assert (opportunity.duration, opportunity.mov) == pytest.approx((1, 5 * 0.2))
 
 
 @pytest.mark.parametrize("values", [(1, 1.8, 2.0), (2.2, 9, 2.0), (0, 9, THRESHOLD)])
@@ -76,21 +76,21 @@ def test_less_than_a_second_over_the_threshold_is_nothing(values):
     ],
 )
 def test_it_is_taken_only_by_the_right_decision_in_time(player, until, ending, missed):
-    [chance] = ended({player: (1, until, 1.5)}, ending)
-    assert (chance.kind, chance.missed) == ("shot" if player == "a" else "pass", missed)
-    assert chance.delta == pytest.approx(1.5 - ORDINARY if missed else 0)
+    [opportunity] = ended({player: (1, until, 1.5)}, ending)
+    assert (opportunity.kind, opportunity.missed) == ("shot" if player == "a" else "pass", missed)
+    assert opportunity.delta == pytest.approx(1.5 - ORDINARY if missed else 0)
 
 
 def test_only_the_best_teammate_has_one_but_the_handler_keeps_his():
-    chances = ended({"a": (0, 9, 1.3), "b": (0, 9, 1.4), "c": (0, 9, 1.6)}, "d")
-    assert sorted(chance.player_id for chance in chances) == ["a", "c"]
+    found = ended({"a": (0, 9, 1.3), "b": (0, 9, 1.4), "c": (0, 9, 1.6)}, "d")
+    assert sorted(opportunity.player_id for opportunity in found) == ["a", "c"]
     assert [each.kind for each in ended({"a": (0, 9, 1.7), "b": (0, 9, 1.4)}, "d")] == ["shot"]
 
 
 @pytest.mark.parametrize(("ending", "missed"), [("B", False), ("C", True), ("cut", False)])
 def test_delta_is_unknown_after_a_turnover_or_a_cut(ending, missed):
-    [chance] = ended({"b": (1, 9, 1.5)}, ending)
-    assert (chance.delta, chance.missed) == (None, missed)
+    [opportunity] = ended({"b": (1, 9, 1.5)}, ending)
+    assert (opportunity.delta, opportunity.missed) == (None, missed)
 
 
 def test_a_defender_whom_the_cameras_lost_leaves_nobody_open():
@@ -101,9 +101,9 @@ def test_the_engine_finds_them_in_its_own_ticks_at_any_threshold(synthetic):
     game = synthetic.game
     events = Engine(game.matchup, "paper", threshold=0.9).feed(game.frames)
     options = {(each.player_id, each.eav) for tick in of_type(events, Tick) for each in tick.eav}
-    chances = of_type(events, Opportunity)
-    assert all(each.peak_eav > 0.9 and (each.player_id, each.peak_eav) in options for each in chances)
-    assert len(chances) > len(of_type(run(game.matchup, game.frames, models="paper"), Opportunity))
-    ended = [each for each in chances if each.phase == "end"]
+    found = of_type(events, Opportunity)
+    assert all(each.peak_eav > 0.9 and (each.player_id, each.peak_eav) in options for each in found)
+    assert len(found) > len(of_type(run(game.matchup, game.frames, models="paper"), Opportunity))
+    ended = [each for each in found if each.phase == "end"]
     assert all(each.duration >= 0.999 and (each.cost == 0 or each.missed) for each in ended)
     assert any(each.cost for each in ended)

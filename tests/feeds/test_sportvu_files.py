@@ -178,12 +178,12 @@ def test_numbers_are_read_as_json_reads_them(read, clip, moments):
 
 
 def test_no_edit_of_the_text_crashes_the_reader(read, clip, moments):
-    text, chance, outcomes = sportvu_json(clip, moments[:3]), random.Random(0), set()
+    text, dice, outcomes = sportvu_json(clip, moments[:3]), random.Random(0), set()
     for _ in range(300):
-        at = chance.randrange(text.index('"moments"'), len(text))
-        edit = chance.choice(["", "[", "]", "[[[", "]]", "{", '"', "-", "e999", "null", ",", "[]"])
+        at = dice.randrange(text.index('"moments"'), len(text))
+        edit = dice.choice(["", "[", "]", "[[[", "]]", "{", '"', "-", "e999", "null", ",", "[]"])
         try:
-            outcomes.add(type(read(text=text[:at] + edit + text[at + chance.randrange(3) :])).__name__)
+            outcomes.add(type(read(text=text[:at] + edit + text[at + dice.randrange(3) :])).__name__)
         except WeaksideError:
             outcomes.add("refused")
     assert outcomes == {"Game", "refused"}

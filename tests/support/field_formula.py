@@ -40,7 +40,7 @@ def formula_field(offense, offense_v, defense, defense_v, court="nba", error=((0
 
 
 def sampled_field(offense, offense_v, defense, defense_v, rng, draws=400):
-    """The same chance by Monte Carlo, with no approximation of the minimum."""
+    """The same probability by Monte Carlo, with no approximation of the minimum."""
     firsts = []
     for xy, velocity in ((offense, offense_v), (defense, defense_v)):
         mean, variance = arrivals(xy, velocity, (0,), "nba", np.float32)

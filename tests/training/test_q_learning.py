@@ -23,7 +23,7 @@ HABIT = np.array([0.3, 0.3, *[0.1] * MATES], np.float32)
 def true_q(clock, looks):
     """By backward induction. `looks` is (rows, 5) indexes of LOOKS, the handler's first."""
     every = np.indices([len(LOOKS)] * 5).reshape(5, -1).T
-    chance = np.prod(np.take(ODDS, every), axis=1)
+    weight = np.prod(np.take(ODDS, every), axis=1)
     later = np.zeros(len(LOOKS))  # by the handler's look
 
     def q_of(looks):
@@ -33,7 +33,7 @@ def true_q(clock, looks):
     q = np.zeros((len(looks), ACTIONS), np.float32)
     for left in range(1, CLOCK + 1):
         q[clock == left] = q_of(looks[clock == left])
-        later = np.bincount(every[:, 0], chance * q_of(every).max(1)) / ODDS
+        later = np.bincount(every[:, 0], weight * q_of(every).max(1)) / ODDS
     return q
 
 
@@ -45,7 +45,7 @@ def states_of(clock, looks):
 
 
 def play_out(policy, count, seed):
-    """Transitions and their true Q, where `policy(clock, looks)` gives each action's chance."""
+    """Transitions and their true Q, where `policy(clock, looks)` gives each action's probability."""
     random = np.random.default_rng(seed)
     looks = random.choice(len(LOOKS), (CLOCK + 1, count, 5), p=ODDS)
     alive, points, every, steps = np.ones(count, bool), np.zeros(count, np.float32), np.arange(count), []
@@ -112,8 +112,8 @@ def test_an_unusual_action_is_neither_advised_nor_counted_on(logged):
 
 def test_habits_are_learned(logged):
     net = fit_habit(ActionNet(ACTIONS, 8), logged[0], Schedule(rounds=3, rows=20_000, rate=1e-2))
-    chances = torch.from_numpy(scores_of(net, logged[0].state)).softmax(1).numpy()
-    assert np.abs(chances - HABIT).mean() < 0.02
+    shares = torch.from_numpy(scores_of(net, logged[0].state)).softmax(1).numpy()
+    assert np.abs(shares - HABIT).mean() < 0.02
 
 
 @pytest.mark.parametrize("share", [0.3, 1.0])

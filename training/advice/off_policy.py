@@ -30,7 +30,7 @@ def per_episode(*sums: Column) -> float:
 
 
 def heeding(advice: Floats, habit: Floats, share: float) -> Floats:
-    """The chance of each action for players who take `advice` at `share` of their decisions."""
+    """The odds of each action for players who take `advice` at `share` of their decisions."""
     return (1 - share) * habit + share * advice
 
 
@@ -39,7 +39,7 @@ def always(actions: NDArray[np.intp], count: int) -> Floats:
 
 
 class OffPolicy:
-    """Judges policies on `play`, in each row of which players took each action with the chance `habit`."""
+    """Judges policies on `play`, in each row of which players took each action with the odds `habit`."""
 
     def __init__(self, play: Transitions, habit: Floats) -> None:
         self._play, self._habit, self._rows = play, habit, play.episodes()
@@ -52,7 +52,7 @@ class OffPolicy:
         return self._tally(self._play.outcome, nothing, nothing)
 
     def policy(self, policy: Floats, critic: Floats) -> Tally:
-        """`policy` is each action's chance in each row, and `critic` its value under that policy."""
+        """`policy` is each action's probability in each row, and `critic` its value under that policy."""
         play, rows = self._play, self._rows
         values, after = (policy * critic).sum(1), play.following
         surprise = np.where(after == END, play.outcome, values[after]) - taken(critic, play.action)

@@ -85,7 +85,7 @@ def greedy(usual: Mask) -> Backup:
 
 
 def following(policy: Floats) -> Backup:
-    """For the values of a given policy, whose chance of each action in each row is `policy`."""
+    """For the values of a given policy, whose odds of each action in each row are `policy`."""
     return lambda online, frozen: (policy * online).sum(1)
 
 
