@@ -89,7 +89,8 @@ class Tracks:
 
     def clock(self, tick: int) -> str:
         period, seconds = self.ticks["period"][tick], self.ticks["game_clock"][tick]
-        return f"{period_name(period) if period else ''} {'' if seconds is None else clock_time(seconds)}".strip()
+        parts = period_name(period) if period else "", "" if seconds is None else clock_time(seconds)
+        return " ".join(parts).strip()
 
     def second_of(self, time: float) -> float:
         return float(np.interp(time, self.time, self.seconds))

@@ -14,6 +14,7 @@ from weakside.analysis.query.values import period_name
 MOST_CHOICES = 6
 MOST_TEAMS = 40
 PAIR = ("action", "handler", "screener")
+PLAYERS = ("player", "handler", "screener", "defender")
 OUTCOMES_NOT_OFFERED = ("shot", "scored", "cut", "unknown")
 
 
@@ -64,6 +65,8 @@ def _groups(search: Search) -> Iterator[ChoiceGroup]:
             return ChoiceGroup(title, [])
         by = list(columns.values())
         counts = rows.lazy().drop_nulls(by).group_by(by).len().filter(col("len") < len(rows))
+        for name in set(columns) & set(PLAYERS):
+            counts = counts.filter(col(columns[name]).is_in(list(names.players)))
         top = counts.sort("len", *by, descending=[True] + [False] * len(by)).head(most).collect()
         return ChoiceGroup(
             title,

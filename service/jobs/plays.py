@@ -58,9 +58,22 @@ class StoredTables:
             last_play = plays[-1].seq if plays else 0
             if kept is None or kept.last_play != last_play:
                 tables = game_tables(game.id, self._stored.game(game.id).matchup, plays)
+                tables["players"] = _with_unlisted(tables)
                 kept = Kept(0, last_play, {name: tables[name] for name in SEARCHED})
             kept = self._kept[game.epoch] = kept._replace(last_seq=game.last_seq)
         return kept
+
+
+def _with_unlisted(tables: Tables) -> pl.DataFrame:
+    """A feed need send no rosters, and the ticks that would say who played are not read."""
+    columns = ("offense_ids", "defense_ids")
+    fives = (tables["possessions"].select("game_id", "team_id", player_id=column) for column in columns)
+    offense, defense = (five.explode("player_id", empty_as_null=False) for five in fives)
+    home, away = tables["games"].select("home_id", "away_id").row(0)
+    seen = [offense, defense.with_columns(pl.col("team_id").replace({home: away, away: home}))]
+    return pl.concat([tables["players"], *seen], how="diagonal").unique(
+        "player_id", keep="first", maintain_order=True
+    )
 
 
 _tables = cache(StoredTables)

@@ -4,6 +4,7 @@ import io
 import shutil
 import zipfile
 
+import msgspec
 import pytest
 from kloppy import sportscode
 
@@ -11,6 +12,7 @@ from tests.support.commands import weakside
 from tests.support.scripted_events import analysis_of
 from tests.support.short_season import MATCHUP, OpenFolder, game
 from weakside.analysis import find_plays
+from weakside.engine.matchup import Matchup, Team
 
 GAME = "0021500009"
 
@@ -41,6 +43,15 @@ def test_a_game_in_play_is_searched_as_it_grows_and_is_gone_when_deleted(server,
     assert 0 < early < count()
     server.http.delete("/v1/games/growing").raise_for_status()
     assert server.http.get("/v1/plays", params={"game": "growing"}).json() == {"detail": "no game growing"}
+
+
+def test_players_on_no_roster_go_by_their_ids(server):
+    nameless = Matchup(Team("H"), Team("A"))
+    lines = msgspec.json.Encoder().encode_lines([nameless, *game()])
+    server.http.put("/v1/games/nameless/events", content=lines).raise_for_status()
+    found = server.http.get("/v1/plays?game=nameless&opponent_lineup=a1&choices=true").json()
+    server.http.delete("/v1/games/nameless")
+    assert [play["text"] for play in found["plays"][:2]] == ["Player h0 scores 2", "Player h1 misses"]
 
 
 def test_a_query_is_paged_counted_and_exported(opened):

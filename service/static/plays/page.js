@@ -4,6 +4,7 @@ import { getPlays, isOutage, outageName, Refusal, signIn, takeToken } from "../a
 import { el, fill } from "../dom.js";
 import { showTabs } from "../parts/nav.js";
 import { share } from "../parts/share.js";
+import { momentRoute } from "../route.js";
 import { when } from "../words.js";
 import { choices, heading, refusedHeading } from "./filters.js";
 import { currentPlace, currentQuery, writePlace } from "./query.js";
@@ -135,7 +136,10 @@ async function play(at, direction = at != null && at < place ? -1 : 1) {
   const result = await screen.play(clip);
   if (result === "dropped" || asking !== asked) return;
   showNeighbours();
-  showTabs("plays", clip.game_id);
+  const { game_id: game, possession, clip_start: time } = clip;
+  showTabs("plays", game, (tab) =>
+    tab === "replay" && possession != null ? momentRoute(game, { possession, time }) : { game },
+  );
   if (result === "outage") timer = setTimeout(() => play(at), RETRY_MS);
   else screen.fetchAhead(clipAt(neighbour(1)));
   if (result === "untracked") timer = setTimeout(() => play(neighbour(direction), direction), 2 * BETWEEN_MS);
