@@ -8,8 +8,11 @@ from polars import col
 
 from weakside.analysis.query.kinds import in_words
 from weakside.analysis.query.playlist import Choice, ChoiceGroup, Chosen, Playlist
+from weakside.analysis.query.rows import POSSESSION
 from weakside.analysis.query.search import Search
+from weakside.analysis.query.sets import has_sets
 from weakside.analysis.query.values import period_name
+from weakside.analysis.scouting.sets import sets_of
 
 MOST_CHOICES = 6
 MOST_TEAMS = 40
@@ -54,6 +57,14 @@ def _titled(label: str) -> str:
     return label[:1].upper() + label[1:]
 
 
+def _sets(search: Search) -> Iterator[Choice]:
+    teams = search.teams["team"]
+    if len(teams) == 1 and "set" not in search.query and has_sets(search.analysis):
+        runs = sets_of(search.analysis, teams[0]).join(search.rows[POSSESSION], on=POSSESSION)
+        counts = runs.group_by("set_id", "set").len().sort("len", "set_id", descending=True)
+        yield from (Choice(name, count, {"set": id}) for id, name, count in counts.head(MOST_CHOICES).rows())
+
+
 def _groups(search: Search) -> Iterator[ChoiceGroup]:
     names, query, rows = search.names, search.query, search.rows
 
@@ -94,6 +105,7 @@ def _groups(search: Search) -> Iterator[ChoiceGroup]:
         coverages = counted("Coverage", "coverage", {each: search.is_("coverage", each) for each in kinds})
         coverages.choices.sort(key=lambda each: -each.count)
         yield coverages
+    yield ChoiceGroup("Set", list(_sets(search)))
     yield group("Play type", {"play_type": "play_type"}, in_words, MOST_TEAMS)
     if len(his := search.columns_of(next(iter(search.kind.roles)))) == 1 and his[0].endswith("_id"):
         yield group("Player", {"player": his[0]}, names.players.__getitem__)

@@ -74,7 +74,7 @@ class Search:
         self.kind, self.rows = KINDS[self.of], self._table(self.of)
         self.labels: dict[str, str] = {}
         self.games = [self.names.game(text) for text in listed(query.get("game", ()))]
-        self._teams = {
+        self.teams = {
             side: [self.names.team(text) for text in listed(query.get(side, ()))]
             for side in ("team", "opponent")
         }
@@ -83,6 +83,7 @@ class Search:
         self._by_place()
         self._by_words()
         self._by_players()
+        self._by_set()
         if order := self._one("order"):
             plain = [name for name, kind in self.rows.schema.items() if not kind.is_nested()]
             column, largest_first = word(order, plain, "column"), order.startswith("-")
@@ -145,7 +146,7 @@ class Search:
         self._keep("game", [Test(col("game_id").is_in(games), title)])
         for side, form in (("team", "{}"), ("opponent", "Against {}")):
             self._keep(
-                side, (Test(col(f"{side}_id") == id, names.teams[id]) for id in self._teams[side]), form
+                side, (Test(col(f"{side}_id") == id, names.teams[id]) for id in self.teams[side]), form
             )
         self._keep("period", map(values.period, self._each("period")))
         self._keep("clock", map(values.clock, self._each("clock")))
@@ -212,7 +213,7 @@ class Search:
         sides = {"opponent" if "defen" in column or "helper" in column else "team" for column in columns}
         # A rebounder, a fouler or the other man of a play may be of either team.
         either = len(sides) > 1 or "player_team_id" in self.rows or "other_player_id" in columns
-        teams = [] if either else self._teams[sides.pop()]
+        teams = [] if either else self.teams[sides.pop()]
         return [
             id for text in self.query.get(name, ()) for id in self.names.players_in(text, self.games, teams)
         ]
@@ -224,6 +225,16 @@ class Search:
             col(column).list.contains(id) for column in columns if column.endswith("_ids") for id in ids
         ]
         return Test(pl.any_horizontal(False, *tests), " or ".join(self.names.players[id] for id in ids))
+
+    def _by_set(self) -> None:
+        if "set" not in self.query:
+            return
+        from weakside.analysis.query.sets import runs_of
+
+        teams = self.teams["team"] or list(self.names.teams)
+        runs = runs_of(self.analysis, self.query["set"], {id: self.names.teams[id] for id in teams})
+        self.rows = self.rows.join(runs, on=POSSESSION, how="semi", maintain_order="left")
+        self.labels["set"] = " or ".join(runs["set"].unique(maintain_order=True))
 
     def _by_opportunities(self, his: Test | None) -> None:
         text = self._one("missed")

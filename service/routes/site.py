@@ -7,11 +7,13 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import parse_qs
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from weakside.analysis.query.filters import playlist_link
+from weakside.engine.errors import WeaksideError
 from weakside.service.auth.guard import HEADERS
 from weakside.service.jobs.stored_games import StoredGames
 from weakside.service.settings import FolderSettings
@@ -49,6 +51,25 @@ async def report_page(service: Served, request: Request) -> Response:
     return _served(await service.studies.run(_report_page, request.url.path.removeprefix("/")))
 
 
+@router.get("/scout")
+async def to_scouting() -> Response:
+    return RedirectResponse("/scout/")
+
+
+@router.get("/scout/{path:path}")
+async def scouting_page(service: Served, path: str) -> Response:
+    return _served(await service.studies.run(_scouting_page, path))
+
+
+@router.post("/v1/sets/{team_id:path}/{set_id}", status_code=204)
+async def name_set(service: Served, request: Request, team_id: str, set_id: str) -> None:
+    """Takes the form on a scouting page. An empty name takes the set's away."""
+    form = parse_qs((await request.body()).decode(errors="replace"), keep_blank_values=True)
+    if "name" not in form:
+        raise HTTPException(422, "this takes a form with a name")
+    await service.studies.run(_name_set, team_id, set_id, form["name"][0])
+
+
 def _served(page: str | None) -> Response:
     if page is None:
         raise HTTPException(404, "this folder has no such page")
@@ -75,3 +96,21 @@ def _report_page(stored: StoredGames, address: str) -> str | None:
 
     assert stored.folder
     return served_page(stored.folder, address, lambda filters: playlist_link(**filters))
+
+
+def _scouting_page(stored: StoredGames, path: str) -> str | None:
+    from weakside.analysis.report.page import Site
+    from weakside.analysis.scouting.pages import page
+
+    assert stored.folder
+    return page(stored.folder, path, Site(plays=lambda filters: playlist_link(**filters)))
+
+
+def _name_set(stored: StoredGames, team_id: str, set_id: str, name: str) -> None:
+    from weakside.analysis.scouting import sets
+
+    assert stored.folder
+    try:
+        sets.name_set(stored.folder, team_id, set_id, name)
+    except OSError as error:
+        raise WeaksideError(f"the name cannot be saved in this folder: {error.strerror}") from None

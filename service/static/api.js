@@ -77,6 +77,10 @@ export const askWhatIf = (question) =>
     STUDY_PATIENCE_MS,
   );
 
+/** @type {(address: string, name: string) => Promise<void>} */
+export const nameSet = (address, name) =>
+  request(address, { method: "POST", body: new URLSearchParams({ name }) }, STUDY_PATIENCE_MS);
+
 /**
  * Trades a token for a cookie.
  * @param {string} token

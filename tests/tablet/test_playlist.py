@@ -8,7 +8,8 @@ from kloppy import sportscode
 from playwright.sync_api import expect
 
 from tests.fixtures.tablet import LANDSCAPE, PHONE, PORTRAIT
-from tests.support.short_season import ODD, game
+from tests.support.scouting_season import ELBOW, STAGGER, Season
+from tests.support.short_season import ODD, OpenFolder, game
 from tests.support.tablet_games import load
 
 
@@ -111,3 +112,25 @@ def test_the_bench_lists_tonights_plays(tablet, server):
     expect(page.locator(".moment")).to_contain_text("Q1")
     expect(tab(page, "Report")).to_have_count(0)
     server.http.delete("/v1/games/tablet-playlist")
+
+
+def test_staff_name_a_set_on_its_scouting_page_and_find_it_by_that_name(tablet, tmp_path):
+    folder = Season(rounds=4, sets=[(ELBOW, 0.15), (STAGGER, 0.07)]).write(tmp_path / "season")
+    with OpenFolder(tmp_path, folder) as site:
+        page = tablet(f"{site.url}/scout/", failing_requests=True)
+        page.locator("main a[href$='aaa']").tap()
+        expect(tab(page, "Scouting")).to_have_attribute("aria-current", "page")
+        first, second = (page.get_by_role("textbox", name="Name of set").nth(place) for place in (0, 1))
+        first.fill("<b>Horns, twist")
+        first.press("Enter")
+        expect(page.get_by_role("heading", name="<b>Horns, twist").first).to_be_visible()
+        page.wait_for_load_state()
+        second.fill("<b>horns, twist")
+        second.press("Enter")
+        expect(second).to_have_js_property("validity.customError", True)
+
+        found = site.http.get("/v1/plays", params={"of": "possessions", "set": "<B>horns,  twist"}).json()
+        offered = site.http.get("/v1/plays?of=possessions&team=AAA&choices=true").json()["choices"]
+        commonest = next(group["choices"][0] for group in offered if group["title"] == "Set")
+        assert (commonest["label"], commonest["count"]) == ("<b>Horns, twist", found["count"])
+        assert "unknown set 'Floppy'" in site.http.get("/v1/plays?set=Floppy&team=AAA").text
