@@ -20,13 +20,14 @@ FREE_THROW_RATE = 0.757  # the NBA's, in 2015-16
 TRACKED_LAG, SCORER_LAG = 3.0, 6.0  # s
 CLOCK_SLACK = 1.0  # s: a log's clock is in whole seconds
 LEAD_IN = 2.0  # s of a replay before the action, or the catch
+UNTYPED_LEAD_IN = 5.0  # s before the end, where neither is known
 
 Tracked = tuple[Sequence[Touch], Sequence[Action]]
 
 
 class Play(Struct, kw_only=True):
-    """`time` is when it ended, and `start_time` where a replay should start. They and `play_type` are None
-    if tracking missed it.
+    """`time` is when it ended, and `start_time` where a replay should start. They are None if tracking
+    missed it, and `play_type` also if tracking missed its start.
 
     `luck_free_points` puts the odds of its shot and free throws in place of their results. `defender_id`
     guarded the man who ended it. The fields from `action_id` on are of the action that led to it: for a
@@ -108,6 +109,8 @@ def plays_of(lines: Sequence[Line], tracked: Mapping[int, Tracked]) -> list[Play
             outcome_source=line.outcome_source,
             shot_id=line.event.id if isinstance(line.event, Shot) else None,
         )
+        if line.time is not None and line.kind != "free_throw":
+            play.time, play.start_time = line.time, round(line.time - UNTYPED_LEAD_IN, 3)
         touches, actions = tracked.get(line.possession or 0, ((), ()))
         # A game stored before play types were read has touches without distances, and too few actions.
         if touches and touches[0].catch_distance is not None:
@@ -174,7 +177,7 @@ def _explain(
         origin = Origin("other")  # a foul away from the ball, or a violation
     touch, action = own or near[-1], origin.action
     play.play_type, play.chance = origin.play_type, touch.chance
-    play.time = line.time if line.time is not None and line.kind == "shot" else end_of(touch)
+    play.time = line.time if line.time is not None and line.kind == "shot" else round(end_of(touch), 3)
     play.start_time = round(
         min(touch.start_time if action is None else action.start_time, play.time) - LEAD_IN, 3
     )

@@ -143,6 +143,18 @@ def repeats(tables, players):
         r = np.corrcoef(known.to_numpy().T)[0, 1]
         low, high = np.tanh(np.arctanh(r) + np.array([-1.96, 1.96]) / np.sqrt(len(known) - 3))
         show(name, f"r {r:.2f}", f"{low:.2f} to {high:.2f}, {len(known)} defenders")
+    conceded = rows.group_by(player_id="defender_id").agg(rate=DEFENDER_MEASURES["epv conceded, a minute"])
+    rated = players.join(conceded, on="player_id").select(pl.corr("rate", "raptor_defense")).item()
+    show("epv conceded against RAPTOR's defense", f"r {rated:.2f}", "below 0 if they agree")
+
+
+def yields(tables):
+    actions = tables["actions"]
+    picks = actions.filter(kind="pick")
+    for rows, by in ((actions, "kind"), (picks, "coverage"), (picks, "screener_coverage")):
+        for (name,), some in rows.sort(by).group_by(by, maintain_order=True):
+            change, points = some["epv_change"].mean(), some["luck_free_points"].mean()
+            show(f"{by} {name}", f"{len(some):,}", f"epv {change:+.3f}; luck-free points {points:.2f}")
 
 
 def main():
@@ -171,6 +183,8 @@ def main():
     )
     print("\nEach defender's odd games against his even games")
     repeats(tables, players)
+    print()
+    yields(tables)
 
 
 if __name__ == "__main__":

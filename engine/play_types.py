@@ -18,7 +18,7 @@ PICK_LASTS = 5.0  # from the pick until the handler's play ends
 PICK_AT_CATCH = 2.0  # a pick this soon after a handoff is part of it
 HANDOFF_LASTS = 4.5
 ROLL_LASTS = 4.0  # from the pick until its screener's catch
-SCREEN_LASTS = 2.6  # from the screen until the catch
+SCREEN_LASTS, OFF_SCREEN_LASTS = 2.6, 4.5  # from the screen until the catch, and from then on
 CURLS_TO = 10.0  # a screen that gets a man the ball nearer than this has made a cut
 CUT_WITHIN, FACES_UP = 15.0, 1.8  # a man who holds the ball longer than this, so near, is playing in the post
 SIZED_UP = 2.8  # with the ball: after this he is no longer attacking a closeout
@@ -68,6 +68,11 @@ def origin_of(
     return _with_the_ball(touch, actions) or _from_the_catch(touch, last, actions)
 
 
+def _screen_for(touch: Touch, actions: Sequence[Action]) -> Action | None:
+    his = [each for each in actions if each.player_id == touch.player_id]
+    return _latest(his, ("off_ball_screen",), touch.start_time - SCREEN_LASTS, touch.start_time + EARLY)
+
+
 def _with_the_ball(touch: Touch, actions: Sequence[Action]) -> Origin | None:
     """A play that he made for himself, or with a screener's help."""
     caught, ended = touch.start_time, end_of(touch)
@@ -80,6 +85,8 @@ def _with_the_ball(touch: Touch, actions: Sequence[Action]) -> Origin | None:
         return Origin("pick_handler", pick)
     if handoff and touch.duration <= HANDOFF_LASTS:
         return Origin("handoff", handoff)
+    if touch.duration <= OFF_SCREEN_LASTS and _screen_for(touch, actions):
+        return None
     if touch.duration <= (WALKED_INTO if (touch.catch_distance or 0) > OUT_OF_RANGE else SIZED_UP):
         return None
     attack = _latest(his, ("isolation",), caught, ended) or _latest(his, ("drive",), caught, ended)
@@ -95,7 +102,7 @@ def _from_the_catch(touch: Touch, last: Touch | None, actions: Sequence[Action])
     set_by_him = [each for each in actions if each.screener_id == touch.player_id]
     if pick := _latest(set_by_him, ("pick",), caught - ROLL_LASTS, caught):
         return Origin("pick_roller", pick)
-    screen = _latest(his, ("off_ball_screen",), caught - SCREEN_LASTS, caught + EARLY)
+    screen = _screen_for(touch, actions)
     if screen and catch > CURLS_TO:
         return Origin("off_screen", screen)
     if last is None or last.outcome == "cut":

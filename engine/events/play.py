@@ -132,8 +132,8 @@ class Turnover(Span, kw_only=True, tag="turnover"):
 class Attempt(Span, kw_only=True, tag="play"):
     """A play, as tracked: a shot, a trip to the line or a turnover, with how it came about.
 
-    It is told once the actions before it are known. `action_id` is the one that led to it, and `points` are
-    those of the shot or the first free throw. A game's record has the scorer's plays in place of these.
+    It is told once the actions before it are known. `action_id` is the one that led to it, and `points`
+    include its free throws. A game's record has the scorer's plays in place of these.
     """
 
     player_id: str | None

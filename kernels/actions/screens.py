@@ -23,7 +23,7 @@ PICK_SET_SPEED = 8.5  # loose, because a screener often slips away without stopp
 PICK_USED = 6.0  # how far the handler goes
 OUTSIDE = 12.0  # from the rim: nearer than this, teammates are close by accident
 HANDOFF_APART, HANDOFF_FLIGHT = 6.2, 4
-HANDOFF_CARRY, HANDOFF_SPEED = 10.0, 8.5  # how far the ball goes at most, and how fast the receiver comes by
+HANDOFF_CARRY, HANDOFF_SPEED = 10.0, 7.0  # how far the ball goes at most, and how fast the receiver comes by
 HANDOFF_RANGE = 14.0, 36.0  # from the rim: further out, the ball is only being given to the point guard
 # Away from the ball there is more traffic, so a screen has to be plainer to count.
 SCREEN_APART, SCREEN_CONTACT, SCREEN_SET_SPEED = 6.5, 3.7, 3.5

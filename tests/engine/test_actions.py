@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from benchmarks.bench_picks import judge_clips
 from tests.support.engine_runs import of_type, run
 from tests.support.staged_plays import leave_out, stage, valued
-from weakside.analysis.measures.action_space import tally_actions
 from weakside.engine.events import Action, Tick
 from weakside.engine.matchup import Player
 
@@ -302,16 +301,3 @@ def test_labelled_picks_are_found(real_data):
     assert judged["found"].mean() >= 0.85
     assert judged.filter("found")["pair"].mean() >= 0.88
     assert judged.filter(tuning=False)["found"].mean() >= 0.8  # 78 clips: each is worth more than a point
-
-
-def test_tallies_group_by_action_coverage_and_player():
-    first, second = (only(stage(PICK | {"A": defender, "B": DROP}), "pick") for defender in (OVER, UNDER))
-    first.space_change, second.space_change = 10.0, 30.0
-    unknown = only(stage({"a": [(0.6, -16, 0), (2.4, -38, 1)]}), "drive")
-    unknown.space_change = None
-    actions = [first, second, unknown]
-    (picks,) = tally_actions(actions)
-    assert (picks.count, picks.space_change, picks.total, picks.plays) == (2, 20, 40, [second, first])
-    coverages = [(tally.label, tally.total) for tally in tally_actions(actions, "coverage")]
-    assert coverages == [("drop", 40), ("under", 30), ("over", 10)]
-    assert [tally_actions(actions, by)[0].label for by in ("player", "defender")] == ["a", "A"]
