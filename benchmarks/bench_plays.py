@@ -84,11 +84,12 @@ def play_types(tables, players, teams):
         named += [(r, ceiling)] * (kind != "other")
         found, charted = ours.filter(play_type=kind), theirs.filter(play_type=kind)
         count, points = charted["plays"].sum(), found["points"]
+        error = points.std() / len(found) ** 0.5
         show(
             kind,
             f"r {r:.2f} ({ceiling:.2f})",
             f"share {len(found) / len(ours):.1%} against {count / theirs['plays'].sum():.1%}",
-            f"{points.mean():.2f} ± {points.std() / len(found) ** 0.5:.2f} against {charted['points'].sum() / count:.2f}",
+            f"{points.mean():.2f} ± {error:.2f} against {charted['points'].sum() / count:.2f}",
         )
     show(
         "the ten named types",

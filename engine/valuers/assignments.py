@@ -74,7 +74,7 @@ class AssignmentValuer:
                 run = self._run = self._run or Run(batch.stamps[index])
                 tick = batch.ticks[index]
                 tick.guards = [ON_COURT + guard for guard in guards]
-                _extend(run.spells, tick, changed)
+                _extend(run.spells, tick, bool(changed))
                 run.followed += followed
                 run.let_go += let_go
                 if helper != NOBODY:
