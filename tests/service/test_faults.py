@@ -224,7 +224,7 @@ def test_a_fault_in_the_engine_costs_neither_its_frames_nor_the_game(game, monke
     live, sent = LiveGame(record, game.matchup, load_models("default"), 1.2), from_frames(game.frames)
 
     def store(frames):
-        told = live.feed(Stretch(frames, None, None, (None, None)), 0)
+        told = live.feed(Stretch(frames, None, None, 1.0, (None, None)), 0)
         live.was_stored(append := live.drain()[1])
         return [each.code for each in told], append
 
