@@ -448,7 +448,9 @@ def weigh_stride(watch: Record, now: Record, anchor: Record, seconds: float) -> 
         return
     watch.play += seconds
     weigh_clocks(watch, now, anchor, seconds)
-    if not (watch.failing[FLOOR] and now.on_floor and abs(now.x) < END):  # mid-court fits many a wrong floor
+    # Mid-court fits many a wrong floor, so only play near a basket lifts a grave doubt.
+    grave = watch.failing[FLOOR] or watch.doubt[FLOOR] >= LIMIT[FLOOR] / 2
+    if not (grave and now.on_floor and max(now.reach[0], now.reach[1]) < watch.hoop_x - NEAR_HOOP):
         weigh_plainly(watch, FLOOR, not now.on_floor, now.outside, seconds)
     if not now.on_floor or watch.failing[PACE]:
         return

@@ -127,6 +127,12 @@ def test_otherwise_the_cause_is_named_within_30_s_of_play_and_the_feed_can_recov
     assert_same_frames(mended.frames[-500:], game.frames[-500:])
 
 
+def test_x_from_a_baseline_stays_a_fault_while_play_is_at_the_end_that_fits(game):
+    faults = fed(game.matchup, changed(game.frames, placed(1, (47, 0)))).faults
+    assert faults.index("coordinates") < 60
+    assert set(faults[faults.index("coordinates") :]) == {"coordinates"}
+
+
 def test_a_feed_that_changes_its_unit_twice_loses_nothing(game):
     frames = game.frames
     found = fed(
