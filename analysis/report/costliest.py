@@ -6,12 +6,15 @@ import polars as pl
 
 from weakside.analysis.measures.costly_plays import FAULTS, costly_plays, telling
 from weakside.analysis.report.blocks import Clip, Clips, Column, Filter, Row, Section, Stat, Table, number
+from weakside.analysis.report.court import DEPTH
 from weakside.analysis.report.names import GAME, WHEN, WHEN_ORDER, player_column, possession_of, team_column
 from weakside.analysis.report.shot_maps import MISSED, missed_map
 from weakside.analysis.spots import spot_of
 from weakside.analysis.tables.read import Analysis
+from weakside.kernels.court import COURTS
 
 LISTED = 30  # of each fault
+BUILD_UP = 1.0  # s of its possession that come before a play that is shown
 NAMES = {"missed": "Missed opportunity", "poor_shot": "Poor shot", "turnover": "Turnover"}
 PLAYS: dict[str, Filter] = {
     "missed": {**MISSED, "order": "-cost"},
@@ -28,7 +31,10 @@ KEY = "Blue has the ball and orange is open; defenders are rings. The curve is w
 
 @lru_cache(maxsize=1)
 def costliest(analysis: Analysis) -> pl.DataFrame:
-    """The costly plays that were seen, with names, dearest first. A turnover's clip aims at `let_go`."""
+    """The costly plays that are fit to show, with names, dearest first. A turnover's clip aims at `let_go`.
+
+    The very dearest are often misread: tracking had only just found the ball, or took a layup for a heave.
+    """
     touches = analysis.table("touches").select(
         "game_id", "possession", "time", let_go=pl.col("time") + pl.col("duration")
     )
@@ -44,10 +50,14 @@ def costliest(analysis: Analysis) -> pl.DataFrame:
             maintain_order="left",
         )
         .join(
-            analysis.table("possessions").select("game_id", "possession", "points"),
+            analysis.table("possessions").select("game_id", "possession", "points", "start_time"),
             on=["game_id", "possession"],
             how="left",
             maintain_order="left",
+        )
+        .filter(
+            pl.col("time") - pl.col("start_time") >= BUILD_UP,
+            (pl.col("fault") != "poor_shot") | (pl.col("x") < DEPTH - COURTS[analysis.court].half_length),
         )
         .with_columns(
             team=analysis.team_name(short=True),
@@ -94,7 +104,9 @@ def table(plays: pl.DataFrame, each: int, with_game: bool) -> Table:
         Column("cost", "Cost", ".2f", "The points of the possession that were given up", bar=True),
         Column("points", "Points scored", "d", "By the possession, in the end"),
     ]
-    rows = plays.filter(pl.int_range(pl.len()).over("fault") < each).drop("court", "let_go", "times")
+    rows = plays.filter(pl.int_range(pl.len()).over("fault") < each).drop(
+        "court", "let_go", "times", "start_time"
+    )
     return Table("costliest", f"The {each} dearest of each kind", rows, columns, plays=possession_of)
 
 
@@ -103,8 +115,8 @@ def cost_stats(games: pl.DataFrame, plays: Filter) -> list[Stat]:
     means = games.select(pl.col("^.*_(cost|count)$").mean()).row(0, named=True)
     words = {
         "missed": ("left by missed opportunities", "{} missed"),
-        "poor_shot": ("given up by poor shots", "{} of them, against playing on"),
-        "turnover": ("lost with turnovers", "{} outside garbage time and heaves"),
+        "poor_shot": ("given up by poor shots", "{} taken"),
+        "turnover": ("lost with turnovers", "{}, without garbage time"),
     }
     return [
         Stat(
@@ -130,7 +142,7 @@ def _clip(play: Row) -> Clip:
             title = f"{who} did not find {play['player']} {where}"
         else:
             title = f"{who} passed up a shot {where}"
-        cost += "" if play["points"] is None else f"; the possession scored {play['points']}"
+        cost += "" if play["points"] is None else f"; it scored\xa0{play['points']}"
     return Clip(
         play["game_id"],
         play["possession"],

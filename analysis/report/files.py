@@ -39,9 +39,11 @@ def write_report(folder: Path, offsets: Iterable[str] = ()) -> list[str]:
         write_workbook([tables[0], season_table(analysis), *tables[1:]], draft / WORKBOOK)
         _write_csv(analysis, set(TABLE_NAMES) - set(too_long), tables, draft / CSV)
         (draft / VIDEO).mkdir()
+        opportunities = find_plays(analysis, of="opportunities")
         for game_id in analysis.games["game_id"]:
-            opportunities = find_plays(analysis, of="opportunities", game=game_id)
-            timeline = sportscode_xml(analysis, opportunities, video_offsets, "opportunities")
+            timeline = sportscode_xml(
+                analysis, opportunities.filter(game_id=game_id), video_offsets, "opportunities"
+            )
             (draft / VIDEO / f"{quote(game_id, safe='')}.xml").write_bytes(timeline)
         fresh = {folder / path.relative_to(draft) for path in draft.rglob("*")}
 

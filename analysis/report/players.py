@@ -5,6 +5,7 @@ from functools import lru_cache
 import polars as pl
 
 from weakside.analysis.measures.points_added import (
+    ROLES,
     TRIES,
     player_games,
     player_rates,
@@ -109,20 +110,23 @@ def game_table(analysis: Analysis, game_id: str) -> Table:
 
 def leaders(analysis: Analysis) -> list[Block]:
     """The best, if these games can tell who they are; or else the busiest."""
-    rows, found = named_rates(analysis).drop_nulls("added"), player_repeats(analysis)["added"]
+    rows, found = named_rates(analysis).drop_nulls("added"), player_repeats(analysis)
     if rows.is_empty():
         return []
-    if not holds(found):
+    if not (repeating := [name for name in ("added", *ROLES) if holds(found[name])]):
         return [rates_table(analysis, rows.head(LEADERS), "Those with the most touches")]
-    best = rows.filter(~pl.col("small_sample")).sort("added", descending=True, maintain_order=True)
-    caption = f"Shrunk toward all players; lines are 95% intervals. Odd against even games, {found}."
+    rows = rows.filter(~pl.col("small_sample"))
     return [
-        Bars(title, [_bar(row) for row in end.to_dicts()], caption, "Per 100 possessions on offense")
-        for title, end in (
-            ("Most points added", best.head(LEADERS)),
-            ("Fewest", best[LEADERS:].tail(LEADERS)),
+        Bars(
+            f"Most points added {MEASURES[name][0].lower() * (name != 'added')}".strip(),
+            [
+                _bar(row, name)
+                for row in rows.sort(name, descending=True, maintain_order=True)[:LEADERS].to_dicts()
+            ],
+            f"Shrunk toward all players; lines are 95% intervals. Odd against even games, {found[name]}.",
+            "Per 100 possessions on offense",
         )
-        if len(end)
+        for name in repeating[:2]
     ]
 
 
@@ -188,17 +192,16 @@ def _his_in_game(row: Row) -> Filter:
     return {"player": row["player_id"], "game": row["game_id"]}
 
 
-def _bar(row: Row) -> Bar:
-    plays, page = {**_his(row), **MEASURES["added"][2]}, player_page(row["player_id"])
-    text = f"{number(row['added'], '+.1f')} ±{number(row['added_spread'], '.1f')}"
+def _bar(row: Row, name: str) -> Bar:
+    value, spread = row[name], row[f"{name}_spread"]
     return Bar(
         row["player"],
-        row["added"],
-        text,
+        value,
+        f"{number(value, '+.1f')} ±{number(spread, '.1f')}",
         " ".join(filter(None, (row["team"], row["position"]))),
-        row["added_spread"] or 0,
-        plays,
-        page,
+        spread or 0,
+        {**_his(row), **MEASURES[name][2]},
+        player_page(row["player_id"]),
     )
 
 
