@@ -6,7 +6,6 @@ import socket
 import sys
 import webbrowser
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 
 import uvicorn
@@ -52,10 +51,29 @@ async def _serve(settings: FolderSettings, listener: socket.socket, browser: boo
     print(f"Weakside is at {url}\nStop it with Ctrl-C.", flush=True)
     if browser and sys.stdout.isatty():
         asyncio.get_running_loop().run_in_executor(None, webbrowser.open, url)
-    async with service.running(service.summaries.run(_prepare)):
-        await uvicorn.Server(config).serve([listener])
+    async with service.running(_get_ready(service)):
+        await Server(config, service).serve([listener])
 
 
-def _prepare(_: StoredGames) -> None:
-    """While the report is being read, get ready for its first playlist."""
-    import_module("weakside.service.jobs.plays")
+class Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, service: Service) -> None:
+        super().__init__(config)
+        self._workers = service.summaries, service.studies
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Ctrl-C does not wait for a page that is being made."""
+        for worker in self._workers:
+            worker.stop()
+        await super().shutdown(sockets)
+
+
+async def _get_ready(service: Service) -> None:
+    """While the report is being read, prepare for its first playlist."""
+    with suppress(WeaksideError):
+        await service.summaries.run(_search_once)
+
+
+def _search_once(stored: StoredGames) -> None:
+    from weakside.service.jobs.plays import listed
+
+    listed(stored, {}, skip=0, limit=0, choices=False)

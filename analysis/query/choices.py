@@ -105,12 +105,12 @@ def _groups(search: Search) -> Iterator[ChoiceGroup]:
         coverages = counted("Coverage", "coverage", {each: search.is_("coverage", each) for each in kinds})
         coverages.choices.sort(key=lambda each: -each.count)
         yield coverages
-    yield ChoiceGroup("Set", list(_sets(search)))
     yield group("Play type", {"play_type": "play_type"}, in_words, MOST_TEAMS)
     if len(his := search.columns_of(next(iter(search.kind.roles)))) == 1 and his[0].endswith("_id"):
         yield group("Player", {"player": his[0]}, names.players.__getitem__)
     outcomes = {name: test for name, test in search.kind.outcomes.items() if name not in OUTCOMES_NOT_OFFERED}
     yield counted("Outcome", "outcome", outcomes)
+    yield ChoiceGroup("Set", list(_sets(search)))
     yield group("Action", {"action": action}, in_words, MOST_TEAMS)
     yield group("Defender", {"defender": "defender_id"}, names.players.__getitem__)
     yield in_order(group("Period", {"period": "period"}, period_name), "period")

@@ -11,7 +11,7 @@ Who = Callable[[str], pl.Expr]  # from a column of ids to surnames
 LEAD_SECONDS, LAG_SECONDS = 4.0, 3.0  # to see it develop, and what came of it
 WORDS = {
     "pick_handler": "pick, handler",
-    "pick_roller": "pick, roller",
+    "pick_roller": "pick, screener",
     "post_up": "post-up",
     "spot_up": "spot-up",
     "off_ball_screen": "off-ball screen",

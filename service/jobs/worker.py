@@ -58,10 +58,12 @@ class Worker:
         return done  # type: ignore[no-any-return]
 
     def stop(self) -> None:
-        if self._pool:
-            for process in self._pool._processes.values():  # public only from Python 3.14
+        """Whoever is waiting is told that the worker is unavailable."""
+        pool, self._pool = self._pool, None
+        if pool:
+            for process in pool._processes.values():  # public only from Python 3.14
                 process.terminate()
-            self._pool.shutdown(cancel_futures=True)
+            pool.shutdown()
 
 
 def _settle() -> None:
