@@ -1,6 +1,5 @@
 """The court, in the attack frame of the tables."""
 
-
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 

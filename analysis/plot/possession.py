@@ -20,7 +20,7 @@ ATTACKERS = ("#2563a8", "#1d8a70", "#8558a8", "#6b7f1a", "#c2456b")
 INCHES = (10.0, 5.0)
 NAMES: dict[str, Any] = {"parse_math": False}  # a $ in a name is a $
 LABEL_ROWS = 3
-BEHIND_PLAYERS, BEHIND_BALL = 20.0, 3.0  # ft of floor shown behind the ten, and at least behind the ball
+BEHIND_PLAYERS, AROUND_BALL = 20.0, 8.0  # ft of floor shown behind the ten, and at least by the ball
 
 
 class Picture(Figure):
@@ -141,7 +141,8 @@ class Discs:
 
     def move(self, spots: Array, ball: Array) -> None:
         seen = spots[np.isfinite(spots[:, 0]), 0]
-        reach = np.fmax(seen.mean() + BEHIND_PLAYERS if len(seen) else 0.0, ball[0] + BEHIND_BALL)
+        reach = np.fmax(seen.mean() + BEHIND_PLAYERS if len(seen) else 0.0, ball[0] + AROUND_BALL)
+        reach = np.fmin(reach, ball[0] + self._half - AROUND_BALL)  # on a break it is far ahead of them
         edge = float(np.clip(reach, 0, self._half))
         self._floor.set_xlim(edge - self._half - 1, edge + 1)
         self._players.set_offsets(spots)

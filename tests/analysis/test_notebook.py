@@ -6,9 +6,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 from matplotlib import pyplot
+from msgspec.structs import replace
 from PIL import Image
 from polars.testing import assert_frame_equal
 
+from tests.support.scripted_events import analysis_of, tick
+from tests.support.tablet_games import played
 from weakside.analysis import analyze, read_tables
 from weakside.analysis.plot import animate_possession, draw_court, draw_possession
 from weakside.engine import WeaksideError
@@ -69,6 +72,14 @@ def test_a_possession_is_drawn_with_its_value(analysed_game):
     assert figure._repr_png_().startswith(b"\x89PNG")
     with pytest.raises(WeaksideError, match="has no possession 999"):
         draw_possession(tables, "0021500009", 999)
+
+
+@pytest.mark.parametrize("x", [-44.0, 44.0])
+def test_the_ball_stays_in_the_picture_however_far_it_is_from_the_others(tmp_path, x):
+    behind = [replace(player, x=-0.7 * x) for player in tick(0).players]
+    ticks = [tick(step / 5, ball=(x, 0.0, 4.0), players=behind) for step in range(3)]
+    left, right = draw_possession(analysis_of(tmp_path, played(1, 0, ticks=ticks)), "1", 1).axes[0].get_xlim()
+    assert left < x < right
 
 
 def test_an_animation_plays_inline_and_is_saved_only_on_request(short_season, tmp_path, monkeypatch):
