@@ -57,7 +57,8 @@ class Action(Span, kw_only=True, tag="action"):
     other way. `mismatch` marks a drive, isolation or post-up against a man of another size or position.
 
     `space_change` is the mean `space` in the 1.5 s after the action less that in the second before, and
-    `holes_change` the part of it in holes. `epv_change` is `epv` as it is told less that a second before it.
+    `holes_change` the part of it in holes. `epv_change` runs from a second before it until it is told,
+    or until a shot is released, whose result is not counted.
     """
 
     kind: ActionKind

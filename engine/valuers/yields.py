@@ -2,16 +2,18 @@
 
 import msgspec
 
-from weakside.engine.events import Action, Touch
+from weakside.engine.events import Action, Shot, Touch
 from weakside.engine.matchup import Matchup
 from weakside.engine.models.sets import ModelSet
 from weakside.engine.play_types import end_of
 from weakside.engine.valuers.base import Batch
-from weakside.kernels.records import STOPPAGE
+from weakside.kernels.records import STOPPAGE, TICK_SECONDS
 
 BEFORE_ACTION = 1.0  # s: by the moment of an action, the value net has seen it coming
 TICKS_KEPT = 40  # a touch can be told 5 s after it ends
 SLACK = 1e-3  # s: times are whole milliseconds
+
+Values = list[tuple[float, float]]  # the time and `epv` of each
 
 
 class Yields:
@@ -20,18 +22,23 @@ class Yields:
     def __init__(
         self, matchup: Matchup, models: ModelSet | None = None, threshold: float | None = None
     ) -> None:
-        self._values: list[tuple[float, float]] = []  # the time and `epv` of the latest ticks
+        # Ticks with a handler: while a shot is in the air, it is luck that moves the value.
+        self._values: Values = []
+        self._shots: Values = []
         self._thrown: float | None = None  # the value as the last touch ended, if it did in a pass
 
     def value(self, batch: Batch) -> None:
         for index, events in enumerate(batch.events):
-            if (tick := batch.ticks.get(index)) and tick.epv is not None:
+            if (tick := batch.ticks.get(index)) and tick.handler_id and tick.epv is not None:
                 self._values.append((tick.time, tick.epv))
                 del self._values[:-TICKS_KEPT]
             for event in events:
                 if isinstance(event, Action) and self._values:
+                    shots = (epv for at, epv in self._shots if at >= event.start_time - TICK_SECONDS - SLACK)
                     before = self._value_at(event.start_time - BEFORE_ACTION)
-                    event.epv_change = round(self._values[-1][1] - before, 3)
+                    event.epv_change = round(next(shots, self._values[-1][1]) - before, 3)
+                elif isinstance(event, Shot) and event.epv is not None:
+                    self._shots.append((event.start_time, event.epv))
                 elif isinstance(event, Touch):
                     passed = event.outcome == "pass" and self._values
                     event.epv_before, self._thrown = (
@@ -39,13 +46,13 @@ class Yields:
                         self._value_at(end_of(event)) if passed else None,
                     )
             if batch.kinds[index] == STOPPAGE:
-                self._values, self._thrown = [], None
+                self._values, self._shots, self._thrown = [], [], None
 
     def _value_at(self, time: float) -> float:
         return next((epv for at, epv in reversed(self._values) if at <= time + SLACK), self._values[0][1])
 
     def snapshot(self) -> object:
-        return self._values, self._thrown
+        return self._values, self._shots, self._thrown
 
     def restore(self, state: object) -> None:
-        self._values, self._thrown = msgspec.convert(state, tuple[list[tuple[float, float]], float | None])
+        self._values, self._shots, self._thrown = msgspec.convert(state, tuple[Values, Values, float | None])

@@ -173,6 +173,9 @@ def test_an_action_carries_the_change_in_value_since_a_second_before_it():
     (pick,), ticks = of_type(events, Action), of_type(events, Tick)
     assert pick.epv_change == pytest.approx(ticks[20].epv - ticks[5].epv)
     assert pick.epv_change != 0
+    events = valued(stage(PICK | {"A": STUCK, "B": DROP}, ((0, "a"), (3.1, None))))
+    (pick,), ticks = of_type(events, Action), of_type(events, Tick)
+    assert pick.epv_change == pytest.approx(ticks[15].epv - ticks[5].epv)  # nothing with the ball in the air
 
 
 ENTRY = ((0, "a"), (1.1, None), (1.8, "b"))
