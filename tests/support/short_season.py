@@ -22,10 +22,10 @@ from weakside.engine.matchup import Matchup, Player, Team
 ODD = '=1+1<img src=x onerror="document.title=1">$a^$'
 MIAMI = ("Dwyane Wade", "Hassan Whiteside", "Goran Dragić", "Tyler Johnson", "Otto Porter Jr.", "Chris Bosh")
 PORTLAND = ("Kyle Lowry", "James Johnson", "Michael Carter-Williams", "Jonas Valančiūnas", ODD)
-JERSEYS = ("3", "21", "7", "8", "22", "1")
+JERSEYS = ("3", "21", "7", "8", "22", "1"), ("7", "3", "5", "17", "9")
 MATCHUP = Matchup(
-    Team("H", "Miami Heat", "MIA", tuple(map(Player, [*HOME, "h5"], MIAMI, JERSEYS))),
-    Team("A", "Portland Trail Blazers", "POR", tuple(map(Player, AWAY, PORTLAND, JERSEYS))),
+    Team("H", "Miami Heat", "MIA", tuple(map(Player, [*HOME, "h5"], MIAMI, JERSEYS[0]))),
+    Team("A", "Portland Trail Blazers", "POR", tuple(map(Player, AWAY, PORTLAND, JERSEYS[1]))),
 )
 COLUMNS = "possession play_type action action_player_id screener_id defender_id coverage screener_coverage"
 TYPED = [
@@ -69,7 +69,9 @@ def write_season(folder):
     plays = pl.read_parquet(folder / "plays.parquet")
     typed = pl.DataFrame(TYPED, plays[COLUMNS.split()].schema, orient="row")
     ends = pl.col("possession").replace_strict({1: 1.0, 2: 21.0, 3: 41.0, 4: 61.0, 5: 651.0}, default=None)
-    plays.update(typed, on="possession").with_columns(time=ends).write_parquet(folder / "plays.parquet")
+    plays.update(typed, on="possession").with_columns(time=ends, start_time=ends - 2).write_parquet(
+        folder / "plays.parquet"
+    )
     return folder
 
 
