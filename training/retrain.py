@@ -95,6 +95,9 @@ def retrain(
         if "eav" in models:
             train_sets(corpus, staged, seed, say)
         corpus.shooter_types = load_models(staged).shooter_types
+        # A new value net voids the advice's tests, so they are run again where there are games for that.
+        if model == "value" and corpus.select("test", min_rate=FULL_RATE):
+            models.append("advice")
         if "value" in models or "advice" in models:
             say("Describing and labelling every tick")
             ticks = labelled_ticks(corpus, load_models(staged), seed)

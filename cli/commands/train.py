@@ -9,7 +9,8 @@ from weakside.cli import options
 app = typer.Typer()
 
 MODELS = (
-    "reading (the tracker), eav (pass and shot nets and value maps, of both sets), value, advice, or all."
+    "reading (the tracker), eav (pass and shot nets and value maps, of both sets), "
+    "value (with the advice, which rests on it), advice, or all."
 )
 
 

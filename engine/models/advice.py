@@ -1,18 +1,17 @@
 """A model folder's advice: the double-team net, the margins, and how the advice fared on held-out games."""
 
+import math
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
-import numpy as np
-from numpy.typing import NDArray
 
 from weakside.engine.errors import WeaksideError
 from weakside.engine.models.evidence import Evidence
 from weakside.engine.models.sets import MANIFEST, SHIPPED, digest_of
 from weakside.engine.models.value import MATES, VALUE_NET, StateNet, odds_beside
-from weakside.kernels.records import Floats
 from weakside.kernels.value.record import STATE_VERSION
 
 ADVICE_FORMAT = 2
@@ -26,8 +25,6 @@ LEAST_USUAL = 0.05  # of the odds of the commonest action
 PASS_MARGIN = 0.1
 
 OTHER_ODDS = "Its test may not hold for the nets that now feed it: run `weakside train advice` again."
-
-Mask = NDArray[np.bool_]
 
 
 class AdviceManifest(msgspec.Struct, kw_only=True):
@@ -45,24 +42,26 @@ class AdviceManifest(msgspec.Struct, kw_only=True):
         return self.shooting_evidence[self.selectivity] + self.doubling_evidence
 
 
-def shooting_margins(selectivity: float) -> Floats:
-    return np.array([0, selectivity, *[PASS_MARGIN] * MATES], np.float32)
+def shooting_margins(selectivity: float) -> list[float]:
+    return [0, selectivity, *[PASS_MARGIN] * MATES]
 
 
-def doubling_margins(margin: float) -> Floats:
-    return np.array([0, *[margin] * MATES], np.float32)
+def doubling_margins(margin: float) -> list[float]:
+    return [0, *[margin] * MATES]
 
 
-def choose(q: Floats, usual: Mask, margins: Floats) -> NDArray[np.intp]:
-    """The policy: in each row, the best of the usual actions once each has paid its margin."""
-    chosen: NDArray[np.intp] = np.where(usual, q - margins, -np.inf).argmax(1)
-    return chosen
-
-
-def usual_of(habit: Floats) -> Mask:
+def usual_of(habit: Sequence[float]) -> list[bool]:
     """The actions that players take often enough there, by their odds, for their values to be known."""
-    usual: Mask = habit >= LEAST_USUAL * habit.max(1, keepdims=True)
-    return usual
+    least = LEAST_USUAL * max(habit)
+    return [odds >= least for odds in habit]
+
+
+def choose(q: Sequence[float], usual: Sequence[bool], margins: Sequence[float]) -> int:
+    """The policy: the best of the usual actions once each has paid its margin."""
+    net = [
+        value - margin if known else -math.inf for value, known, margin in zip(q, usual, margins, strict=True)
+    ]
+    return net.index(max(net))
 
 
 class AdviceModels:

@@ -3,7 +3,6 @@
 from typing import Literal
 
 import msgspec
-import numpy as np
 
 from weakside.engine.events import Shot, Tick
 from weakside.engine.events.advice import Decision, DoubleAdvice
@@ -19,10 +18,10 @@ from weakside.engine.models.advice import (
     shooting_margins,
     usual_of,
 )
-from weakside.engine.models.advice_inputs import TEAMMATES, Moment, Observer
+from weakside.engine.models.advice_inputs import TEAMMATES, Observer
 from weakside.engine.models.evidence import Evidence
 from weakside.engine.models.sets import ModelSet, load_models
-from weakside.engine.models.value import HOLD, MATES, SHOOT
+from weakside.engine.models.value import HOLD, MATES, SHOOT, Outlook
 from weakside.engine.saved_state import SavedArray
 from weakside.engine.valuers.base import Batch
 from weakside.kernels.records import Floats
@@ -47,37 +46,33 @@ class AdviceValuer:
         self._doubling_margins = doubling_margins(nets.manifest.double_margin)
 
     def value(self, batch: Batch) -> None:
-        moments = list(map(Moment._make, self._observer.moments(batch.readings, batch.scenes).tolist()))
-        if due := [index for index in batch.outlooks if moments[index].decides]:
-            self._advise_handlers(batch, due)
-        if rows := {row: index for row, index in enumerate(batch.ticks) if moments[index].defends}:
+        moments = self._observer.moments(batch.readings, batch.scenes)
+        decides, defends = moments["decides"].tolist(), moments["defends"].tolist()
+        for index, outlook in batch.outlooks.items():
+            if decides[index]:
+                self._advise_handler(batch, index, outlook)
+        if rows := {row: index for row, index in enumerate(batch.ticks) if defends[index]}:
             self._advise_defense(batch, list(rows.values()), batch.states.take(list(rows), 0))
 
-    def _advise_handlers(self, batch: Batch, indexes: list[int]) -> None:
-        outlooks = [batch.outlooks[index] for index in indexes]
-        q, habit = np.array([(each.q, each.habit) for each in outlooks], np.float32).swapaxes(0, 1)
-        usual = usual_of(habit)
-        for row, index in enumerate(indexes):
-            if index not in batch.ticks:
-                usual[row, SHOOT] = True  # he took it
-        chosen = choose(q, usual, self._shooting_margins).tolist()
-        validated = SHOOT_OR_PASS in self._nets.passed
-        for index, outlook, known, action in zip(indexes, outlooks, usual.tolist(), chosen, strict=True):
-            _, q_pass, mate = max(zip(known[-MATES:], outlook.q[-MATES:], range(MATES), strict=True))
-            target_id = batch.options[index][TEAMMATES[outlook.handler][mate]].player_id
-            event = batch.events[index][0]
-            assert isinstance(event, Tick | Shot)
-            event.decision = Decision(
-                outlook.q[SHOOT], q_pass, outlook.q[HOLD], VERBS.get(action, "pass"), target_id, validated
-            )
+    def _advise_handler(self, batch: Batch, index: int, outlook: Outlook) -> None:
+        event, q, usual = batch.events[index][0], outlook.q, usual_of(outlook.habit)
+        assert isinstance(event, Tick | Shot)
+        usual[SHOOT] |= isinstance(event, Shot)  # he took it
+        _, q_pass, mate = max(zip(usual[-MATES:], q[-MATES:], range(MATES), strict=True))
+        event.decision = Decision(
+            q[SHOOT],
+            q_pass,
+            q[HOLD],
+            VERBS.get(choose(q, usual, self._shooting_margins), "pass"),
+            batch.options[index][TEAMMATES[outlook.handler][mate]].player_id,
+            SHOOT_OR_PASS in self._nets.passed,
+        )
 
     def _advise_defense(self, batch: Batch, indexes: list[int], states: Floats) -> None:
-        scores = self._nets.doubling(states)
-        q, usual = scores[:, :DEFENSES], usual_of(scores[:, DEFENSES:])
-        chosen = choose(q, usual, self._doubling_margins).tolist()
         validated = DOUBLE_TEAM in self._nets.passed
-        for index, values, known, action in zip(indexes, q.tolist(), usual.tolist(), chosen, strict=True):
-            tick = batch.ticks[index]
+        for index, scores in zip(indexes, self._nets.doubling(states).tolist(), strict=True):
+            tick, values, known = batch.ticks[index], scores[:DEFENSES], usual_of(scores[DEFENSES:])
+            action = choose(values, known, self._doubling_margins)
             seen, q_double, mate = max(zip(known[-MATES:], values[-MATES:], range(MATES), strict=True))
             tick.double = DoubleAdvice(
                 rounded(values[STAY]),

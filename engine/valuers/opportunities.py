@@ -36,8 +36,14 @@ class Bar(NamedTuple):
     gain: float  # points over playing on
     likely: float  # the odds that a player takes it
 
+    def cleared_by(self, gain: float, likely: float) -> bool:
+        """Half the odds will do for half as much gain again."""
+        return (gain > self.gain and likely > self.likely) or (
+            gain > 1.5 * self.gain and likely > self.likely / 2
+        )
 
-SHOT_BAR, PASS_BAR = Bar(0.3, 0.2), Bar(0.18, 0.2)  # chosen on validation games
+
+SHOT_BAR, PASS_BAR = Bar(0.25, 0.2), Bar(0.17, 0.2)  # chosen on validation games
 SUREST = 0.6  # odds beyond which the gain is not scaled up further
 ROOM = 6.0  # ft to the nearest defender: nobody passes up a shot with a man on his hip
 SHORTEST = 0.4 - 0.05  # s, less the slack of a feed whose frames do not divide a tick: time to see it
@@ -63,10 +69,16 @@ class Opening(Window):
 
 
 class Opportunities:
-    """Follows readings in order. One option is on at a time, and a player has one opportunity at a time."""
+    """Follows readings in order. One option is on at a time, and a player has one opportunity at a time.
 
-    def __init__(self, threshold: float) -> None:
+    `threshold` is the least EAV. The gain that is needed moves half as far as it does from the `usual` one.
+    """
+
+    def __init__(self, threshold: float, usual: float) -> None:
         self._threshold = threshold
+        self._shot_bar, self._pass_bar = (
+            Bar(max(bar.gain + (threshold - usual) / 2, AS_GOOD), bar.likely) for bar in (SHOT_BAR, PASS_BAR)
+        )
         self._openings: list[Opening] = []  # only the last can be open, or unannounced
         self._found = -1  # the touch that a pass opportunity led to, whose shot is that same opportunity
 
@@ -99,12 +111,13 @@ class Opportunities:
     ) -> bool:
         if option.eav <= self._threshold or option.epv is None:
             return False
-        bar, likely = SHOT_BAR if slot == outlook.handler else PASS_BAR, outlook.likely[outlook.option(slot)]
+        bar = self._shot_bar if slot == outlook.handler else self._pass_bar
+        likely = outlook.likely[outlook.option(slot)]
         # Playing on is worth more while he may still take this option, so that part of its value is left out.
         gain = (option.epv - outlook.q[HOLD]) / (1 - min(likely, SUREST))
         if announced:
             return gain > bar.gain / 2
-        return gain > bar.gain and likely > bar.likely and is_open(tick, slot, outlook.handler)
+        return bar.cleared_by(gain, likely) and is_open(tick, slot, outlook.handler)
 
     def _begin(self, batch: Batch, index: int, on: list[ActionValue]) -> None:
         tick, outlook = batch.ticks[index], batch.outlooks[index]
@@ -218,7 +231,10 @@ class OpportunityValuer:
     """Tells opportunities: by the paper's rule for its models, and by their value for any others."""
 
     def __init__(self, matchup: Matchup, models: ModelSet, threshold: float) -> None:
-        self._rule = (PaperOpportunities if models.manifest.name == "paper" else Opportunities)(threshold)
+        published = models.manifest.name == "paper"
+        self._rule = (
+            PaperOpportunities(threshold) if published else Opportunities(threshold, models.threshold)
+        )
 
     def value(self, batch: Batch) -> None:
         for index in range(len(batch.kinds)):

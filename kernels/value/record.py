@@ -9,7 +9,7 @@ import numpy as np
 from weakside.kernels.records import NOBODY, ON_COURT
 
 # Raise this whenever a feature changes its meaning: nets trained before are then refused.
-STATE_VERSION = 2
+STATE_VERSION = 3
 
 # How a player has played, beside how well he shoots.
 STYLE_FEATURES = ("rim_share", "three_share", "foul_rate", "usage")
@@ -35,7 +35,8 @@ PLAY_FEATURES = (
     *("touch_time", "just_caught", "dribbled", "second_chance", "half_court"),
     *("defenders_back", "in_paint", "rim_guarded", "rim_height", "scramble", "defense_speed"),
     *("passing", "penetration", "pressure", "best_lately"),  # of the last few seconds
-    *("loose", "loose_time", "after_shot", "flight_height", "flight_rise", "flight_along", "flight_at_rim"),
+    *("loose", "loose_time", "lofted", "after_shot"),
+    *("flight_height", "flight_rise", "flight_along", "flight_at_rim"),
     *SPACE_FEATURES,
     *ACTION_KINDS,  # how lately each was told
 )
@@ -46,7 +47,10 @@ ATTACKER = np.dtype([(name, "f4") for name in ATTACKER_FEATURES])
 PLAY = np.dtype([(name, "f4") for name in PLAY_FEATURES])
 BALL = np.dtype([(name, "f4") for name in BALL_FEATURES])
 # The handler comes first, or whoever last had the ball; then his teammates by slot.
-STATE = np.dtype([("ball", BALL), ("play", PLAY), ("attackers", ATTACKER, (ON_COURT,))])
+# `stakes` is the share of each action's worth that is not lost on the way: holding, shooting, then each pass.
+STATE = np.dtype(
+    [("stakes", "f4", (1 + ON_COURT,)), ("ball", BALL), ("play", PLAY), ("attackers", ATTACKER, (ON_COURT,))]
+)
 STATE_SIZE = STATE.itemsize // 4
 
 # What the valuers have found at a tick. NaN is unknown.
@@ -66,6 +70,7 @@ MEMORY = np.dtype(
         ("held", "f8"),  # when somebody last had the ball
         ("holder", "i8"),  # his code
         ("after_shot", "?"),  # a shot has been told since
+        ("lofted", "f8"),  # how surely the ball has since gone as high as a shot
         ("ball", "f4", (3,)),
         ("odds", "f4", (ON_COURT, 3)),  # as they were then
         ("passing", "f8"),

@@ -5,7 +5,7 @@ import math
 from weakside.kernels.actions.assignments import PAIRINGS, TOWARD_BALL, TOWARD_MAN
 from weakside.kernels.actions.history import length
 from weakside.kernels.compile import kernel
-from weakside.kernels.court import Court
+from weakside.kernels.court import RIM_HEIGHT, Court
 from weakside.kernels.features.options import seconds_to_shoot
 from weakside.kernels.features.shots import fading, ramp
 from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, SHOT, TICK, Floats, Record, Records
@@ -33,13 +33,14 @@ ACTION_LINGERS = 4.0  # s after its start, half of which pass before it is told
 IN_RANGE, BREAK_SPEED = 25.0, 18.0  # ft from the rim; ft/s at which the ball can be brought there
 BALL_PACE = 20.0  # ft/s
 HAND_HEIGHT, HEAD_HEIGHT = 4.0, 6.0  # ft
-USUAL_SPACE = 20.0
+A_STEP = 2.5  # ft over a line, from which a man is back before the ball comes
+USUAL_SPACE = 20.0  # ft²·points
 
 
 @routine
 def start_run(memory: Record, scene: Record) -> None:
     memory.run, memory.elapsed, memory.held, memory.holder = scene.run, math.nan, scene.elapsed, NOBODY
-    memory.after_shot = False
+    memory.after_shot, memory.lofted = False, 0.0
     memory.passing = memory.penetration = memory.pressure = memory.best_lately = 0.0
     for slot in range(ON_COURT):
         memory.odds[slot, 0] = math.nan
@@ -84,10 +85,12 @@ def assign_guards(court: Court, scene: Record, memory: Record, ball: complex, se
 
 
 @routine
-def describe_clocks(play: Record, scene: Record, rim_distance: float) -> None:
+def describe_clocks(play: Record, scene: Record, rim_distance: float) -> float:
+    """Returns the seconds that would be left once the ball was in range."""
     clock = seconds_to_shoot(scene)
     play.clock, play.hurry = clock / 12 - 1, 2 * fading(clock, 3.0)
-    play.time_to_spare = 2 * ramp(clock - max(rim_distance - IN_RANGE, 0.0) / BREAK_SPEED, -1.0, 2.0) - 2
+    spare = clock - max(rim_distance - IN_RANGE, 0.0) / BREAK_SPEED
+    play.time_to_spare = 2 * ramp(spare, -1.0, 2.0) - 2
     play.period_left = min(scene.game_clock / 300 - 1, 1.0) if scene.game_clock >= 0 else 0.0
     play.period_ending = 2 * fading(scene.game_clock, 4.0)
     play.chance_time, play.early = min(scene.chance_time / 12 - 1, 1.0), fading(scene.chance_time, 5.0)
@@ -95,6 +98,7 @@ def describe_clocks(play: Record, scene: Record, rim_distance: float) -> None:
     if scene.handler != NOBODY:
         play.touch_time, play.just_caught = scene.touch_time / 3, fading(scene.touch_time, 0.5)
         play.dribbled = scene.dribbles > 0
+    return spare
 
 
 @routine
@@ -155,6 +159,10 @@ def remember(state: Record, scene: Record, found: Record, memory: Record, second
         memory.penetration = max(memory.penetration, fading(SPAN * (handler.rim_distance + 1), SPAN))
         memory.pressure += (1 - kept) * handler.crowd
         memory.best_lately += (1 - kept) * 4 * (best - 1)
+        memory.lofted = 0.0
+    elif scene.ball[2] > RIM_HEIGHT - 1:
+        memory.lofted = max(memory.lofted, ramp(scene.ball[2], RIM_HEIGHT - 1, RIM_HEIGHT + 1))
+    play.lofted = 0.0 if memory.after_shot else memory.lofted
     play.passing, play.penetration = memory.passing, memory.penetration
     play.pressure, play.best_lately = memory.pressure, memory.best_lately
     play.loose_time, play.after_shot = scene.elapsed - memory.held, memory.after_shot
@@ -166,6 +174,20 @@ def remember(state: Record, scene: Record, found: Record, memory: Record, second
 @routine
 def place_of(slot: int, lead: int) -> int:
     return 0 if slot == lead else slot + (slot < lead)
+
+
+@routine
+def describe_stakes(state: Record, court: Court, scene: Record, lead: int, spare: float) -> None:
+    """What the rules take away. Players know them, so games have too few such plays to learn it from."""
+    state.stakes[0], state.stakes[1] = ramp(spare, -1.0, 1.0), ramp(spare, -1.0, 0.0)
+    for slot in range(ON_COURT):
+        if slot != lead and scene.player[OFFENSE, slot] != NOBODY:
+            x, y, place = scene.xy[OFFENSE, slot, 0], scene.xy[OFFENSE, slot, 1], place_of(slot, lead)
+            outside = max(abs(x) - court.half_length, abs(y) - court.half_width)
+            backcourt = min(x, -scene.xy[OFFENSE, lead, 0])
+            legal = 1 - ramp(max(outside, backcourt), A_STEP, 2 * A_STEP)
+            # Passes that are thrown are safer than they look, so a small risk is left for the net to price.
+            state.stakes[1 + place] = state.stakes[0] * legal * (1 - state.attackers[place].risk ** 4)
 
 
 @routine
@@ -187,7 +209,7 @@ def describe_tick(
     hand = spot(court, scene, OFFENSE, lead)
     mirror = 1.0 if hand.imag >= 0 else -1.0
     state.play.scramble = assign_guards(court, scene, memory, hand, seconds) / NEAR - 1
-    describe_clocks(state.play, scene, length(hand))
+    spare = describe_clocks(state.play, scene, length(hand))
     describe_defenders(state.play, court, scene, profiles)
     describe_found(state.play, found)
     describe_ball(state, scene, ball, flight, (scene.ball[2] - memory.ball[2]) / seconds, hand)
@@ -211,6 +233,7 @@ def describe_tick(
             out.has_ball, out.risk = slot == lead, 1 - memory.odds[slot, 0]
             out.p_make, out.is_three = memory.odds[slot, 1], memory.odds[slot, 2] == 3
             out.shot_points = memory.odds[slot, 1] * memory.odds[slot, 2] - 1
+    describe_stakes(state, court, scene, lead, spare)
 
 
 @kernel(_nrt=False)

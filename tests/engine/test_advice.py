@@ -38,6 +38,7 @@ def last_decision(frames):
 @given(st.permutations(range(MATES)), st.integers(0, 99))
 def test_reordering_teammates_reorders_the_outputs_and_nothing_else(teammates, seed):
     states = np.random.default_rng(seed).normal(0, 0.5, (8, STATE_SIZE)).astype(np.float32)
+    states.view(STATE)["stakes"] = 1
     shuffled = states.copy()
     attackers = shuffled.view(STATE)[:, 0]["attackers"]
     attackers[:, 1:] = attackers[:, 1:][:, teammates]

@@ -35,7 +35,7 @@ def values(events):
     """All that the engine computed, without times or court coordinates."""
     return (
         [
-            (t.handler_id, t.eav, t.space, t.space_holes, t.space_open, t.decision)
+            (t.handler_id, t.epv, t.eav, t.space, t.space_holes, t.space_open, t.decision)
             for t in of_type(events, Tick)
         ],
         [(hole.id, hole.phase, hole.lifetime, hole.peak_mass, hole.used) for hole in of_type(events, Hole)],

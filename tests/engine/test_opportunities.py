@@ -58,14 +58,14 @@ def told(
     batch = PlayEvents(Matchup(Team("home"), Team("away")), list(map(Player, NAMES))).batch_of(
         readings, scenes
     )
-    state = Opportunities(THRESHOLD).snapshot()
+    state = Opportunities(THRESHOLD, THRESHOLD).snapshot()
     for index, (now, touch, handler) in enumerate(scenes[["elapsed", "touch", "handler"]].tolist()):
         values = {name: value for name, (start, end, value) in open_men.items() if start <= now < end}
         options = [ActionValue(name, 1, 0.5, 2, *[values.get(name, ORDINARY)] * 2) for name in NAMES[:5]]
         batch.outlooks[index] = Outlook(now, touch, handler, PLAYING_ON, [PLAYING_ON], [], [likely] * 5)
         if batch.kinds[index] == SHOT:
             batch.events[index][0].epv = shot
-        rule = Opportunities(THRESHOLD)  # restarted at every reading
+        rule = Opportunities(THRESHOLD, THRESHOLD)  # restarted at every reading
         rule.restore(msgspec.msgpack.decode(msgspec.msgpack.encode(state)))
         rule.follow(batch, index, options)
         state = rule.snapshot()
@@ -156,10 +156,10 @@ def test_what_is_no_opportunity(open_man, scene):
 
 def test_the_threshold_is_the_least_eav_of_an_opportunity(synthetic):
     counts = []
-    for threshold in (1.0, 1.4):
+    for threshold in (0.9, 1.1, 1.4):
         events = run(synthetic.game.matchup, synthetic.game.frames, threshold=threshold)
         options = {(each.player_id, each.eav) for tick in of_type(events, Tick) for each in tick.eav}
         found = of_type(events, Opportunity)
         assert all(each.peak_eav > threshold and (each.player_id, each.peak_eav) in options for each in found)
         counts.append(len(found))
-    assert counts[0] > counts[1]
+    assert counts[0] > counts[1] > counts[2]

@@ -123,6 +123,21 @@ def test_a_pass_through_a_wall_is_worth_less_than_playing_on():
     assert option(tick, "d") < tick.decision.q_hold - 0.3
 
 
+def test_a_fronted_man_at_the_rim_is_no_option_and_a_free_one_is_the_best():
+    fronted = last_tick({"d": [(0, -38, 3)], "D": [(0, -36, 2.5)]})
+    free = last_tick({"d": [(0, -38, 3)], "D": [(0, -25, -12)], "A": [(0, -17, -3)]})
+    assert option(fronted, "d") < fronted.decision.q_hold
+    assert option(free, "d") == max(each.epv for each in free.eav) > 1.2
+
+
+def test_a_shot_in_the_air_keeps_about_its_value(events):
+    ticks, errors = of_type(events, Tick), []
+    for shot in of_type(events, Shot):
+        flight = [tick for tick in ticks if shot.start_time < tick.time < shot.time and tick.ball[2] > 11]
+        errors += [tick.epv - shot.epv for tick in flight]
+    assert len(errors) > 50 and np.mean(np.abs(errors)) < 0.12
+
+
 def test_a_pass_to_the_far_end_or_out_of_bounds_is_no_gain():
     for spot in ((40, 0), (-30, 32)):
         tick = last_tick({"b": [(0, *spot)], "B": [(0, -30, 8)]})

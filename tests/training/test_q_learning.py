@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 import torch
 
-from weakside.engine.models.advice import choose
 from weakside.engine.models.value import HOLD, MATES, SHOOT
 from weakside.kernels.value.record import STATE, STATE_SIZE
 from weakside.training.advice.nets import ActionNet
 from weakside.training.advice.off_policy import OffPolicy, always, heeding
+from weakside.training.advice.policy import choices
 from weakside.training.advice.q_learning import Schedule, fit_habit, fit_values, greedy, scores_of
 from weakside.training.advice.transitions import Transitions, steps_within
 
@@ -83,7 +83,7 @@ def logged():
 
 
 def learned(play, usual, trace):
-    schedule = Schedule(rounds=24, rows=5000, rate=2e-2, decay=0.0, batch=256, trace=trace)
+    schedule = Schedule(rounds=32, rows=5000, rate=2e-2, decay=0.0, batch=256, trace=trace)
     return fit_values(ActionNet(ACTIONS, 16), play, greedy(usual), schedule)
 
 
@@ -105,7 +105,7 @@ def test_an_unusual_action_is_neither_advised_nor_counted_on(logged):
     play, truth = logged
     only_holding = np.tile(np.arange(ACTIONS) == HOLD, (len(play), 1))
     q = scores_of(learned(play, only_holding, trace=0.0), play.state)
-    assert (choose(q, only_holding, np.zeros(ACTIONS)) == HOLD).all()
+    assert (choices(q, only_holding, np.zeros(ACTIONS)) == HOLD).all()
     assert truth[:, HOLD].mean() > 0.9
     assert abs(q[:, HOLD].mean()) < 0.1  # who never shoots never scores
 

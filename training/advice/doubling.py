@@ -11,12 +11,13 @@ from scipy.special import softmax
 from torch import nn
 
 from weakside.analysis.measures.bootstrap import Column, Estimate, by_game, correlation, mean
-from weakside.engine.models.advice import DEFENSES, DOUBLE_TEAM, STAY, choose, doubling_margins, usual_of
+from weakside.engine.models.advice import DEFENSES, DOUBLE_TEAM, STAY, doubling_margins
 from weakside.engine.models.evidence import Evidence
 from weakside.kernels.records import Floats
 from weakside.training.advice.nbnet import NBNet
 from weakside.training.advice.nets import ActionNet, Adviser
 from weakside.training.advice.plays import Decisions
+from weakside.training.advice.policy import choices, usual_in
 from weakside.training.advice.q_learning import (
     SCORED_AT_ONCE,
     Schedule,
@@ -81,7 +82,7 @@ def habit_in(habit: nn.Module, play: Transitions) -> Floats:
 def fit_adviser(play: Transitions) -> Adviser:
     habit = fit_habit(ActionNet(DEFENSES, HABIT_WIDTH), play, HABIT)
     values = ActionNet(DEFENSES, VALUE_WIDTH, float(play.outcome.mean()))
-    return Adviser(fit_values(values, play, greedy(usual_of(habit_in(habit, play))), VALUES), habit)
+    return Adviser(fit_values(values, play, greedy(usual_in(habit_in(habit, play))), VALUES), habit)
 
 
 def trial_of(adviser: Adviser, known: Transitions, unseen: Decisions) -> Trial:
@@ -126,7 +127,9 @@ def double_team(trial: Trial, q: Floats) -> Evidence:
         tested_on=tested_on(play.game, len(possessions.points), "half-court attacks"),
         rows=[
             row("Attacks in which the defense doubled at all", possessions.share(play.action), "%"),
-            row("Those in which it would", possessions.share(choose(q, usual_of(trial.habit), margins)), "%"),
+            row(
+                "Those in which it would", possessions.share(choices(q, usual_in(trial.habit), margins)), "%"
+            ),
             *verdict.rows("points saved a possession"),
         ],
     )
@@ -146,7 +149,7 @@ def beside_nbnet(
         figures[name] = {
             "correlation": possessions.fit(taken(q, play.action)),
             "gain": trial.verdict(q, margins, any_action=model is net).luck_free.heeded,
-            "attacks_doubled": possessions.share(choose(q, usual_of(trial.habit) | (model is net), margins)),
+            "attacks_doubled": possessions.share(choices(q, usual_in(trial.habit) | (model is net), margins)),
             "weights": sum(weights.numel() for weights in model.parameters() if weights.requires_grad),
             "microseconds_a_state": microseconds(model, rows),
         }

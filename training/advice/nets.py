@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from weakside.engine.models.value import MATES
-from weakside.training.value.net import PlayerNet
+from weakside.training.value.net import PARTS, PlayerNet
 
 
 def dueling(value: Tensor, own: Tensor, by_mate: Tensor) -> Tensor:
@@ -21,14 +21,16 @@ class ActionNet(nn.Module):
 
     def __init__(self, actions: int, width: int, level: float | None = None) -> None:
         super().__init__()
-        self.players, self.level = PlayerNet(1 + actions - MATES, 1, width), level or 0.0
+        self.players, self.level = PlayerNet(width), level or 0.0
+        self.own, self.by_mate = nn.Linear(2 * width, 1 + actions - MATES), nn.Linear(width, 1, bias=False)
         if level is not None:
-            for weights in (*self.players.own.parameters(), *self.players.by_mate.parameters()):
+            for weights in (*self.own.parameters(), *self.by_mate.parameters()):
                 nn.init.zeros_(weights)
 
     def forward(self, state: Tensor) -> Tensor:
-        own, by_mate = self.players(state)
-        return dueling(self.level + own[:, :1], own[:, 1:], by_mate[:, :, 0])
+        play, each = self.players(*torch.split(state, PARTS, dim=1)[-2:])
+        own, by_mate = self.own(play), self.by_mate(each.view(-1, self.players.width)).view(-1, MATES)
+        return dueling(self.level + own[:, :1], own[:, 1:], by_mate)
 
 
 class Adviser(nn.Module):

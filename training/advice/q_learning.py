@@ -9,8 +9,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from weakside.engine.models.advice import Mask
 from weakside.kernels.records import Floats
+from weakside.training.advice.policy import Mask
 from weakside.training.advice.transitions import END, Transitions
 
 # The papers' Huber loss bends at one point, which pulls values toward the median: nothing, for a shot.

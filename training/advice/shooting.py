@@ -6,10 +6,11 @@ import numpy as np
 import polars as pl
 
 from weakside.analysis.measures.bootstrap import Column, Estimate, by_game, mean
-from weakside.engine.models.advice import SHOOT_OR_PASS, choose, shooting_margins, usual_of
+from weakside.engine.models.advice import SHOOT_OR_PASS, shooting_margins
 from weakside.engine.models.evidence import Evidence, Row
 from weakside.engine.models.value import ACTIONS, HABIT, SHOOT, Q
 from weakside.kernels.records import Floats
+from weakside.training.advice.policy import choices, usual_in
 from weakside.training.advice.trial import Trial, above_zero, row, tested_on
 
 PER_SHOT, PER_POSSESSION = "points a shot", "points a possession"
@@ -73,8 +74,8 @@ def shot_selection(shots: pl.DataFrame, scores: Floats, selectivity: float) -> E
         return by_game(statistic, games, *columns)
 
     def endorsed_by(q: Floats) -> np.ndarray:
-        usual = usual_of(scores[:, HABIT]) | (np.arange(ACTIONS) == SHOOT)  # he took it
-        return np.asarray(choose(q, usual, shooting_margins(selectivity)) == SHOOT)
+        usual = usual_in(scores[:, HABIT]) | (np.arange(ACTIONS) == SHOOT)  # he took it
+        return np.asarray(choices(q, usual, shooting_margins(selectivity)) == SHOOT)
 
     released = np.where(np.arange(ACTIONS) == SHOOT, shots.select("luck_free").to_numpy(), scores[:, Q])
     endorsed, earlier = endorsed_by(released), endorsed_by(scores[:, Q])

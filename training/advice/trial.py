@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from weakside.analysis.measures.bootstrap import Estimate
-from weakside.engine.models.advice import choose, usual_of
 from weakside.engine.models.evidence import Row
 from weakside.kernels.records import Floats
 from weakside.training.advice.off_policy import OffPolicy, always, heeding
 from weakside.training.advice.plays import Decisions
+from weakside.training.advice.policy import choices, usual_in
 from weakside.training.advice.transitions import Transitions
 
 # No real possession follows a policy at all of its twenty decisions, so the games can hardly judge that.
@@ -57,10 +57,10 @@ class Trial(NamedTuple):
     habit: Floats
     critic: Floats
 
-    def verdict(self, q: Floats, margins: Floats, any_action: bool = False) -> Verdict:
+    def verdict(self, q: Floats, margins: list[float], any_action: bool = False) -> Verdict:
         """Of the policy that takes the best by `q` of the usual actions, or of any."""
-        usual = usual_of(self.habit)
-        advice = always(choose(q, usual | any_action, margins), len(margins))
+        usual = usual_in(self.habit)
+        advice = always(choices(q, usual | any_action, margins), len(margins))
         placebo = (usual / usual.sum(1, keepdims=True)).astype(advice.dtype)
 
         def gains(play: Transitions) -> Gains:

@@ -12,7 +12,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from weakside.engine.models.value import EPV, HOLD, SHOOT
 from weakside.kernels.records import ON_COURT, Floats
 from weakside.kernels.value.record import PLAYER_FEATURES
-from weakside.training.value.net import Served, ValueNet, column
+from weakside.training.value.net import AFTER_A_MISS, SHOT, Served, ValueNet, column
 from weakside.training.value.ticks import NO_ACTION, Ticks
 
 SCORED_AT_ONCE = 1024
@@ -25,9 +25,11 @@ GUESS_WEIGHT = 0.003
 PLAYER_NOISE = 0.25  # without it, the net tells lineups apart and learns each one's luck by heart
 UNKNOWN_SHARE = 0.1  # of rows shown with no word on the players, and of rows with no ball height
 
+RISKS = [column("risk", mate) for mate in range(1, ON_COURT)]
 PLAYERS = [column(name, attacker) for name in PLAYER_FEATURES for attacker in range(ON_COURT)]
 HEIGHTS = [
-    column(name) for name in ("has_height", "ball_height", "overhead", "rise", "flight_height", "flight_rise")
+    column(name)
+    for name in ("has_height", "ball_height", "overhead", "rise", "flight_height", "flight_rise", "lofted")
 ]
 
 
@@ -79,7 +81,9 @@ def blurred(states: Tensor) -> Tensor:
 
 def loss_of(net: ValueNet, states: Tensor, targets: Tensor, choices: Tensor) -> Tensor:
     """`targets` are the scene's and the action's; `choices` the action, the option and `full_rate`."""
-    epv, q, habit, likely, guess = net(states)
+    epv, q, habit, likely = net(states)
+    shot = 1 + AFTER_A_MISS + sum(weight * states[:, [feature]] for feature, weight in SHOT.items())
+    guess = torch.cat([shot, (1 - states[:, RISKS]) * q[:, [HOLD]].detach()], dim=1)
     action, option, full_rate = choices.T
     deciding, action = action != NO_ACTION, action.clamp(min=0)
     taken = (q.gather(1, action[:, None])[:, 0] - targets[:, 1]).square() * (1 + (action != HOLD))

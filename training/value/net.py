@@ -1,62 +1,86 @@
-"""The value net's shape."""
+"""The value net's shape. It runs at every tick, so it is written to export as few operations."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import linear
 
-from weakside.engine.models.value import ACTIONS, MATES
+from weakside.engine.models.value import ACTIONS, FIRST_PASS, HOLD, MATES, SHOOT
 from weakside.kernels.records import ON_COURT
-from weakside.kernels.value.record import ATTACKER_FEATURES, BALL_FEATURES, PLAY_FEATURES, STATE_SIZE
+from weakside.kernels.value.record import ATTACKER_FEATURES, BALL_FEATURES, PLAY_FEATURES
 
 BALL, PLAY, ATTACKER = len(BALL_FEATURES), len(PLAY_FEATURES), len(ATTACKER_FEATURES)
+PARTS = [ACTIONS, BALL, PLAY + ATTACKER, MATES * ATTACKER]  # of a state
 BALL_WIDTH = 16
 POINTS, LOG_ODDS = 0.3, 3.0  # what a score of one stands for
 AFTER_A_MISS = 0.3  # points, roughly: the net learns the rest
-# The ball's three scores, spread over the scene's value and over the actions' log-odds.
-ADDED = torch.tensor([[POINTS], [0.0], [0.0]])
-BEGUN = LOG_ODDS * torch.tensor([[0.0] * ACTIONS, [0, 1] + [0] * MATES, [0, 0] + [1] * MATES])
 
-
-class PlayerNet(nn.Module):
-    """Scores for the play as a whole, and for each of the handler's teammates. It does not see the ball.
-
-    Teammates share an encoder and a head, so reordering them reorders their scores and changes nothing else.
-    """
-
-    def __init__(self, own: int, by_mate: int, width: int) -> None:
-        super().__init__()
-        self.teammate = nn.Sequential(nn.Linear(ATTACKER, width), nn.ReLU())
-        self.play = nn.Sequential(nn.Linear(PLAY + ATTACKER + width, 2 * width), nn.ReLU())
-        self.each = nn.Linear(width, width, bias=False)
-        self.group = nn.Linear(2 * width, width)
-        self.own = nn.Linear(2 * width, own)
-        self.by_mate = nn.Linear(width, by_mate)
-        self.width = width
-
-    def forward(self, state: Tensor) -> tuple[Tensor, Tensor]:
-        """(rows, own) and (rows, MATES, by_mate)."""
-        _, context, mates = torch.split(state, [BALL, PLAY + ATTACKER, MATES * ATTACKER], dim=1)
-        mates = self.teammate(mates.reshape(-1, MATES, ATTACKER))
-        play = self.play(torch.cat([context, mates.mean(1)], dim=1))
-        return self.own(play), self.by_mate((self.each(mates) + self.group(play)[:, None]).relu())
+# The first column of each group of the last layer. `BEGUN` is the habit once the ball is seen too.
+GROUPS = [ACTIONS, ACTIONS, ACTIONS, ON_COURT, 1]
+WORTH, HABIT, BEGUN, LIKELY, ADDED = (sum(GROUPS[:group]) for group in range(len(GROUPS)))
 
 
 def column(name: str, attacker: int = 0) -> int:
     """Where a feature is in a state."""
     if name in ATTACKER_FEATURES:
-        return BALL + PLAY + attacker * ATTACKER + ATTACKER_FEATURES.index(name)
-    return (BALL_FEATURES + PLAY_FEATURES).index(name)
+        return ACTIONS + BALL + PLAY + attacker * ATTACKER + ATTACKER_FEATURES.index(name)
+    return ACTIONS + (BALL_FEATURES + PLAY_FEATURES).index(name)
 
 
-def picker(weights: Sequence[Mapping[int, float]]) -> nn.Linear:
-    """A fixed layer, each of whose outputs is a weighted sum of a state's columns."""
-    layer = nn.Linear(STATE_SIZE, len(weights), bias=False).requires_grad_(False)
-    layer.weight.zero_()
-    for row, columns in zip(layer.weight, weights, strict=True):
-        row[list(columns)] = torch.tensor(list(columns.values()))
-    return layer
+def spread(scores: Sequence[Mapping[int, float]]) -> Tensor:
+    """A matrix that adds each score to some columns of the last layer, with these weights."""
+    return torch.tensor([[score.get(column, 0.0) for score in scores] for column in range(sum(GROUPS))])
+
+
+def odds_scores(option: int) -> list[dict[int, float]]:
+    """That he takes an option now, and that he takes it soon."""
+    return [{HABIT + SHOOT + option: LOG_ODDS, BEGUN + SHOOT + option: LOG_ODDS}, {LIKELY + option: LOG_ODDS}]
+
+
+PASSES = range(FIRST_PASS, ACTIONS)
+OWN = spread(
+    [{WORTH + action: POINTS for action in (HOLD, *PASSES)}, {WORTH + SHOOT: POINTS}, *odds_scores(0)]
+)
+BY_MATE = [spread([{WORTH + action: POINTS}, *odds_scores(action - SHOOT)]) for action in PASSES]
+INTENT = spread([{ADDED: POINTS}, {BEGUN + SHOOT: LOG_ODDS}, {BEGUN + action: LOG_ODDS for action in PASSES}])
+# With every score at zero, playing on is worth a point, a shot what the shot net says, and options are rare,
+# but a ball that has gone up is a shot.
+SHOT = {column("shot_points"): 1.0, column("p_make"): -AFTER_A_MISS}
+FIXED = {feature: {WORTH + SHOOT: weight} for feature, weight in SHOT.items()}
+FIXED[column("lofted")] = {BEGUN + SHOOT: 2 * LOG_ODDS}
+KNOWN = spread([FIXED.get(ACTIONS + BALL + index, {}) for index in range(PLAY + ATTACKER)])
+START = spread(
+    [
+        {WORTH + action: 1 + AFTER_A_MISS * (action == SHOOT) for action in range(ACTIONS)},
+        *(dict.fromkeys(score, -LOG_ODDS) for option in range(ON_COURT) for score in odds_scores(option)),
+    ]
+).sum(1)
+
+
+class PlayerNet(nn.Module):
+    """What the net makes of the play as a whole, and of each of the handler's teammates.
+
+    Teammates share their weights, so reordering them reorders their parts and changes nothing else.
+    """
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.teammate = nn.Linear(ATTACKER, width)
+        self.play = nn.Linear(PLAY + ATTACKER + width, 2 * width)
+        self.each = nn.Linear(width, width)
+        self.group = nn.Linear(2 * width, width, bias=False)
+        self.width = width
+
+    def forward(self, context: Tensor, mates: Tensor) -> tuple[Tensor, Tensor]:
+        """The last two PARTS of a state in; (rows, 2 × width) and (rows, MATES × width) out."""
+        mates = self.teammate(mates.reshape(-1, ATTACKER)).relu()
+        own, pooled = torch.split(self.play.weight, [PLAY + ATTACKER, self.width], dim=1)
+        seen = torch.cat([context, mates.view(-1, MATES * self.width)], dim=1)
+        play = linear(seen, torch.cat([own, *[pooled / MATES] * MATES], dim=1), self.play.bias).relu()
+        each = self.each(mates).view(-1, MATES * self.width)
+        return play, torch.addmm(each, play, torch.cat([self.group.weight] * MATES).T).relu()
 
 
 class Scores(NamedTuple):
@@ -64,59 +88,46 @@ class Scores(NamedTuple):
     q: Tensor  # (rows, ACTIONS)
     habit: Tensor  # likewise, in log-odds
     likely: Tensor  # (rows, options), in log-odds
-    guess: Tensor  # (rows, options): their values by the pass and shot nets alone
 
 
 class ValueNet(nn.Module):
     """The values of the handler's actions, and the odds that he takes each. The scene's value is their mix.
 
-    A shot's value starts from the shot net's, and a pass's from playing on, less its risk. Passes that are
-    thrown are safer than they look, so the net may forgive a small risk, but never a large one.
+    Only that mix sees the ball, which shows what he has begun to do.
     """
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.players = PlayerNet(4 + BALL_WIDTH, 4, width)
-        self.ball = nn.Linear(BALL + 1, BALL_WIDTH)
-        self.intent = nn.Linear(
-            BALL_WIDTH, 3
-        )  # what the ball adds: to the value, a shot's odds and any pass's
-        shot = {column("shot_points"): 1.0, column("p_make"): -AFTER_A_MISS}
-        self.known = picker([shot, *({column("risk", mate): 1.0} for mate in range(1, ON_COURT))])
+        self.players = PlayerNet(width)
+        self.ball = nn.Linear(2 * width + BALL, BALL_WIDTH)
+        self.own = nn.Linear(2 * width, OWN.shape[1])
+        self.by_mate = nn.Linear(width, BY_MATE[0].shape[1])
+        self.intent = nn.Linear(BALL_WIDTH, INTENT.shape[1])
         with torch.no_grad():
-            for head in (self.players.own, self.players.by_mate, self.intent):
+            for head in (self.own, self.by_mate, self.intent):
                 head.weight.mul_(0.1)
                 head.bias.zero_()
 
     def forward(self, state: Tensor) -> Scores:
-        own, by_mate = self.players(state)
-        shot, risk = torch.split(self.known(state), [1, MATES], dim=1)
-        values, odds, context = torch.split(own, [2, 2, BALL_WIDTH], dim=1)
-        hold, fouls = torch.split(POINTS * values, 1, dim=1)
-        shoots, shoots_soon = torch.split(LOG_ODDS * (odds - 1), 1, dim=1)
-        caught, forgiven, passes, passes_soon = by_mate.unbind(2)
-        hold, anchor = 1 + hold, shot + (1 + AFTER_A_MISS)
-        kept = 1 - risk * (risk + (1 - risk) * (LOG_ODDS * forgiven - 1).sigmoid())
-        q = torch.cat([hold, anchor + fouls, kept * (hold + POINTS * caught)], dim=1)
-        habit = torch.cat([0 * hold, shoots, LOG_ODDS * (passes - 1)], dim=1)
-        likely = torch.cat([shoots_soon, LOG_ODDS * (passes_soon - 1)], dim=1)
-        intent = self.intent((context + self.ball(torch.cat([state[:, :BALL], shot], dim=1))).relu())
-        begun = (habit + intent @ BEGUN).softmax(1)
-        epv = (begun * q) @ torch.ones(ACTIONS, 1) + intent @ ADDED
-        return Scores(epv, q, habit, likely, torch.cat([anchor, (1 - risk) * hold.detach()], dim=1))
+        stakes, ball, context, mates = torch.split(state, PARTS, dim=1)
+        play, each = self.players(context, mates)
+        intent = self.ball(torch.cat([play, ball], dim=1)).relu()
+        heads = [(OWN, self.own), *((matrix, self.by_mate) for matrix in BY_MATE), (INTENT, self.intent)]
+        weight = torch.cat([KNOWN, *(matrix @ head.weight for matrix, head in heads)], dim=1)
+        bias = sum((matrix @ head.bias for matrix, head in heads), START)
+        last = linear(torch.cat([context, play, each, intent], dim=1), weight, bias)
+        worth, habit, begun, likely, added = torch.split(last, GROUPS, dim=1)
+        q = stakes * worth
+        return Scores(torch.addmm(added, begun.softmax(1) * q, torch.ones(ACTIONS, 1)), q, habit, likely)
 
 
 class Served(nn.Module):
     """What ships: the columns of an `Outlook`."""
 
-    def __init__(self, net: ValueNet) -> None:
+    def __init__(self, net: nn.Module) -> None:
         super().__init__()
         self.net = net
-        self.spare = picker([{column("time_to_spare"): 1.5}])  # −3 if a second short, and −2 if just in time
 
     def forward(self, state: Tensor) -> Tensor:
-        epv, q, habit, likely, _ = self.net(state)
-        # No game shows a team at the far end with no time to get in range, so the net is not asked.
-        in_reach = (self.spare(state) + 3).clamp(0, 1)
-        values = in_reach * torch.cat([epv, q], dim=1).relu()
-        return torch.cat([values, habit.softmax(1), likely.sigmoid()], dim=1)
+        epv, q, habit, likely = self.net(state)
+        return torch.cat([epv, q, habit.softmax(1), likely.sigmoid()], dim=1).relu()
