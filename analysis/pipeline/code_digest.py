@@ -27,7 +27,9 @@ def without_prose(source: str) -> str:
 def table_code(root: Path = ROOT) -> dict[str, str]:
     """By name, the code of the module that analyses a game, and of all that it imports in turn."""
     found: dict[str, str] = {}
-    pending, seen = {START}, set()
+    # A provider is imported by name, when its first file is met.
+    pending = {START, *(f"feeds.providers.{path.stem}" for path in root.glob("feeds/providers/[!_]*.py"))}
+    seen = set()
     while pending:
         seen.add(name := pending.pop())
         place = root.joinpath(*name.split("."))
