@@ -25,6 +25,12 @@ def play(synthetic):
     return dataclasses.replace(synthetic.game, frames=synthetic.game.frames[:1500])
 
 
+def analysed(folder):
+    """SkillCorner's layout is usually FIBA's, so an NBA game in it is remarked on."""
+    with pytest.warns(UserWarning, match="those of the nba court"):
+        return analyze(folder, jobs=1)
+
+
 def test_every_format_gives_the_same_shots(tmp_path, play):
     moments = moments_of(play)
     (tmp_path / "json.json").write_text(sportvu_json(play, moments, game_id="json"))
@@ -35,7 +41,7 @@ def test_every_format_gives_the_same_shots(tmp_path, play):
     (tmp_path / "mapped.mapping.toml").write_text(MAPPING)
     write_skillcorner(tmp_path / "skillcorner", play, skillcorner_lines(play))
 
-    shots = analyze(tmp_path, jobs=1)["shots"].partition_by("game_id", as_dict=True)
+    shots = analysed(tmp_path)["shots"].partition_by("game_id", as_dict=True)
     expected = shots.pop(("json",))
     assert len(expected) >= 3
     assert sorted(shots) == [("114000",), ("long",), ("mapped",), ("wide",)]
@@ -49,7 +55,7 @@ def test_every_format_gives_the_same_shots(tmp_path, play):
 def test_skillcorners_errors_reach_the_field_and_its_outcomes_the_shots(tmp_path, play):
     lines = list(skillcorner_lines(play))
     write_skillcorner(tmp_path / "sharp", play, lines)
-    sharp = analyze(tmp_path / "sharp")
+    sharp = analysed(tmp_path / "sharp")
     shot = sharp["shots"].row(0, named=True)
     logged = {"period": 1, "startGameClock": shot["game_clock"], "offTeamId": int(shot["team_id"])}
     logged |= {"shooterId": int(shot["player_id"]), "outcome": not shot["made"], "three": shot["value"] == 3}
@@ -57,7 +63,7 @@ def test_skillcorners_errors_reach_the_field_and_its_outcomes_the_shots(tmp_path
         for player in line["homePlayers"] + line["awayPlayers"]:
             player["predError"] = 3.5
     write_skillcorner(tmp_path / "blurred", play, lines, {"shots": [logged]})
-    blurred = analyze(tmp_path / "blurred")
+    blurred = analysed(tmp_path / "blurred")
 
     assert blurred["positions"]["error"].unique().to_list() == [3.5]
     assert blurred["ticks"]["space"].mean() < 0.95 * sharp["ticks"]["space"].mean()

@@ -98,7 +98,7 @@ export function timeoutView(game, signal) {
       );
     });
     const theirs = teams[roster.opponent(ourTeam)];
-    const scored = chosenWindow() === "game" && (game.status ?? game.info).score;
+    const scored = chosenWindow() === "game" && (game.status?.score ?? game.info.score);
     const source = game.boxScore?.scorer
       ? "by the scorer"
       : scored
