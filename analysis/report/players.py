@@ -41,7 +41,7 @@ from weakside.analysis.tables.read import Analysis
 
 LEADERS, SHOWN = 10, 3
 FEW = 200  # possessions, under which a rate is more the league's than his own
-TOUCHES: Filter = {"of": "touches", "telling": True}
+TOUCHES: Filter = {"of": "touches", "telling": True, "where": "points_added!=null"}
 MEASURES: dict[str, tuple[str, str, Filter]] = {
     "added": ("Points added", "The three that follow, together", {**TOUCHES, "order": "-points_added"}),
     "passer": ("As passer", "By his passes, those thrown away too", {**TOUCHES, "where": "outcome=pass"}),
