@@ -52,8 +52,8 @@ MEASURES: dict[str, tuple[str, str, Filter]] = {
 ENDS = {"pass": "a pass", "shot": "a shot", "dead_ball": "a whistle"}
 INTRO = (
     "Points added is what a player did to the possession's value while he had the ball, without the luck of "
-    "the shot. It is no overall rating: it follows his role, and does not see screens, cuts or defense. "
-    "Garbage time and heaves are left out."
+    "the shot. It is no overall rating: it is set against what is expected of him, favours finishers, "
+    "and does not see screens, cuts or defense. Garbage time and heaves are left out."
 )
 SHRUNK = "Per 100 possessions on offense; shot making per 100 shots. Shrunk, ± a 95% interval."
 
