@@ -7,10 +7,12 @@ from weakside.analysis.scouting.evidence import Comparison
 from weakside.analysis.scouting.tallies import Rows, Tally
 from weakside.analysis.scouting.team import Beside, End, Scouted
 from weakside.analysis.scouting.words import COVERAGES, TYPES
+from weakside.kernels.records import ON_COURT
 
 # Points for each play of a habit: one that yields no more than other plays is still what a team will meet.
 HABIT = 0.15
 COVERAGE_HABIT = 0.05
+SHOOTER_ERROR = 0.05  # points a play: the shot model can misjudge one man on every shot alike
 
 
 def comparisons(team: Scouted, repeats: Repeats) -> list[Comparison]:
@@ -20,6 +22,7 @@ def comparisons(team: Scouted, repeats: Repeats) -> list[Comparison]:
         *_team(team.offense, "offense"),
         *_team(team.defense, "defense"),
         *_coverages(team.defense),
+        *(each for man in team.regulars for each in _habits(team, man.id)),
         *(each for each in _attackers(team.offense) if each.subject[2] in regulars),
         *(each for each in _defenders(team.defense, repeats) if each.subject[2] in regulars),
     ]
@@ -33,14 +36,26 @@ def _share(
     end: End, subject: tuple[str, ...], own: Tally | None, league: Tally | None, each: float
 ) -> Iterator[Comparison]:
     if own and league:
-        yield Comparison(subject, "share", own, league, _per_100(end, own.size / own.share) * each)
+        weight = _per_100(end, own.size / own.share) * each
+        # Of the plays and coverages on offer, what they do says more than what they do not.
+        if subject[1] in ("type", "coverage") and own.share < league.share:
+            weight /= 2
+        yield Comparison(subject, "share", own, league, weight, only_more=subject[1] in ("usage", "player"))
+
+
+def _at_stake(league: Tally | None, whole: Tally | None) -> float:
+    """What such a play is worth more, or less, than the rest."""
+    if league and whole and league.share < 1:
+        return max(abs(league.worth - whole.worth) / (1 - league.share), HABIT)
+    return HABIT
 
 
 def _yield(
     end: End, subject: tuple[str, ...], own: Tally | None, league: Tally | None
 ) -> Iterator[Comparison]:
     if own and league:
-        yield Comparison(subject, "yield", own, league, _per_100(end, own.size))
+        model_error = SHOOTER_ERROR if subject[1] in ("player", "pair") else 0.0
+        yield Comparison(subject, "yield", own, league, _per_100(end, own.size), model_error=model_error)
 
 
 def _team(end: End, name: str) -> Iterator[Comparison]:
@@ -53,9 +68,7 @@ def _team(end: End, name: str) -> Iterator[Comparison]:
     for rows, column, topics in splits:
         for value, topic in topics.items():
             own, league = (side.by(column).get((value,)) for side in rows)
-            if league and (whole := rows.league.whole) and league.share < 1:
-                over_the_rest = abs(league.worth - whole.worth) / (1 - league.share)
-                yield from _share(end, (name, *topic), own, league, max(over_the_rest, HABIT))
+            yield from _share(end, (name, *topic), own, league, _at_stake(league, rows.league.whole))
             if column == "play_type":
                 yield from _yield(end, (name, *topic), own, league)
     at_the_rim = (side.as_scored.whole for side in end.shots.only(rim=True))
@@ -66,12 +79,23 @@ def _coverages(end: End) -> Iterator[Comparison]:
     for coverage, words in COVERAGES.items():
         subject = ("defense", "coverage", coverage)
         own, league = (side.by(words.column).get((coverage,)) for side in end.picks)
-        # What they do says more than what they do not.
-        weight = COVERAGE_HABIT if own and league and own.share > league.share else COVERAGE_HABIT / 2
-        yield from _share(end, subject, own, league, weight)
+        yield from _share(end, subject, own, league, COVERAGE_HABIT)
         yield from _yield(
             end, subject, *(side.by(words.column).get((coverage,)) for side in end.plays.only(action="pick"))
         )
+
+
+def _habits(team: Scouted, player: str) -> Iterator[Comparison]:
+    """How many of the plays he ends, beside an even share, and of which types."""
+    end = team.offense
+    if own := team.usage.get(player):
+        even = own._replace(share=1 / ON_COURT, share_error=0.0)
+        yield from _share(end, ("offense", "usage", player), own, even, HABIT)
+    for (kind,), own in end.plays.own.only(player_id=player).by("play_type").items():
+        if kind in TYPES:
+            league = end.plays.league.by("play_type").get((kind,))
+            each = _at_stake(league, end.plays.league.whole)
+            yield from _share(end, ("offense", "player", player, kind), own, league, each)
 
 
 def _attackers(end: End) -> Iterator[Comparison]:
@@ -83,8 +107,8 @@ def _attackers(end: End) -> Iterator[Comparison]:
             )
     for pair, own in picks.own.by("action_player_id", "screener_id").items():
         yield from _yield(end, ("offense", "pair", *pair), own, picks.league.whole)
-    for (player,), own in threes.own.by("player_id").items():
-        yield from _yield(end, ("offense", "shooter", player), own, threes.league.whole)
+    for (player,), own in threes.own.as_scored.by("player_id").items():
+        yield from _yield(end, ("offense", "shooter", player), own, threes.league.as_scored.whole)
 
 
 def _defenders(end: End, repeats: Repeats) -> Iterator[Comparison]:

@@ -6,9 +6,8 @@ import polars as pl
 from polars import col
 
 from weakside.analysis.measures.repeats import Repeats, agreement, halves
+from weakside.analysis.scouting.evidence import FEWEST_PLAYS
 from weakside.analysis.scouting.team import Scouted
-
-FEWEST_IN_A_HALF = 20  # plays or shots
 
 
 def defender_repeats(team: Scouted) -> Repeats:
@@ -30,6 +29,6 @@ def defender_repeats(team: Scouted) -> Repeats:
 
 def _means(keys: list[str]) -> Callable[[pl.DataFrame], pl.DataFrame]:
     def means(rows: pl.DataFrame) -> pl.DataFrame:
-        return rows.group_by(keys).agg(pl.mean("value"), pl.len()).filter(col("len") >= FEWEST_IN_A_HALF)
+        return rows.group_by(keys).agg(pl.mean("value"), pl.len()).filter(col("len") >= FEWEST_PLAYS)
 
     return means

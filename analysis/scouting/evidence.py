@@ -8,7 +8,8 @@ from weakside.analysis.scouting.tallies import Tally
 
 FEWEST_PLAYS = 25
 FEWEST_GAMES = 3  # one or two may be all about the opponent
-FALSE_KEYS = 0.05  # the share of those that pass that may be luck
+# The share of those that pass that may be luck. Opponents differ too, which no error here allows for.
+FALSE_KEYS = {"share": 0.05, "yield": 0.01}
 LEAST_YIELD = 0.08  # points a play
 LEAST_RATIO = 1.2  # between two shares
 LEAST_SHARE = 0.015
@@ -22,6 +23,8 @@ class Comparison(NamedTuple):
     own: Tally
     league: Tally
     weight: float  # points per 100 of the team's plays, for each unit of `gap`
+    only_more: bool = False  # a lower figure is not worth telling
+    model_error: float = 0.0  # points a play, of the luck-free figure
 
     @property
     def gap(self) -> float:
@@ -36,7 +39,7 @@ class Comparison(NamedTuple):
     @property
     def error(self) -> float:
         if self.measure == "yield":
-            return float((self.own.worth_error**2 + self.league.worth_error**2) ** 0.5)
+            return float((self.own.worth_error**2 + self.league.worth_error**2 + self.model_error**2) ** 0.5)
         # A share that is low by luck has too small an error of its own.
         if_usual = self.league.share * (1 - self.league.share) * self.own.share / self.own.size
         return float((max(self.own.share_error**2, if_usual) + self.league.share_error**2) ** 0.5)
@@ -62,6 +65,8 @@ class Comparison(NamedTuple):
     @property
     def matters(self) -> bool:
         """It is large enough to act on, and real points bear out at least half of it."""
+        if self.only_more and self.gap < 0:
+            return False
         if self.measure == "yield":
             return abs(self.gap) >= LEAST_YIELD and self.real_gap / self.gap >= 0.5
         low, high = sorted((self.own.share, self.league.share))
@@ -71,8 +76,20 @@ class Comparison(NamedTuple):
 
 
 def supported(comparisons: Sequence[Comparison]) -> list[Comparison]:
-    """The dearest first, by Benjamini and Hochberg's rule over all that could be tested."""
-    tried = sorted((each for each in comparisons if each.testable), key=lambda each: each.by_luck)
-    passing = [rank for rank, each in enumerate(tried, 1) if each.by_luck <= FALSE_KEYS * rank / len(tried)]
-    kept = (each for each in tried[: max(passing, default=0)] if each.matters)
+    """The dearest first. Habits are tested apart from yields, or their many sure cases would let luck in."""
+    kept = [
+        each
+        for measure, rate in FALSE_KEYS.items()
+        for each in _discoveries(
+            [each for each in comparisons if each.testable and each.measure == measure], rate
+        )
+        if each.matters
+    ]
     return sorted(kept, key=lambda each: (-each.stake, each.subject))
+
+
+def _discoveries(tried: list[Comparison], rate: float) -> list[Comparison]:
+    """By Benjamini and Hochberg's rule."""
+    tried = sorted(tried, key=lambda each: each.by_luck)
+    passing = [rank for rank, each in enumerate(tried, 1) if each.by_luck <= rate * rank / len(tried)]
+    return tried[: max(passing, default=0)]

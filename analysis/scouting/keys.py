@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from weakside.analysis.report.blocks import number
-from weakside.analysis.scouting.evidence import Comparison
+from weakside.analysis.scouting.evidence import FEWEST_PLAYS, Comparison
 from weakside.analysis.scouting.tallies import Filter, Tally
 from weakside.analysis.scouting.team import Scouted, leader
 from weakside.analysis.scouting.words import COVERAGES, TYPES, capital
@@ -13,7 +13,9 @@ from weakside.analysis.words import counted
 FEWEST_KEYS, MOST_KEYS = 3, 5
 MOST_AT_AN_END = 3  # while the other end has any left
 FEWEST_OF_A_TYPE = 10
-PLAYER_TOPICS = ("player", "pair", "shooter", "guarded", "picks", "rim")
+MOST_ALIKE = 2
+LEAST_STAKE = 0.15  # points per 100 plays: less is true, but no key to a game
+PLAYER_TOPICS = ("usage", "player", "pair", "shooter", "guarded", "picks", "rim")
 
 
 class Linked(NamedTuple):
@@ -40,6 +42,8 @@ def chosen(supported: Iterable[Comparison]) -> list[Comparison]:
     distinct = []
     for each in supported:
         end, topic, *about = each.subject
+        if each.stake < LEAST_STAKE:
+            continue
         # Shows and drops are two sides of one habit, as are going over and going under.
         about = [COVERAGES[about[0]].column] if topic == "coverage" else about
         if not told & (subjects := {(end, name) for name in about}):
@@ -50,8 +54,11 @@ def chosen(supported: Iterable[Comparison]) -> list[Comparison]:
         at_its_end = [other for other in first if other.subject[0] == each.subject[0]]
         if len(at_its_end) < MOST_AT_AN_END and _form(each) not in map(_form, at_its_end):
             first.append(each)
-    first = [*first, *(each for each in distinct if each not in first)][:MOST_KEYS]
-    return sorted(first, key=lambda each: each.subject[0] == "defense")
+    for each in distinct:
+        alike = sum(_form(other) == _form(each) for other in first)
+        if each not in first and (alike < MOST_ALIKE or len(first) < FEWEST_KEYS):
+            first.append(each)
+    return sorted(first[:MOST_KEYS], key=lambda each: each.subject[0] == "defense")
 
 
 def _form(comparison: Comparison) -> tuple[str, str, bool]:
@@ -63,8 +70,42 @@ def about_player(supported: Iterable[Comparison], player_id: str) -> list[Compar
 
 
 def key_of(team: Scouted, comparison: Comparison) -> Key:
-    headline, evidence = (_habit if comparison.measure == "share" else _yield)(team, comparison)
+    habit = _player_habit if comparison.subject[1] in PLAYER_TOPICS else _habit
+    headline, evidence = (habit if comparison.measure == "share" else _yield)(team, comparison)
     return Key(capital(headline) + ".", evidence, comparison)
+
+
+def _player_habit(team: Scouted, comparison: Comparison) -> tuple[str, Words]:
+    (_, topic, player, *kind), own, league = comparison.subject, comparison.own, comparison.league
+    man, games = team.surnames[player], team.offense.plays.own.by("player_id")[player,].games
+    each: Words = [" Each brings ", Linked(f"{own.points:.2f}", own.plays), " points"]
+    if topic == "player":
+        by = TYPES[kind[0]].by
+        words = [
+            *_share_of(own, "his plays", games),
+            ", against ",
+            Linked(f"{league.share:.0%}", league.plays),
+        ]
+        return team.say(f"expect {man} {by}", f"opponents expect {man} {by}"), [
+            *words,
+            f" for the {team.league}.",
+            *each,
+            ".",
+        ]
+    words = ["He ends ", *_share_of(own, "the plays that he is on the floor for", games), ".", *each]
+    types = team.offense.plays.own.under({"player_id": player}, "play_type").items()
+    for link, ((name,), tally) in zip(
+        ("; the most come", " and"), (each for each in types if each[0][0] in TYPES), strict=False
+    ):
+        words += [f"{link} {TYPES[name].by} (", Linked(f"{tally.size:,}", tally.plays), ")"]
+    first = all(own.share >= each.share for each in team.usage.values() if each.size >= FEWEST_PLAYS)
+    through = f"{team.say('their', 'our')} offense runs through {man}"
+    return through if first else f"{man} gets more than his share", [*words, "."]
+
+
+def _share_of(own: Tally, things: str, games: int) -> Words:
+    sample = f"{own.size:,} of {round(own.size / own.share):,} in {counted(games, 'game')}"
+    return [Linked(f"{own.share:.0%}", own.plays), f" of {things} (", Linked(sample, own.plays), ")"]
 
 
 def _habit(team: Scouted, comparison: Comparison) -> tuple[str, Words]:
@@ -77,7 +118,8 @@ def _habit(team: Scouted, comparison: Comparison) -> tuple[str, Words]:
         things, rows = "picks", team.defense.plays.own.only(action="pick")
         yields = rows.by(COVERAGES[what].column).get((what,))
     elif topic == "type":
-        headline = f"{they} {'get' if attacking else 'give up'} {many} {TYPES[what].plays}"
+        does, them = f"{TYPES[what].verb} {'more' if more else 'less'}", team.say("them", "us")
+        headline = f"{they} {does} than most" if attacking else f"opponents {does} against {them}"
         things, yields = f"{whose} plays", own
     else:
         offense, defense = {
@@ -91,13 +133,7 @@ def _habit(team: Scouted, comparison: Comparison) -> tuple[str, Words]:
         }[what]
         headline = f"{they} {offense if attacking else defense}"
         things, yields = (f"{whose} plays", None) if topic == "ending" else (f"{whose} shots", own)
-    sample = f"{own.size:,} of {round(own.size / own.share):,} in {counted(len(team.game_ids), 'game')}"
-    words: Words = [
-        Linked(f"{own.share:.0%}", own.plays),
-        f" of {things} (",
-        Linked(sample, own.plays),
-        "), against ",
-    ]
+    words = [*_share_of(own, things, len(team.game_ids)), ", against "]
     words += [Linked(f"{league.share:.0%}", league.plays), f" for the {team.league}."]
     if yields:
         words += [" Each brings ", Linked(f"{yields.points:.2f}", yields.plays), " points."]

@@ -111,7 +111,7 @@ def _tables(team: Scouted, repeats: Repeats, passed: Sequence[Comparison]) -> li
         team_tables.play_types(team),
         team_tables.coverages(team),
         team_tables.defenders(team, repeats, passed),
-        team_tables.shooters(team, passed),
+        team_tables.shooters(team),
         team_tables.lineups(team),
     ]
 
@@ -135,8 +135,8 @@ def _about_keys(team: Scouted, keys: Sequence[Key], tried: Sequence[Comparison])
 def _terms(team: Scouted) -> str:
     others = team.analysis.sides["team_id"].n_unique() - 1
     text = (
-        "A play ends in a shot, free throws or a turnover, and points are per play. Luck-free puts each "
-        f"shot's odds in place of its result. “{team.league.capitalize()}” is the "
+        "A play ends in a shot, free throws or a turnover. Points are per play; a set's are per possession. "
+        f"Luck-free puts each shot's odds in place of its result. “{team.league.capitalize()}” is the "
         f"{counted(others, 'other team')} of this folder. Garbage time is left out."
     )
     if team.games_left_out:

@@ -82,7 +82,7 @@ def _figures(team: Scouted, man: Regular) -> Stats:
         usual = team.offense.plays.league.whole
         stats += [
             Stat(
-                f"{100 * his.size / man.offense:.0f}",
+                f"{100 * his.size / man.offense:.1f}",
                 "Plays that he ends, per 100",
                 f"{his.size:,} in {counted(his.games, 'game')}",
                 his.plays,
@@ -126,7 +126,7 @@ def _shooting(team: Scouted, id: str) -> Table:
         "At the rim": {"rim": True},
         "Other twos": {"rim": False, "value": 2},
         "Open threes": {"value": 3, "open": True},
-        "Guarded threes": {"value": 3, "open": False},
+        "Other threes": {"value": 3, "open": False},
     }
     rows = []
     for label, which in kinds.items():
@@ -138,7 +138,7 @@ def _shooting(team: Scouted, id: str) -> Table:
         *YIELD[1:],
         league_column(team, "league", ".2f"),
     ]
-    return table("shooting", "His shots", columns, rows, "An open shot has no defender within 4 ft.")
+    return table("shooting", "His shots", columns, rows, "An open shot has no defender within 6 ft.")
 
 
 def _picks(team: Scouted, id: str) -> Table:
@@ -151,7 +151,7 @@ def _picks(team: Scouted, id: str) -> Table:
         for pair, tally in pairs[:MOST_PARTNERS]
     ]
     columns = [text("pair", "Handler–screener"), *YIELD]
-    return table("picks", "His picks", columns, rows, "The plays that they led to, whoever ended them.")
+    return table("picks", "His picks", columns, rows, "The plays that each pick led to, whoever finished.")
 
 
 def _coverages(team: Scouted, id: str) -> Table:

@@ -38,9 +38,7 @@ def diagrams(team: Scouted, sets: list[TeamSet], served: bool) -> tuple[list[Dia
         .join(luck, on=POSSESSION, how="left")
         .with_columns(worth=col("points") - col("luck").fill_null(0))
     )
-    blocks = [
-        _diagram(team, each, results.join(each.runs, on=POSSESSION, how="semi"), served) for each in sets
-    ]
+    blocks = [_diagram(team, each, results, served) for each in sets]
     text = (
         f"{counted(len(sets), 'set')}, run in both odd and even games: "
         f"{sum(len(each.runs) for each in sets):,} of {len(openings):,} half-court openings. "
@@ -70,15 +68,16 @@ def _plays(team: Scouted, team_set: TeamSet) -> Filter:
 
 def _diagram(team: Scouted, team_set: TeamSet, results: pl.DataFrame, served: bool) -> Diagram:
     plays, runs, court = _plays(team, team_set), team_set.runs, team.analysis.court
+    own = results.join(runs, on=POSSESSION, how="semi")
     figures: Words = [
         Linked(counted(len(runs), "run"), plays),
         f" in {counted(runs['game_id'].n_unique(), 'game')}",
     ]
-    if (
-        tally := Rows(results, {**plays, "outcome": list(PLAYED_OUT)}).whole
-    ) and tally.size >= FEWEST_FOR_A_MEAN:
+    if (tally := Rows(own, {**plays, "outcome": list(PLAYED_OUT)}).whole) and tally.size >= FEWEST_FOR_A_MEAN:
+        # A few runs can be alike by luck, so the spread is taken from all openings.
+        error = results.select(pl.std("worth")).item() / tally.size**0.5
         figures += [": ", Linked(f"{tally.points:.2f}", tally.plays), " points, luck-free "]
-        figures += [Linked(f"{tally.worth:.2f}", tally.plays), f" ±{2 * tally.worth_error:.2f}"]
+        figures += [Linked(f"{tally.worth:.2f}", tally.plays), f" ±{2 * error:.2f}"]
     men = [f"{role}\xa0{team.surnames[man]}" for role, man in enumerate(team_set.men, 1) if man]
     sides = "Run to either side." if 5 * runs["mirrored"].sum() >= len(runs) else "Run to this side."
     return Diagram(

@@ -24,7 +24,7 @@ KEYWORDS = {
     "kind": "action",
     **{name: name for name in ("play_type", "action", "coverage", "screener_coverage", "mismatch")},
 }
-OPEN = 4.0  # ft from the nearest defender, as the NBA counts
+OPEN = 6.0  # ft from the nearest defender: the NBA's "wide open"
 BETWEEN_IDS = "\x1f"  # in a `five`
 # Columns that are made here, and their tests for false and for true.
 FLAGS = {

@@ -106,6 +106,19 @@ class Scouted:
         )
 
     @cached_property
+    def usage(self) -> dict[str, Tally]:
+        """For each regular, the plays that he ended, as a share of those with him on the floor."""
+        rows, attacks, found = self.offense.plays.own, self._possessions.filter(team_id=self.id), {}
+        for man in self.regulars:
+            with_him = attacks.filter(col("offense_ids").list.contains(man.id))
+            plays = Rows(
+                rows.frame.join(with_him, on=POSSESSION, how="semi"), {**rows.plays, "lineup": [man.id]}
+            )
+            if his := plays.by("player_id").get((man.id,)):
+                found[man.id] = his
+        return found
+
+    @cached_property
     def regulars(self) -> list[Regular]:
         """In order of time on the floor."""
         played = self._possessions.filter(col("game_id").is_in(self.game_ids))

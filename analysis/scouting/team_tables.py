@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from weakside.analysis.measures.repeats import Repeats, holds
-from weakside.analysis.report.blocks import Column, Table
+from weakside.analysis.report.blocks import Column, Table, number
 from weakside.analysis.report.ranking import ranked
 from weakside.analysis.scouting.blocks import (
+    FEWEST_FOR_A_MEAN,
     YIELD,
     Cell,
     count,
@@ -23,13 +24,12 @@ from weakside.analysis.scouting.blocks import (
 from weakside.analysis.scouting.comparisons import defender_rows
 from weakside.analysis.scouting.evidence import Comparison
 from weakside.analysis.scouting.keys import best_way
+from weakside.analysis.scouting.shooters import shooters_of
 from weakside.analysis.scouting.tallies import BETWEEN_IDS
 from weakside.analysis.scouting.team import Scouted
 from weakside.analysis.scouting.words import COVERAGES, OTHER, TYPES, capital
 
 LINEUPS = 4
-NO_THREES = 0.5  # per 100 possessions, below which a player is no threat from there
-ENOUGH_TO_SAY = 300  # possessions
 
 
 def league_column(team: Scouted, name: str, format: str) -> Column:
@@ -75,8 +75,8 @@ def play_types(team: Scouted) -> Table:
             text("second", "And"),
             count("second_plays", ""),
         ),
-        percent("allowed_share", "Allowed: share", "Of the opponents' plays"),
-        mean("allowed_points", "Points", "Allowed, a play"),
+        percent("allowed_share", "Opponents", "Of the opponents' plays"),
+        mean("allowed_points", "Allowed", "Allowed, a play"),
         mean("allowed_worth", "Luck-free", "Allowed, a play"),
     ]
     return table(
@@ -182,32 +182,58 @@ def defenders(team: Scouted, repeats: Repeats, supported: Sequence[Comparison]) 
 
 def _repeat(repeats: Repeats, name: str) -> str:
     found = repeats[name]
-    return f"r = {found.r:.2f} ({found.compared} men)".replace("-", "−") if found else "too few to check"
+    return f"r = {number(found.r, '.2f')} ({found.compared} men)" if found else "too few to check"
 
 
-def shooters(team: Scouted, supported: Sequence[Comparison]) -> Table:
-    threes, left_open = team.offense.shots.own.only(value=3), team.offense.shots.only(value=3, open=True)
-    verdicts = {each.subject[2]: each.gap > 0 for each in supported if each.subject[1] == "shooter"}
+def shooters(team: Scouted) -> Table:
+    own, league = team.offense.shots.only(value=3, open=True)
+    said = {
+        "high": team.say("Never leave", "Find him"),
+        "fair": team.say("Close out", "Worth taking"),
+        "low": "Can be left",
+        "seldom": "Seldom shoots",
+        "unknown": "Cannot tell",
+    }
     rows = []
-    for man in team.regulars:
-        every, his = (rows.by("player_id").get((man.id,)) for rows in (threes, left_open.own))
-        if man.id in verdicts:
-            verdict = team.say("Do not leave", "Find him") if verdicts[man.id] else "Can be left"
-        elif man.offense >= ENOUGH_TO_SAY and 100 * (every.size if every else 0) < NO_THREES * man.offense:
-            verdict = "Does not shoot them"
-        else:
-            verdict = "Cannot tell"
-        rows.append([Cell(team.surnames[man.id]), size(every), *yields(his), Cell(verdict)])
-    rows.sort(key=lambda row: -float(row[1].value or 0))
-    usual = left_open.league.whole
-    rows.append([Cell(capital(team.league)), Cell(), *yields(usual), Cell("")])
+    for id, man in sorted(shooters_of(team).items(), key=lambda each: -each[1].attempts):
+        every = {"of": "shots", "team": team.id, "player": id, "where": ["value=3"]}
+        rate = Cell(man.made / man.attempts, every) if man.attempts >= FEWEST_FOR_A_MEAN else Cell()
+        record = f"{man.record_made:.0f} of {man.record_attempts:.0f}" if man.record_attempts else None
+        left_open = own.by("player_id").get((id,))
+        rows.append(
+            [
+                Cell(team.surnames[id]),
+                Cell(said[man.threat]),
+                Cell(man.attempts, every),
+                rate,
+                size(left_open),
+                points(left_open),
+                Cell(record),
+            ]
+        )
+    rows.append(
+        [
+            Cell(capital(team.league)),
+            Cell(""),
+            Cell(),
+            Cell(),
+            size(league.whole),
+            points(league.whole),
+            Cell(),
+        ]
+    )
     columns = [
-        text("player", "Player"),
-        count("threes", "Threes"),
-        count("open", "Open", "No defender within 4 ft"),
+        *(
+            text("player", "Player"),
+            text("verdict", "Verdict"),
+            count("threes", "Threes"),
+            percent("rate", "Made"),
+        ),
+        *(count("open", "Open", "No defender within 6 ft"), mean("points", "Points", "An open three")),
+        Column("record", "On record", help="In the players file"),
     ]
-    title = team.say("Who must not be left open", "Who punishes being left open")
-    return table("shooters", title, [*columns, *YIELD[1:], text("verdict", "Verdict")], rows)
+    title = team.say("Who must not be left open, and who can be", "Who punishes being left open")
+    return table("shooters", title, columns, rows)
 
 
 def lineups(team: Scouted) -> Table:

@@ -7,19 +7,20 @@ class TypeWords(NamedTuple):
     label: str
     plays: str  # "12 post-ups"
     by: str  # "Wade in the post"
+    verb: str  # "they post up more than most"
 
 
 TYPES = {
-    "pick_handler": TypeWords("Pick, handler", "plays by the pick's handler", "off the pick"),
-    "pick_roller": TypeWords("Pick, screener", "rolls and pops", "rolling or popping"),
-    "isolation": TypeWords("Isolation", "isolations", "in isolation"),
-    "post_up": TypeWords("Post-up", "post-ups", "in the post"),
-    "spot_up": TypeWords("Spot-up", "spot-ups", "spotting up"),
-    "handoff": TypeWords("Handoff", "handoffs", "off handoffs"),
-    "off_screen": TypeWords("Off screen", "plays off screens", "off screens"),
-    "cut": TypeWords("Cut", "cuts", "cutting"),
-    "putback": TypeWords("Putback", "putbacks", "on putbacks"),
-    "transition": TypeWords("Transition", "fast breaks", "in transition"),
+    "pick_handler": TypeWords("Pick, handler", "plays off the pick", "off the pick", "attack off the pick"),
+    "pick_roller": TypeWords("Pick, screener", "rolls and pops", "rolling or popping", "hit the screener"),
+    "isolation": TypeWords("Isolation", "isolations", "in isolation", "isolate"),
+    "post_up": TypeWords("Post-up", "post-ups", "in the post", "post up"),
+    "spot_up": TypeWords("Spot-up", "spot-ups", "spotting up", "spot up"),
+    "handoff": TypeWords("Handoff", "handoffs", "off handoffs", "attack off handoffs"),
+    "off_screen": TypeWords("Off screen", "plays off screens", "off screens", "shoot off screens"),
+    "cut": TypeWords("Cut", "cuts", "cutting", "find cutters"),
+    "putback": TypeWords("Putback", "putbacks", "on putbacks", "get putbacks"),
+    "transition": TypeWords("Transition", "fast breaks", "in transition", "run"),
 }
 OTHER = "other"
 

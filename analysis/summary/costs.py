@@ -20,6 +20,7 @@ from weakside.engine.events import Opportunity, Shot
 FEWEST_CASES = 2
 LEAST_POINTS = 0.25
 TOLD = 3
+TIP_REACH = 6.0  # ft from the rim
 
 
 class Case(NamedTuple):
@@ -101,7 +102,10 @@ def defense_costs(window: Window, court: str, names: Names) -> list[Finding]:
             shot = line.event if isinstance(line.event, Shot) else None
             if index > 0:
                 worth = costs.shot_value(shot) if shot else costs.USUAL_VALUE
-                cases["second_shots"].append(Case(record.number, line.time, line.player_id, None, worth))
+                # Among the hands at the rim, only the scorer can tell whose it was.
+                tip = not line.confirmed and shot and shot.distance is not None and shot.distance < TIP_REACH
+                who = None if tip else line.player_id
+                cases["second_shots"].append(Case(record.number, line.time, who, None, worth))
             elif shot and (gain := costs.good_shot_gain(record, shot)):
                 cases["good_shots"].append(_case(shot, court, gain))
     return _dearest(cases, len(window.possessions), names)

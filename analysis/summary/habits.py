@@ -62,7 +62,7 @@ def play_change(records: list[PossessionRecord], usual: Habits) -> list[ActionLi
         for play in record.plays
         if play.play_type
     ]
-    texts = {name: f"They are getting {{}} {words.plays} than usual" for name, words in TYPES.items()}
+    texts = {name: f"They {words.verb} {{}} than usual" for name, words in TYPES.items()}
     return _change(tonight, usual.plays, usual.games, texts, "plays")
 
 
@@ -107,7 +107,16 @@ def _change(
     sample = f"{count} of {total} {things}, {count / total:.0%}"
     sample += f" · {usual[name] / before:.0%} in {counted(games, 'stored game')}"
     shown = moments(instants[name if more else ALL])
-    return [ActionLine("change", texts[name].format("more" if more else "fewer"), count, None, sample, shown)]
+    return [
+        ActionLine(
+            "change",
+            texts[name].format("more" if more else "fewer" if things == "picks" else "less"),
+            count,
+            None,
+            sample,
+            shown,
+        )
+    ]
 
 
 def _by_luck(count: int, total: int, usual: int, before: int) -> float:

@@ -14,7 +14,6 @@ from weakside.analysis.scouting.comparisons import comparisons
 from weakside.analysis.scouting.defenders import defender_repeats
 from weakside.analysis.scouting.evidence import supported
 from weakside.analysis.scouting.team import Scouted
-from weakside.analysis.scouting.words import TYPES
 from weakside.analysis.tables.read import Analysis
 from weakside.engine.errors import WeaksideError
 
@@ -71,10 +70,39 @@ def test_luck_makes_next_to_no_keys_and_ranks_no_defender(tmp_path):
 
 @pytest.mark.parametrize("luck_only", [False, True])
 def test_a_habit_is_a_key_and_so_is_a_yield_unless_only_the_shot_model_believes_it(tmp_path, luck_only):
-    worths = {("aaa3", kind): 0.8 for kind in TYPES}
-    headlines, page = scout(Season(rounds=8, worths=worths, luck_only=luck_only, drops=0.85).write(tmp_path))
+    worths = {(man, "post_up"): 0.8 for man in five("AAA")}
+    headlines, _ = scout(Season(rounds=8, worths=worths, luck_only=luck_only, drops=0.85).write(tmp_path))
     assert "They drop on more picks than most." in headlines
-    assert ("Do not leave Cole open." in page) != luck_only
+    assert ("They score well in the post." in headlines) != luck_only
+
+
+def test_shooters_are_judged_on_their_makes_here_and_on_record(tmp_path):
+    Season(rounds=4).write(tmp_path)
+    records = {
+        "aaa1": (225, 500),
+        "aaa2": (180, 500),
+        "aaa3": (125, 500),
+        "aaa4": (200, 400),
+        "aaa5": (9, 10),
+    }
+    players, shots = (pl.read_parquet(tmp_path / f"{name}.parquet") for name in ("players", "shots"))
+    players.with_columns(
+        pl.col("player_id")
+        .replace_strict({id: each[place] for id, each in records.items()}, default=None)
+        .alias(name)
+        for place, name in enumerate(("three_made", "three_attempts"))
+    ).write_parquet(tmp_path / "players.parquet")
+    shots.filter((pl.col("player_id") != "aaa4") | (pl.col("value") == 2)).write_parquet(
+        tmp_path / "shots.parquet"
+    )
+    table = scout(tmp_path)[1].split('data-name="shooters">')[1].split("</table>")[0]
+    assert dict(re.findall(r"<tr><td>(\w+)</td><td>([^<]+)</td>", table)) == {
+        "Ames": "Never leave",
+        "Bell": "Close out",
+        "Cole": "Can be left",
+        "Diaz": "Seldom shoots",
+        "Enyo": "Cannot tell",
+    }
 
 
 def test_each_count_and_mean_is_that_of_the_plays_that_it_opens(season):

@@ -158,6 +158,14 @@ def test_the_defense_is_charged_for_what_the_other_team_got():
     assert told(game.summary(team=THEM).defense) == []
 
 
+def test_tracking_alone_does_not_say_whose_tips_they_were():
+    game = Script()
+    for _ in range(4):
+        game.possession(THEM).shot("12", TOP, p_make=0.4).shot("13", RIM, p_make=0.6)
+        game.events[-1].distance = 2.0
+    assert [text for text, _ in told(game.summary().defense)] == ["They got 4 second shots"]
+
+
 def test_too_little_data_says_so():
     game = Script()
     for _ in range(3):

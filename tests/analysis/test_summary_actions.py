@@ -108,7 +108,7 @@ def test_a_change_from_the_opponents_stored_games_is_told_at_the_end_that_meets_
     night.plays([0] * 9, **PICK, screener_coverage="switch").plays([0] * 3, **PICK, screener_coverage="drop")
     assert night.told() == []
     assert night.told(**habits) == [
-        ("They are getting more post-ups than usual", "9 of 30 plays, 30% · 5% in 2 stored games")
+        ("They post up more than usual", "9 of 30 plays, 30% · 5% in 2 stored games")
     ]
     assert night.told("them", **habits) == [
         ("They switch more picks than usual", "9 of 12 picks, 75% · 10% in 2 stored games")
