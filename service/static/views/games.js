@@ -2,6 +2,7 @@ import { getGames } from "../api.js";
 import { el, refill } from "../dom.js";
 import { newestFirst } from "../game/choice.js";
 import { linkTo } from "../route.js";
+import { folder } from "../site.js";
 import { when } from "../words.js";
 
 /** @import {GameView, Team} from "openapi" */
@@ -52,7 +53,9 @@ export function gamesView(watched, signal) {
 function row(game, current) {
   const name = (/** @type {Team} */ team) => team.name || team.abbreviation || team.id;
   const title = el("span", null, `${name(game.away)} at ${name(game.home)}`);
-  const detail = [game.id, new Date(game.created * 1000).toLocaleDateString(), game.synthetic && "synthetic"];
+  // A folder knows when a game was analysed, and not when it was played.
+  const day = !folder && new Date(game.created * 1000).toLocaleDateString();
+  const detail = [game.id, day, game.synthetic && "synthetic"];
   const clock = game.feed === "live" ? ` · ${when(game.period, game.game_clock)}` : "";
   const href = linkTo({ view: game.feed === "ended" ? "timeout" : "live", game: game.id });
   const mark = current && el("span", { class: "tag" }, "Watching");
