@@ -38,7 +38,8 @@ def test_a_possession_is_served_for_replay(server, finished, expected):
     replay = replay.json()
     assert all(tick.pop("field") for tick in replay["ticks"])
     assert replay["ticks"] == ticks
-    assert replay["events"] == [each for each in expected if each["possession"] == 2 and each not in ticks]
+    own = [each for each in expected if each["possession"] == 2]
+    assert replay["events"] == [each for each in own if each["type"] not in ("tick", "play")]
     curves = server.http.get(f"/v1/games/{finished}/possessions/2/eav").json()
     assert curves["ticks"] == [
         {key: tick[key] for key in ("time", "game_clock", "epv", "eav")} for tick in ticks
