@@ -13,7 +13,11 @@ from weakside.engine.errors import WeaksideError
 PERIOD = re.compile(r"q?(\d{1,2})(?:st|nd|rd|th)?|(\d?) ?ot ?(\d?)|overtime")
 CLOCK = re.compile(r"(?:(\d{1,2}):)?(\d{1,4}(?:\.\d+)?)")
 TEST = re.compile(r"(\w+) *(<=|>=|!=|==|=|<|>) *(.+)")
-COMPARISONS: dict[str, Callable[..., pl.Expr]] = {"=": operator.eq, "==": operator.eq, "!=": operator.ne}
+COMPARISONS: dict[str, Callable[..., pl.Expr]] = {
+    "=": operator.eq,
+    "==": operator.eq,
+    "!=": pl.Expr.ne_missing,
+}
 COMPARISONS |= {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 TRUTHS = dict.fromkeys(("true", "yes", "1"), True) | dict.fromkeys(("false", "no", "0"), False)
 SAME = {"pickandroll": "pick", "pnr": "pick", "iso": "isolation", "hedge": "show", "trap": "blitz"}

@@ -32,7 +32,7 @@ COUNTS: Mapping[str, Count] = {
     "turnovers": Count("TO", "Turnovers", "turnovers"),
     "steals": Count("STL", "Steals", "turnovers", (), True, "other_player_id"),
     "blocks": Count("BLK", "Blocks", "shots", ("made=false",), True, "other_player_id"),
-    "fouls": Count("PF", "Fouls", "fouls"),
+    "fouls": Count("PF", "Fouls", "fouls", ("kind!=technical",)),
 }
 SHOOTING = {
     "field_goals": ("field_goals_made", "field_goal_attempts"),
@@ -70,7 +70,7 @@ def plays_counted(name: str, game_id: str, team_id: str, player_id: str | None =
     if player_id:
         return plays | {"where": [*count.where, f"{count.who}={player_id}"]}
     if count.of == "fouls":  # which are committed at both ends
-        return plays | {"where": [f"player_team_id={team_id}"]}
+        return plays | {"where": [*count.where, f"player_team_id={team_id}"]}
     named = [f"{count.who}!=null"] if count.who != "player_id" or count.of == "rebounds" else []
     return plays | {"opponent" if count.defending else "team": team_id, "where": [*count.where, *named]}
 

@@ -51,6 +51,7 @@ def tables(short_season):
         ({"missed": True, "player": "Wade", "role": "open man"}, []),
         ({"possession": [3, "2:5"]}, [3, 5]),
         ({"where": ["points>=2", "time!=null"], "order": "-points"}, [5, 1, 4]),
+        ({"where": "coverage!=over"}, [3, 4, 5, None]),
         ({"of": "possessions", "player": "Wade"}, [1, 2, 5]),
         ({"of": "opportunities", "outcome": "missed", "player": "Tyler Johnson"}, [2]),
         ({"of": "shots", "where": "made=false"}, [2]),
