@@ -3,7 +3,7 @@
 services:
   weakside:
     build: .
-    image: weakside:0.1.0
+    image: weakside:0.2.0
     ports: ["8000:8000"]
     environment:
       WEAKSIDE_REDIS_URL: redis://redis:6379

@@ -9,4 +9,4 @@ resources:
 images:
   - name: weakside
     newName: registry.example.com/weakside
-    newTag: 0.1.0
+    newTag: 0.2.0

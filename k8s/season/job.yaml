@@ -32,7 +32,7 @@ spec:
           type: RuntimeDefault
       containers:
         - name: analyze
-          image: weakside:0.1.0
+          image: weakside:0.2.0
           command: [weakside]
           args:
             - analyze
