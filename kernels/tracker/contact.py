@@ -7,12 +7,13 @@ from weakside.kernels.routine import routine
 from weakside.kernels.tracker.examples import add, keep
 from weakside.kernels.tracker.forest import probability
 from weakside.kernels.tracker.handler import CATCH_REACH, HIGHEST_HOLD, IN_HAND, relative_motion
-from weakside.kernels.tracker.history import frame_before, frame_near, sample, slot_of
+from weakside.kernels.tracker.history import frame_before, frame_near, nearest_to, sample, slot_of
 
 STEP = 0.12  # s between looks, whatever the frame rate
 NOT_AT_ALL = 9.0  # s, or ft: further than any that is measured
 HIGHEST_TOUCH = 11.0  # ft
 HELD_SPEED = 11.0  # ft/s relative to the player
+STRIDE_SECONDS = 0.48
 # How firmly he has the ball, and for how many looks in a row that must last to be a spell.
 TOUCHED, HELD, HELD_ALONE = 1, 2, 3
 LOOKS = (0, 1, 2, 4)
@@ -96,6 +97,24 @@ def reach_at(state: Record, example: Record, elapsed: float, latest: float) -> f
     if frame < 0 or slot == NOBODY or elapsed > latest:
         return math.nan
     return float(row.reach[example.side, slot])
+
+
+@routine
+def add_collision(state: Record, example: Record, elapsed: float) -> None:
+    """How he and the nearest defender met, and how near a teammate was: a charge, a screen, or nothing."""
+    row, side = sample(state, frame_before(state, elapsed)), example.side
+    earlier = sample(state, frame_before(state, elapsed - STRIDE_SECONDS))
+    slot = max(slot_of(row, side, example.player), 0)
+    x, y = row.xy[side, slot, 0], row.xy[side, slot, 1]
+    defender, gap = nearest_to(row, 1 - side, x, y, NOBODY)
+    add(example, gap)
+    add(example, nearest_to(row, side, x, y, slot)[1])
+    add(example, float(row.reach[1 - side, defender]))
+    for role in range(2):
+        team, now = side ^ role, defender if role else slot
+        was = max(slot_of(earlier, team, row.player[team, now]), 0)
+        dx = row.xy[team, now, 0] - earlier.xy[team, was, 0]
+        add(example, math.hypot(dx, row.xy[team, now, 1] - earlier.xy[team, was, 1]))
 
 
 @routine

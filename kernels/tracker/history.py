@@ -70,6 +70,17 @@ def slot_of(row: Record, side: int, player: int) -> int:
 
 
 @routine
+def nearest_to(row: Record, side: int, x: float, y: float, other_than: int) -> tuple[int, float]:
+    """The slot of a side's nearest player to a spot, and his distance, which is NaN if nobody is seen."""
+    nearest, least = 0, math.inf
+    for slot in range(ON_COURT):
+        squared = (row.xy[side, slot, 0] - x) ** 2 + (row.xy[side, slot, 1] - y) ** 2
+        if squared < least and slot != other_than:
+            nearest, least = slot, squared
+    return nearest, math.sqrt(least) if least < math.inf else math.nan
+
+
+@routine
 def hoop_distance(state: Record, direction: int, x: float, y: float) -> float:
     """Along the floor, to the hoop attacked in `direction`."""
     return math.sqrt((x - direction * state.court.hoop_x) ** 2 + y * y)

@@ -11,22 +11,27 @@ from weakside.kernels.routine import routine
 from weakside.kernels.tracker.contact import (
     NOT_AT_ALL,
     STEP,
+    add_collision,
     add_margins,
     add_spells,
     change_of_grip,
     reach_at,
 )
 from weakside.kernels.tracker.examples import add, begin
-from weakside.kernels.tracker.history import ball_at, frame_before, hoop_distance, newest, sample, slot_of
+from weakside.kernels.tracker.history import ball_at, frame_before, hoop_distance, newest, sample
+from weakside.kernels.tracker.inbound import add_inbound
 from weakside.kernels.tracker.scenes import describe
 from weakside.kernels.tracker.state import IS_LOSER, IS_TURNOVER
 
 LAST_SECONDS = 4.8  # of live play, in which the ball was lost
 BEFORE_THE_END = (0.0, 0.36, 0.72, 1.2, 1.8, 2.6)
+TOLD_TO_ALL = 14  # of the team's features: the whistle, the shot clock and the ball's last flight
 SPANS = (1.2, 2.4, LAST_SECONDS)
 LONG_AGO = 15.0  # s
 LONGEST_HIDDEN = 1.5  # s of the last ones: a shot could have been taken meanwhile
 EXPIRED = 0.3  # s on the shot clock
+OVERRUN_SECONDS = 0.45  # of play with the shot clock at zero: a ball that met the rim would have reset it
+BEFORE_THE_WHISTLE = (0.0, 0.48, 0.96, 1.44, 1.92)
 FLAT = 0.5  # ft: a ball whose height varies less has none in this feed
 
 
@@ -79,11 +84,14 @@ def note_losers(state: Record, row: Record, given_up: float, taken: float) -> No
         add(example, last)
         add(example, -seconds_held)
     add_margins(players)
-    earlier = sample(state, frame_before(state, end - 0.48))
+    last_holder = 0
+    for slot in range(ON_COURT):
+        last_holder = slot if state.loss.held[slot] < state.loss.held[last_holder] else last_holder
     for slot in range(ON_COURT):
         example, released = players[slot], end - state.loss.held[slot]
+        first = example.feature_count
         x, y, z = ball_at(state, released)
-        next_x, next_y, _ = ball_at(state, min(released + 0.36, end))
+        next_x, next_y, next_z = ball_at(state, min(released + 0.36, end))
         add(example, z)
         add(example, math.hypot(next_x - x, next_y - y))
         for seconds in (-0.6, 0.24, 0.6):
@@ -92,19 +100,24 @@ def note_losers(state: Record, row: Record, given_up: float, taken: float) -> No
         own = state.touch_count > 0 and touch.player == example.player
         add(example, touch.last_held - touch.start if own else -1.0)
         add(example, touch.dribbles if own else -1.0)
-        x, y, contact = row.xy[side, slot, 0], row.xy[side, slot, 1], NOT_AT_ALL
-        for other in range(ON_COURT):
-            gap = math.hypot(x - row.xy[1 - side, other, 0], y - row.xy[1 - side, other, 1])
-            contact = gap if gap < contact else contact
-        was = max(slot_of(earlier, side, example.player), 0)
-        add(example, contact)
-        add(example, math.hypot(x - earlier.xy[side, was, 0], y - earlier.xy[side, was, 1]))
+        from_hoop = hoop_distance(state, state.direction, x, y)
+        add(example, from_hoop)
+        add(example, hoop_distance(state, state.direction, next_x, next_y) - from_hoop)
+        add(example, next_z)
+        add(example, end - released)
+        x, y = row.xy[side, slot, 0], row.xy[side, slot, 1]
         add(example, hoop_distance(state, state.direction, x, y))
         add(example, max(abs(x) - state.court.half_length, abs(y) - state.court.half_width))
-        add(example, 1.0 * state.loss.stopped)
         add(example, given_up - released)
+        if slot == last_holder:  # how the ball left him tells a pass from a shot
+            for feature in range(first, example.feature_count):
+                add(state.loss.team, example.features[feature])
+        for seconds in BEFORE_THE_WHISTLE:
+            add_collision(state, example, end - seconds)
         add(example, end - taken)
         add(example, taken - given_up)
+        for feature in range(TOLD_TO_ALL):
+            add(example, state.loss.team.features[feature])
 
 
 @routine
@@ -124,6 +137,8 @@ def note_loss(state: Record, stopped: bool) -> None:
             left = shot_clock - seconds
     add(example, left)
     loss.expired = left < EXPIRED and end - max(state.shot_clock_moved, state.shot_clock_reset) < LAST_SECONDS
+    at_zero = row.shot_clock == sample(state, frame_before(state, end - OVERRUN_SECONDS)).shot_clock == 0
+    loss.overran = stopped and loss.expired and at_zero
     hidden = 0.0
     for seconds in SPANS:
         hidden = add_flight(state, example, end, seconds)
@@ -166,18 +181,16 @@ def note_loss(state: Record, stopped: bool) -> None:
 
 @routine
 def add_restart(state: Record, example: Record) -> None:
-    """How the other team came to have the ball. A baseline inbound, say, follows points."""
+    """How the other team came to have the ball."""
     row, side, direction = newest(state), state.offense, state.direction
-    restarted = 1.0 if state.loss.stopped and row.clock_running else math.nan
     add(example, 1.0 * row.clock_running)
     add(example, state.last_play_clock - row.game_clock)
     add(example, state.clock_skipped)
+    add_inbound(state, example)
     add(example, row.shot_clock)
     add(example, float(row.lean if side == 0 else -row.lean))
     add(example, direction * float(row.ball[0]))
     add(example, abs(float(row.ball[1])))
-    add(example, restarted * direction * state.restart[0])
-    add(example, restarted * abs(state.restart[1]))
     add_teams(state, example, row, side)
     add(example, 1.0 * state.miss.open + (state.miss.open and state.miss.free_throw))
     add(example, min(row.elapsed - state.miss.landing, LONG_AGO) if not state.loss.stopped else math.nan)

@@ -17,7 +17,7 @@ NEVER = -1e9
 HAS_BALL, IS_SHOT, IS_MADE, IS_SHOOTER, IS_THREE = range(5)
 IS_TURNOVER, IS_REBOUNDED, IS_LOSER, IS_BAD_PASS, IS_FUMBLE, IS_REBOUNDER = range(5, 11)
 MAX_FEATURES = 136  # kernels check no bounds, so a test does
-FEATURES_VERSION = 3  # raise it with any change to what they are told
+FEATURES_VERSION = 4  # raise it with any change to what they are told
 
 BOTH_SIDES = (2, ON_COURT)
 
@@ -120,6 +120,7 @@ LOSS = np.dtype(
         ("seen", "u1"),  # with the ball and its height in view
         ("stopped", "u1"),  # by a whistle or a cut
         ("expired", "u1"),  # the shot clock had just run out
+        ("overran", "u1"),  # and play went on to a whistle with no reset, which is a violation
         ("player", "i4"),  # these two are the verdict, or NOBODY
         ("kind", "i4"),
         ("held", "f8", (ON_COURT,)),  # how long before the end each attacker last held the ball

@@ -23,10 +23,10 @@ from weakside.kernels.tracker.loss_features import add_restart
 from weakside.kernels.tracker.scenes import report
 from weakside.kernels.tracker.state import IS_BAD_PASS, IS_FUMBLE, IS_REBOUNDED, IS_TURNOVER
 
-LONGEST_SKIP = 1.5  # s of play that a cut may hide, if what ended the possession is to count as seen
+LONGEST_SKIP = 2.0  # s of play that a cut may hide, if what ended the possession is to count as seen
 # Probabilities at which 19 in 20 are right, by cross-validation on training and validation games.
 SURE_TURNOVER = 0.8
-SURE_LOSER = 0.78  # that it was a turnover, and his
+SURE_LOSER = 0.82  # that it was a turnover, and his
 SURE_KIND = 0.9
 SURE_REBOUND = 0.5  # even odds must pass, or training would see no defensive rebound
 
@@ -62,7 +62,7 @@ def judge_loss(state: Record, out: Record, forest: Records) -> int:
     example.time, example.game_clock = loss.scene.time, loss.scene.game_clock
     add_restart(state, example)
     keep(out, example)
-    odds = probability(forest, IS_TURNOVER, example.features)
+    odds = 1.0 if loss.overran else probability(forest, IS_TURNOVER, example.features)
     lost = odds > SURE_TURNOVER
     if lost or out.keep_examples:
         blame(state, out, forest, odds)

@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.engine_runs import editable, of_type, run
 from weakside.engine import Engine, WeaksideError
-from weakside.engine.events import Possession, Rebound, Shot, Touch, Turnover
+from weakside.engine.events import FreeThrow, Possession, Rebound, Shot, Touch, Turnover
 from weakside.engine.frames import Frames
 from weakside.engine.models.sets import SHIPPED
 from weakside.engine.tracker import load_forest
@@ -108,6 +108,35 @@ def test_an_ending_that_a_cut_hides_is_cut(made, events, kind, skipped):
     later = run(made.game.matchup, Frames(records[kept], made.game.frames.lineups))
     assert endings(later)[play.possession].outcome == "cut"
     assert play.possession not in {each.possession for each in of_type(later, Turnover)}
+
+
+def without_a_trip_to_the_line(made, events):
+    """A possession that ended at the line, and frames that stop at its whistle and go on at the inbound."""
+    records = made.game.frames.records
+    last_throws = {each.possession: each for each in of_type(events, FreeThrow)}
+    ended = endings(events)
+    throw = next(each for id, each in last_throws.items() if each.made and ended[id].outcome == "free_throws")
+    stopped = np.flatnonzero(
+        (records["period"] == throw.period) & (records["game_clock"] == throw.start_clock)
+    )
+    kept = np.delete(records, stopped[1:-1])
+    return throw.possession, Frames(kept, made.game.frames.lineups), records["time"][stopped[0]]
+
+
+def test_a_whistle_and_then_an_inbound_from_under_the_basket_is_no_turnover(made, events):
+    possession, frames, _ = without_a_trip_to_the_line(made, events)
+    assert endings(run(made.game.matchup, frames))[possession].outcome == "unknown"
+
+
+def test_play_that_runs_on_at_zero_on_the_shot_clock_to_a_whistle_is_the_teams_turnover(made, events):
+    possession, frames, whistle = without_a_trip_to_the_line(made, events)
+    to_go = whistle - frames.records["time"]
+    last_seconds = (to_go >= 0) & (to_go < 5)
+    frames.records["shot_clock"][last_seconds] = np.maximum(to_go[last_seconds] - 0.8, 0)
+    told = [
+        each for each in of_type(run(made.game.matchup, frames), Turnover) if each.possession == possession
+    ]
+    assert [(each.kind, each.player_id) for each in told] == [("shot_clock", None)]
 
 
 def test_a_period_whose_tracking_stops_early_ends_in_a_cut(made, events):

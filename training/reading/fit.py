@@ -54,7 +54,7 @@ SIZES = {
     IS_THREE: Size(80, 7, 0.07, 0.4),
     IS_TURNOVER: Size(300, 16, feature_share=0.1),
     IS_REBOUNDED: Size(120, 8),
-    IS_LOSER: Size(200, 12),
+    IS_LOSER: Size(200, 20, feature_share=0.1),
     IS_BAD_PASS: Size(100, 6),
     IS_FUMBLE: Size(100, 6),
     IS_REBOUNDER: Size(200, 15, 0.07),
