@@ -138,7 +138,8 @@ def _hold_back(moment: Record, last: Record, share: float) -> None:
 @routine
 def _add(history: Records, watch: Record, found: Records, kind: int, player: int, other: int) -> None:
     """`other` is the screener or, for a closeout, the defender."""
-    if watch.tick - watch.last[kind, player] < REST[kind] or from_rim(history[NOW], player) > BACKCOURT:
+    in_range = from_rim(history[NOW], player) <= BACKCOURT  # and not if he has no position
+    if watch.tick - watch.last[kind, player] < REST[kind] or not in_range:
         return
     watch.last[kind, player] = watch.tick
     action = found[watch.count]
