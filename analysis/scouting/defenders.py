@@ -29,6 +29,8 @@ def defender_repeats(team: Scouted) -> Repeats:
 
 def _means(keys: list[str]) -> Callable[[pl.DataFrame], pl.DataFrame]:
     def means(rows: pl.DataFrame) -> pl.DataFrame:
-        return rows.group_by(keys).agg(pl.mean("value"), pl.len()).filter(col("len") >= FEWEST_PLAYS)
+        # A table compares teammates, so what a whole team has in common must not pass for a man's.
+        beside_team = rows.with_columns(col("value") - col("value").mean().over("defense_id"))
+        return beside_team.group_by(keys).agg(pl.mean("value"), pl.len()).filter(col("len") >= FEWEST_PLAYS)
 
     return means

@@ -8,6 +8,7 @@ from weakside.analysis.scouting.tallies import Tally
 
 FEWEST_PLAYS = 25
 FEWEST_GAMES = 3  # one or two may be all about the opponent
+FEWEST_FOR_A_YIELD = 6  # games
 # The share of those that pass that may be luck. Opponents differ too, which no error here allows for.
 FALSE_KEYS = {"share": 0.05, "yield": 0.01}
 LEAST_YIELD = 0.08  # points a play
@@ -56,9 +57,11 @@ class Comparison(NamedTuple):
 
     @property
     def testable(self) -> bool:
+        games = FEWEST_GAMES if self.measure == "share" else FEWEST_FOR_A_YIELD
+
         def enough(tally: Tally, other: Tally) -> bool:
             expected = other.share * tally.size / tally.share if self.measure == "share" else 0
-            return max(tally.size, expected) >= FEWEST_PLAYS and tally.games >= FEWEST_GAMES
+            return max(tally.size, expected) >= FEWEST_PLAYS and tally.games >= games
 
         return enough(self.own, self.league) and enough(self.league, self.own)
 

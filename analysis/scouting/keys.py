@@ -144,7 +144,7 @@ def _habit(team: Scouted, comparison: Comparison) -> tuple[str, Words]:
 
 def _yield(team: Scouted, comparison: Comparison) -> tuple[str, Words]:
     (end, topic, *about), own, league = comparison.subject, comparison.own, comparison.league
-    they, their, high = team.say("they", "we"), team.say("their", "our"), comparison.gap > 0
+    they, high = team.say("they", "we"), comparison.gap > 0
     man, things = team.surnames.get(about[0], ""), "plays"
     well, more = "well" if high else "poorly", []
     match end, topic:
@@ -158,7 +158,7 @@ def _yield(team: Scouted, comparison: Comparison) -> tuple[str, Words]:
         case "defense", "shots":
             headline, things = f"opponents finish {well} at the rim", "shots"
         case _, "coverage":
-            headline = f"picks score {well} against {their} {COVERAGES[about[0]].noun}"
+            headline = f"picks score {well} {COVERAGES[about[0]].against(team.ours)}"
         case _, "player":
             by = TYPES[about[1]].by
             theirs = f"stop {man} {by}" if high else f"live with {man} {by}"

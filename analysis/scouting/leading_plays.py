@@ -20,21 +20,25 @@ class LeadingPlays:
         self._analysis = Analysis(team.analysis.folder)
         self._analysis.games = team.analysis.games.filter(col("game_id").is_in(team.game_ids))
 
-    def clips(self, claims: Iterable[tuple[str, Filter, bool | None]], title: str) -> Clips:
-        """A claim is a title, its plays, and whether it is that they score (None if it is not about that)."""
+    def clips(self, claims: Iterable[tuple[str, Filter, bool]], title: str) -> Clips:
+        """A claim is a title, its plays, and whether to show one that scored or one that did not."""
         return Clips([clip for claim in claims if (clip := self._latest(*claim))], title)
 
-    def _latest(self, title: str, plays: Filter, scores: bool | None) -> Clip | None:
+    def _latest(self, title: str, plays: Filter, scores: bool) -> Clip | None:
         search = Search(self._analysis, query_of(plays))
         rows = search.rows.drop_nulls(["possession", "time"])
-        if scores is not None:
-            scored = col("made") if search.of == "shots" else col("points") > 0
-            rows = telling if len(telling := rows.filter(scored == scores)) else rows
+        scored = col("made") if search.of == "shots" else col("points") > 0
+        rows = fitting if len(fitting := rows.filter(scored == scores)) else rows
         if rows.is_empty():
             return None
-        row = search.told(rows.tail(1)).with_columns(when=WHEN).row(0, named=True)
+        last, names = rows.tail(1), search.names
+        surnames = {
+            id: names.surnames[id] for id in last.row(0) if isinstance(id, str) and id in names.surnames
+        }
+        text = search.kind.text(lambda column: col(column).replace(surnames))
+        row = last.with_columns(text=text, when=WHEN).row(0, named=True)
         time = row["time"] - (BEFORE_THE_END if search.of == "plays" else 0)
-        detail = f"{row['text']} · {row['game']}, {row['when']}"
+        detail = f"{row['text']} · {names.games[row['game_id']]}, {row['when']}"
         other = row.get("screener_id") or row.get("action_player_id")
         other = row.get("action_player_id") if other == row["player_id"] else other
         return Clip(

@@ -21,6 +21,7 @@ from weakside.analysis.scouting.leading_plays import LeadingPlays
 from weakside.analysis.scouting.player_page import player_section
 from weakside.analysis.scouting.set_blocks import diagrams, set_clips
 from weakside.analysis.scouting.sets import find_sets
+from weakside.analysis.scouting.tallies import Filter
 from weakside.analysis.scouting.team import Scouted
 from weakside.analysis.tables.read import Analysis
 from weakside.analysis.words import counted
@@ -38,9 +39,15 @@ def write_scouting(analysis: Analysis, team_id: str, ours: bool, site_address: s
     name = "scout_" + re.sub(r"[^\w-]", "_", team.abbreviation + f"_{team_id}" * twins)[:60] + ".html"
     output.refuse_to_overwrite([name])
     made = scouting_page(team, served=False)
-    site = Site(plays=lambda plays: site_address.rstrip("/") + playlist_link(**plays))
+    links: dict[str, str] = {}  # the numbers of a row mostly share their plays
+
+    def link(plays: Filter) -> str:
+        if (key := repr(plays)) not in links:
+            links[key] = site_address.rstrip("/") + playlist_link(**plays)
+        return links[key]
+
     with output.publishing() as draft:
-        (draft / name).write_text(render_page(analysis, made, site), encoding="utf-8")
+        (draft / name).write_text(render_page(analysis, made, Site(link)), encoding="utf-8")
     return analysis.folder / name, next(list(block.keys) for block in made.blocks if isinstance(block, Keys))
 
 
@@ -76,7 +83,7 @@ def scouting_page(team: Scouted, served: bool) -> Page:
         (
             key.headline,
             key.comparison.own.plays,
-            key.comparison.gap > 0 if key.comparison.measure == "yield" else None,
+            key.comparison.gap > 0 or key.comparison.measure == "share",
         )
         for key in keys
     ]

@@ -113,6 +113,7 @@ def _candidates(paths: Paths) -> list[Paths]:
 
 
 def _settled(paths: Paths, mean: Paths) -> Paths:
+    paths = paths[distances(paths, mean[None])[:, 0] < 2 * NEAR]  # a mean does not move so far
     for _ in range(3):
         if (runs := nearest(paths, [mean]) == 0).any():
             mean = aligned(paths[runs], mean)[0].mean(axis=0)

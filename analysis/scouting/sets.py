@@ -82,10 +82,11 @@ def name_set(folder: Path | Analysis, team_id: str, set_id: str, name: str) -> N
     save_name(analysis.folder, NamedSet(team_id, chosen.id, " ".join(name.split()), chosen.path))
 
 
+@lru_cache(maxsize=1)
 def team_openings(analysis: Analysis, team_id: str) -> pl.DataFrame:
     """Those outside garbage time, and whether each is in an `odd` game of the team's."""
     ours = pl.col("team_id") == team_id
-    telling = analysis.scan("possessions").filter(ours, "telling").select(POSSESSION)
+    telling = analysis.table("possessions").lazy().filter(ours, "telling").select(POSSESSION)
     rows = analysis.scan("openings").filter(ours).join(telling, on=POSSESSION, how="semi").collect()
     return rows.sort(POSSESSION).with_columns(odd=pl.col("game_id").rank("dense") % 2 == 1)
 

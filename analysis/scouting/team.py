@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import polars as pl
+import polars.selectors as cs
 from polars import col
 
 from weakside.analysis.query.names import Directory
@@ -21,6 +22,20 @@ PLAY_COLUMNS = (
     *("id", "period", "time", "game_clock", "player_id", "ending", "play_type", "defender_id", "mismatch"),
     *("action", "action_player_id", "action_defender_id", "screener_id", "screener_defender_id"),
     *("coverage", "screener_coverage", "points"),
+)
+LEAGUE_COLUMNS = (
+    *(
+        "game_id",
+        "points",
+        "worth",
+        "usual",
+        "ending",
+        "play_type",
+        "action",
+        "coverage",
+        "screener_coverage",
+    ),
+    *("value", *FLAGS),
 )
 
 
@@ -151,7 +166,10 @@ class Scouted:
         own = col("team_id" if side == "team" else "defense_id") == self.id
         plays = {**plays, "telling": True}
         others = {**plays, "where": [*plays.get("where", ()), f"{side}_id!={self.id}"]}
-        return Beside(Rows(frame.filter(own), {side: self.id, **plays}), Rows(frame.filter(~own), others))
+        # A season's rows are only ever counted, which is quicker on codes than on text.
+        rest = frame.lazy().filter(~own).select(cs.by_name(LEAGUE_COLUMNS, require_all=False))
+        coded = rest.with_columns(cs.string().cast(pl.Categorical)).collect()
+        return Beside(Rows(frame.filter(own), {side: self.id, **plays}), Rows(coded, others))
 
 
 def surnames_of(analysis: Analysis, team_id: str) -> dict[str, str]:

@@ -174,7 +174,7 @@ def defenders(team: Scouted, repeats: Repeats, supported: Sequence[Comparison]) 
     labels = {"guarded": "his man", "picks": "on the screener", "rim": "at the rim"}
     checks = [f"{label} {_repeat(repeats, name)}" for name, label in labels.items()]
     order = "“over usual” for his man" if holds(repeats["guarded"]) else "time on the floor"
-    caption = f"In order of {order}. Odd against even games, over all teams' defenders: {'; '.join(checks)}."
+    caption = f"In order of {order}. Odd against even games, each beside his teammates: {'; '.join(checks)}."
     if not all(map(holds, repeats.values())):
         caption += " † Not seen to repeat, so it ranks nobody."
     return replace(shown, caption=caption)

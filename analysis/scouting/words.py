@@ -27,18 +27,21 @@ OTHER = "other"
 
 class CoverageWords(NamedTuple):
     column: str  # of a play or an action: whose part of the coverage it is
-    noun: str  # "against our drop"
+    when: str  # "picks against our drop"
     verb: str  # "they drop on 40% of picks"
+
+    def against(self, ours: bool) -> str:
+        return self.when.format(they="we" if ours else "they", their="our" if ours else "their")
 
 
 COVERAGES = {
-    "drop": CoverageWords("screener_coverage", "drop", "drop on"),
-    "show": CoverageWords("screener_coverage", "show", "show on"),
-    "switch": CoverageWords("screener_coverage", "switch", "switch"),
-    "blitz": CoverageWords("screener_coverage", "blitz", "blitz"),
-    "over": CoverageWords("coverage", "chase over", "go over"),
-    "under": CoverageWords("coverage", "going under", "go under"),
-    "ice": CoverageWords("coverage", "ice", "ice"),
+    "drop": CoverageWords("screener_coverage", "against {their} drop", "drop on"),
+    "show": CoverageWords("screener_coverage", "against {their} show", "show on"),
+    "switch": CoverageWords("screener_coverage", "against {their} switch", "switch"),
+    "blitz": CoverageWords("screener_coverage", "against {their} blitz", "blitz"),
+    "over": CoverageWords("coverage", "when {they} go over", "go over"),
+    "under": CoverageWords("coverage", "when {they} go under", "go under"),
+    "ice": CoverageWords("coverage", "against {their} ice", "ice"),
 }
 
 

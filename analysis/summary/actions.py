@@ -23,24 +23,13 @@ def action_lines(records: list[PossessionRecord], names: Names) -> tuple[list[Ac
     plays = [play for record in records for play in record.plays if play.play_type]
     best, attacked = _best_action(plays, names), _attacked(plays)
     ends: tuple[list[ActionLine], list[ActionLine]] = [], []
-    for lines, (whose, who) in zip(ends, (("their", "We"), ("our", "They")), strict=True):
+    for lines, (defending, who) in zip(ends, ((False, "We"), (True, "They")), strict=True):
         if best:
             (what, coverage), group = best
-            against = f" against {whose} {COVERAGES[coverage].noun}" if coverage else ""
+            against = f" {COVERAGES[coverage].against(defending)}" if coverage else ""
             lines.append(_line("action", capital(what) + against, group))
         if attacked:
-            [(attacker, his)] = Counter(play.player_id for play in attacked).most_common(1)
-            goes = f"{_surname(names, attacker)} is" if attacker and his == len(attacked) else f"{who} are"
-            detail = (
-                f" · {_surname(names, attacker)} {his}"
-                if attacker and MOSTLY <= his / len(attacked) < 1
-                else ""
-            )
-            if mismatches := sum(play.mismatch is not None for play in attacked):
-                detail += f" · {mismatches} in a mismatch"
-            lines.append(
-                _line("matchup", f"{goes} going at {names[str(attacked[0].defender_id)]}", attacked, detail)
-            )
+            lines.append(_matchup_line(attacked, who, names))
     return ends
 
 
@@ -93,6 +82,19 @@ def _attacked(plays: list[Play]) -> list[Play]:
         by_defender.values(), key=lambda group: (len(group), sum(each.points for each in group)), default=[]
     )
     return most if len(most) >= FEWEST_PLAYS else []
+
+
+def _matchup_line(plays: list[Play], who: str, names: Names) -> ActionLine:
+    [(attacker, his)] = Counter(play.player_id for play in plays).most_common(1)
+    goes, detail = f"{who} are", ""
+    if attacker and his == len(plays):
+        goes = f"{_surname(names, attacker)} is"
+    elif attacker and his >= MOSTLY * len(plays):
+        detail = f" · {his} by {_surname(names, attacker)}"
+    if mismatches := sum(play.mismatch is not None for play in plays):
+        detail += f" · {mismatches} in a mismatch"
+    held = ", to little effect" if fmean(play.points for play in plays) < USUAL_PLAY else ""
+    return _line("matchup", f"{goes} going at {names[str(plays[0].defender_id)]}{held}", plays, detail)
 
 
 def _line(kind: Literal["action", "matchup"], text: str, plays: list[Play], detail: str = "") -> ActionLine:

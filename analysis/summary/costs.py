@@ -148,7 +148,11 @@ def _candidates(cases: dict[str, list[Case]]) -> Iterator[tuple[float, str, list
                 patterns[kind, case.player, None].append(case)
                 patterns[kind, None, case.spot].append(case)
     for groups in ([(key[0], group) for key, group in patterns.items()], cases.items()):
-        priced = [(_points(group), kind, group) for kind, group in groups if len(group) >= FEWEST_CASES]
+        priced = [
+            (_points(group), kind, group)
+            for kind, group in groups
+            if sum(case.points > 0 for case in group) >= FEWEST_CASES
+        ]
         yield from sorted((each for each in priced if each[0] >= LEAST_POINTS), key=lambda each: -each[0])
 
 

@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -22,6 +23,7 @@ def scout(
     ] = f"http://127.0.0.1:{USUAL_PORT}",
 ) -> None:
     """Write DIR/scout_TEAM.html: a page for the head coach, and one for each regular."""
+    gc.set_threshold(500_000)  # the process is short
     from weakside.analysis.query.names import Directory
     from weakside.analysis.scouting.pages import write_scouting
     from weakside.analysis.scouting.sets import name_set

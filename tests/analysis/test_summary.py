@@ -166,6 +166,11 @@ def test_tracking_alone_does_not_say_whose_tips_they_were():
     assert [text for text, _ in told(game.summary().defense)] == ["They got 4 second shots"]
 
 
+def test_one_miss_among_good_choices_is_no_pattern():
+    game = Script().quiet(2).possession().opportunity("3", TOP, cost=0.4)
+    assert told(game.possession().opportunity("3", TOP, missed=False).summary().offense) == []
+
+
 def test_too_little_data_says_so():
     game = Script()
     for _ in range(3):

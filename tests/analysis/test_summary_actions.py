@@ -90,11 +90,19 @@ def test_the_matchup_is_the_one_that_they_choose_to_go_at():
     night.plays([0, 2], 0.9, play_type="post_up", player_id="bosh", defender_id="lee", mismatch="bigger")
     assert night.told() == []
     night.plays([0], 0.9, play_type="isolation", player_id="bosh", defender_id="lee")
-    assert night.told() == [("Bosh is going at #0 Lee", "3 plays, 0.7 a play · 2 in a mismatch")]
+    assert night.told() == [
+        ("Bosh is going at #0 Lee, to little effect", "3 plays, 0.7 a play · 2 in a mismatch")
+    ]
     night.plays([0], **PICK, defender_id="lee", coverage="switch")
     assert night.told("them") == [
-        ("We are going at #0 Lee", "4 plays, 0.5 a play · Bosh 3 · 2 in a mismatch")
+        ("We are going at #0 Lee, to little effect", "4 plays, 0.5 a play · 3 by Bosh · 2 in a mismatch")
     ]
+
+
+def test_a_matchup_that_scores_and_the_handlers_defenders_part_are_told():
+    night = Night().plays([2, 2, 0], play_type="isolation", player_id="wade", defender_id="lee", worth=0.8)
+    night.plays([3, 3, 0], 1.2, **PICK, coverage="under")
+    assert [text for text, _ in night.told()] == ["Wade picks when we go under", "Wade is going at #0 Lee"]
 
 
 def test_a_change_from_the_opponents_stored_games_is_told_at_the_end_that_meets_it():
