@@ -13,6 +13,7 @@ from weakside.engine.matchup import CourtName, Matchup
 from weakside.feeds.synthetic.camera import film
 from weakside.feeds.synthetic.floor import Floor
 from weakside.feeds.synthetic.flow import play_game
+from weakside.feeds.synthetic.lapses import with_lapses
 from weakside.feeds.synthetic.rosters import invent_matchup
 from weakside.feeds.synthetic.truth import Truth
 from weakside.kernels.records import FRAME, Records
@@ -74,5 +75,5 @@ def _floor(seed: int, court: CourtName) -> Floor:
 
 def _plays(floor: Floor, rate: float) -> Iterator[tuple[Records, list[str | None]]]:
     for period_over in play_game(floor):
-        yield film(floor.steps, rate)
+        yield film(with_lapses(floor.steps, floor.lineups, floor.court), rate)
         floor.steps = [] if period_over else floor.steps[-1:]

@@ -82,7 +82,7 @@ def blurred(states: Tensor) -> Tensor:
 def loss_of(net: ValueNet, states: Tensor, targets: Tensor, choices: Tensor) -> Tensor:
     """`targets` are the scene's and the action's; `choices` the action, the option and `full_rate`."""
     epv, q, habit, likely = net(states)
-    shot = 1 + AFTER_A_MISS + sum(weight * states[:, [feature]] for feature, weight in SHOT.items())
+    shot = 1 + AFTER_A_MISS + states[:, list(SHOT)] @ torch.tensor([*SHOT.values()])[:, None]
     guess = torch.cat([shot, (1 - states[:, RISKS]) * q[:, [HOLD]].detach()], dim=1)
     action, option, full_rate = choices.T
     deciding, action = action != NO_ACTION, action.clamp(min=0)

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from weakside.analysis.measures.bootstrap import Column, by_game, correlation
+from weakside.analysis.measures.bootstrap import Column, Estimate, by_game, correlation
 from weakside.analysis.play_by_play.corrections import corrections_for, entries_of
 from weakside.analysis.possessions import record_of
 from weakside.engine.errors import WeaksideError
@@ -47,6 +47,16 @@ def player_rows(game: TrackedGame, batch: Batch) -> pl.DataFrame:
     return table.group_by("player_id", maintain_order=True).sum().with_columns(game_id=pl.lit(game.id))
 
 
+def centred(estimate: Estimate) -> Estimate:
+    """A game that is drawn twice adds noise, which lowers every draw's correlation. Only the width holds."""
+    value, low, high = estimate["value"], estimate["low"], estimate["high"]
+    if value is None or low is None or high is None:
+        return estimate
+    return Estimate(
+        value=value, low=round(value - (high - low) / 2, 4), high=round(value + (high - low) / 2, 4)
+    )
+
+
 def player_figures(rows: pl.DataFrame, ratings: dict[str, float] | None) -> Figures:
     """`rows` need their game's `half`, 0 or 1. Players qualify once, and the games are then drawn again."""
     ids, codes = np.unique(rows["player_id"].to_numpy().astype(str), return_inverse=True)
@@ -64,7 +74,7 @@ def player_figures(rows: pl.DataFrame, ratings: dict[str, float] | None) -> Figu
             return correlation(*pair(total[0], np.maximum(total[per], 1)))
 
         return {"players": int(chosen.sum())} | {
-            name: by_game(partial(statistic, per), rows["game_id"].to_numpy(), *columns)
+            name: centred(by_game(partial(statistic, per), rows["game_id"].to_numpy(), *columns))
             for per, name in ((1, "a_touch"), (2, "a_minute"))
         }
 
