@@ -5,7 +5,7 @@ The script runs on as written, so the handler finds him only if he was going to 
 
 import math
 from collections.abc import Sequence
-from itertools import product
+from itertools import pairwise, product
 
 from weakside.engine.frames import Lineup
 from weakside.feeds.synthetic.athlete import STEP, unit
@@ -17,6 +17,7 @@ SINKING, SUNK = round(1.2 / STEP), round(0.8 / STEP)  # steps on his way there o
 LAPSE = 2 * SINKING + SUNK
 LOOK_EVERY = 5  # steps
 DEPTH = 10.0  # ft
+FASTEST = 14.0  # ft/s: the lapse adds 13, and nobody runs at over 28
 ONE_PASS, IN_HAND = 30.0, 3.0  # ft
 AWAY_FROM_BALL = 6.0  # ft: a defender who comes nearer has another part in the play
 
@@ -56,7 +57,9 @@ def _idle_defender(
         defender = min(defense, key=lambda place: abs(now.players[place] - man))
         idle = all(abs(step.players[defender] - step.ball) > AWAY_FROM_BALL for step in steps[: LAPSE // 2])
         if idle and abs(man - now.ball) < ONE_PASS and arc - 1 < abs(man - hoop) < arc + 4:
-            return defender
+            path = [step.players[defender] for step in steps]
+            if max(abs(after - before) for before, after in pairwise(path)) < FASTEST * STEP:
+                return defender
     return None
 
 
