@@ -66,11 +66,16 @@ def keys(analysis, ids):
             pairs = [pair for team in teams for pair in keys_tried(analysis, ids[team], split)]
             for what, some in (
                 ("keys", pairs),
-                ("  of which yields", [p for p in pairs if p[0].measure == "yield"]),
+                ("yields", [p for p in pairs if p[0].measure == "yield"]),
             ):
                 same = sum(bool(again and key.gap * again.gap > 0) for key, again in some)
                 real = sum(bool(again and key.gap * again.real_gap > 0) for key, again in some)
                 show(f"{what}, {name}, {group}", f"{same} of {len(some)}", f"{real} on real points")
+
+
+def defenders(analysis, ids):
+    for measure, found in defender_repeats(Scouted(analysis, ids["MIA"])).items():
+        show(f"defenders, {measure}", "", str(found or "too few to check"))
 
 
 def sets(analysis, ids):
@@ -177,6 +182,7 @@ def main():
         analysis = Analysis(folder)
         ids = dict(analysis.sides.select("abbreviation", "team_id").rows())
         keys(analysis, ids)
+        defenders(analysis, ids)
         sets(analysis, ids)
         changes(analysis, ids)
         speed(analysis, Path(scratch))

@@ -32,7 +32,8 @@ def frames_of(path: Paths, moves: list[Move]) -> list[Frame]:
     """Two pictures, the second starting where the first ends."""
     last = path.shape[1] - 1
     middle = min(max(moves[(len(moves) - 1) // 2].step if moves else 0, last // 2), last // 2 + 1)
-    return [_frame(path[1:], moves, *steps) for steps in ((0, middle), (middle, last))]
+    men = np.minimum(path[1:], (-DISC, np.inf)).astype(np.float32)  # a trailer may start in the back court
+    return [_frame(men, moves, *steps) for steps in ((0, middle), (middle, last))]
 
 
 def _frame(men: Paths, moves: list[Move], first: int, last: int) -> Frame:
