@@ -153,7 +153,7 @@ KINDS = {
         "opportunity",
         _opportunity,
         {"any": ("handler_id", "player_id"), "passer": ("handler_id",), "open": ("player_id",)},
-        _one_of(OPPORTUNITY_OUTCOME, "taken", "missed", "matched", "interrupted"),
+        _one_of(OPPORTUNITY_OUTCOME, "taken", "missed", "matched", "unclear", "interrupted"),
         lambda _: (
             when(col("cost") > 0).then(pl.format("cost {} points", col("cost").round(2))).otherwise(lit(""))
         ),

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from weakside.engine.events.base import Coordinate, Span
 
-OpportunityOutcome = Literal["taken", "missed", "matched", "interrupted"]
+OpportunityOutcome = Literal["taken", "missed", "matched", "unclear", "interrupted"]
 
 
 class ActionValue(Struct, gc=False):
@@ -28,9 +28,9 @@ class Opportunity(Span, kw_only=True, tag="opportunity"):
     """A stretch in which a shot by `player_id`, or a pass to him, was on. His EAV peaked at `x`, `y`.
 
     `epv` is what the possession was worth with it taken. `cost` is the points given up by missing it, and 0
-    unless it was `missed`. `outcome` is `taken`, `missed`, `matched` (the play found something as good) or
-    `interrupted` (by a whistle or a cut). `mov` and `delta` are the paper's measures, and not points lost.
-    After a turnover, foul or cut, `delta` is None.
+    unless it was `missed`. `outcome` is `taken`, `missed`, `matched` (the play found something as good),
+    `unclear` (it was not plain enough to blame anyone) or `interrupted` (by a whistle or a cut). `mov` and
+    `delta` are the paper's measures, and not points lost. After a turnover, foul or cut, `delta` is None.
     """
 
     kind: Literal["shot", "pass"]

@@ -10,9 +10,9 @@ from weakside.engine.matchup import Matchup
 from weakside.engine.models.sets import ModelSet
 from weakside.engine.models.value import HOLD, TAKEN_WITHIN, Outlook
 from weakside.engine.valuers.base import Batch
+from weakside.engine.valuers.openness import is_open, is_plainly_open
 from weakside.engine.valuers.paper_opportunities import PaperOpportunities
 from weakside.engine.valuers.windows import Sample, Window
-from weakside.kernels.features.passes import REACH, RELEASE_ROOM
 from weakside.kernels.records import (
     CUT,
     DEAD_BALL,
@@ -45,9 +45,11 @@ class Bar(NamedTuple):
 
 SHOT_BAR, PASS_BAR = Bar(0.25, 0.2), Bar(0.17, 0.2)  # chosen on validation games
 SUREST = 0.6  # odds beyond which the gain is not scaled up further
-ROOM = 6.0  # ft to the nearest defender: nobody passes up a shot with a man on his hip
 SHORTEST = 0.4 - 0.05  # s, less the slack of a feed whose frames do not divide a tick: time to see it
 AS_GOOD = 0.05  # points: play that comes this near has lost nothing
+GOOD_LOOK = 1.15  # points: nor has play that goes on to a shot worth this much, taken or not
+PLAYS_OUT = 3.0  # s after it has closed, in which the play can still make up for it
+PLAIN_TICKS, TO_REACT = 2, 0.3  # ticks for which a miss was plain, and s before any release
 HURRIED = 3.0  # s left on either clock, when a team takes whatever it has
 
 
@@ -55,14 +57,20 @@ class Opening(Window):
     """A window that waits to see what the play makes of it."""
 
     taken: bool = False
-    bettered: bool = False  # a later opportunity was worth as much
+    bettered: bool = False  # the play went on to another opportunity, or to a good look
+    plain: list[float] = []  # noqa: RUF012 (msgspec copies it). The ticks at which he was plainly open
     actual: float | None = None  # the EAV of the handler's choice
     best: float = 0.0  # the most that the play was worth once it had closed
     instead: float | None = None  # and the last
 
-    def awaits(self, elapsed: float) -> bool:
-        """Whether the ball could still get there a moment late."""
-        return self.closed is None or elapsed <= self.closed + TAKEN_WITHIN
+    def awaits(self, elapsed: float, seconds: float = PLAYS_OUT) -> bool:
+        return self.closed is None or elapsed <= self.closed + seconds
+
+    def see(self, option: ActionValue, tick: Tick, outlook: Outlook) -> None:
+        self.samples.append(Sample.of(option, tick, outlook.elapsed))
+        slot = [player.id for player in tick.players].index(self.player_id)
+        if is_plainly_open(tick, slot, outlook.handler):
+            self.plain.append(outlook.elapsed)
 
     def went_on(self, epv: float) -> None:
         self.best, self.instead = max(self.best, epv), epv
@@ -101,6 +109,9 @@ class Opportunities:
         for opening in self._openings:
             if options and opening.closed is not None and opening.awaits(outlook.elapsed):
                 opening.went_on(outlook.epv)
+                handler = options[outlook.handler]
+                if handler.player_id != opening.player_id and (handler.epv or 0) > GOOD_LOOK:
+                    opening.bettered |= is_open(tick, outlook.handler, outlook.handler)
         if not self._openings or self._openings[-1].closed is not None:
             on = [each for slot, each in enumerate(options) if self._clears(tick, outlook, slot, each)]
             if on and not hurried(tick):
@@ -127,10 +138,9 @@ class Opportunities:
             flagged.add(tick.handler_id)
         if fresh := [option for option in on if option.player_id not in flagged]:
             best = max(fresh, key=lambda option: option.epv or 0.0)
-            samples = [Sample.of(best, tick, outlook.elapsed)]
-            self._openings.append(
-                Opening(outlook.touch, tick.handler_id, best.player_id, batch.stamps[index], samples)
-            )
+            opening = Opening(outlook.touch, tick.handler_id, best.player_id, batch.stamps[index], [])
+            self._openings.append(opening)
+            opening.see(best, tick, outlook)
 
     def _extend(self, opening: Opening, batch: Batch, index: int, options: list[ActionValue]) -> None:
         tick, outlook = batch.ticks[index], batch.outlooks[index]
@@ -139,7 +149,7 @@ class Opportunities:
             if option.player_id == opening.player_id and self._clears(
                 tick, outlook, slot, option, opening.id is not None
             ):
-                opening.samples.append(Sample.of(option, tick, outlook.elapsed))
+                opening.see(option, tick, outlook)
                 if opening.id is None and opening.seconds_until(outlook.elapsed) >= SHORTEST:
                     opening.announce(batch, index, outlook.elapsed)
                     for earlier in self._openings[:-1]:
@@ -162,13 +172,16 @@ class Opportunities:
                 opening.closed = elapsed if opening.closed is None else min(opening.closed, elapsed)
                 eav = next((option.eav for option in options if option.player_id == chosen), None)
                 opening.actual = None if lost else eav
+                opening.plain = [seen for seen in opening.plain if seen <= elapsed - TO_REACT]
             if not opening.awaits(elapsed):
                 continue
-            if chosen == opening.player_id and (opening.kind == "pass" or isinstance(event, Shot)):
+            found = chosen == opening.player_id and (opening.kind == "pass" or isinstance(event, Shot))
+            if found and opening.awaits(elapsed, TAKEN_WITHIN):
                 opening.taken = True
                 self._found = touch + 1 if opening.id and isinstance(event, Pass) else self._found
             elif isinstance(event, Shot) and event.epv is not None:
                 opening.went_on(event.epv)
+                opening.bettered |= event.epv > GOOD_LOOK
 
     def _settle(self, batch: Batch, index: int) -> None:
         reading, stopped = batch.readings[index], batch.kinds[index] == STOPPAGE
@@ -190,7 +203,7 @@ class Opportunities:
                     and opening.touch == touch
                     and reading["outcome"] in (LOOSE_BALL, TURNOVER)
                 )
-                outcome = outcome_of(opening, (cut_short or stripped) and opening.awaits(ended))
+                outcome = outcome_of(opening, (cut_short or stripped) and opening.awaits(ended, TAKEN_WITHIN))
                 opening.end(
                     batch, index, opening.closed, self._threshold, outcome, opening.actual, opening.instead
                 )
@@ -202,19 +215,6 @@ class Opportunities:
         self._openings, self._found = msgspec.convert(state, tuple[list[Opening], int])
 
 
-def is_open(tick: Tick, slot: int, handler: int) -> bool:
-    """Whether a man has room and, unless he has the ball, nobody stands in the way of a pass to him."""
-    man, ball, *defenders = (
-        complex(each.x, each.y)
-        for each in (tick.players[slot], tick.players[handler], *tick.players[ON_COURT:])
-    )
-    if min(abs(defender - man) for defender in defenders) < ROOM:
-        return False
-    length = abs(man - ball)
-    places = [(defender - ball) / (man - ball) * length for defender in defenders] if length else []
-    return not any(RELEASE_ROOM < place.real < length and abs(place.imag) < REACH for place in places)
-
-
 def hurried(tick: Tick) -> bool:
     return any(clock is not None and clock < HURRIED for clock in (tick.game_clock, tick.shot_clock))
 
@@ -224,7 +224,9 @@ def outcome_of(opening: Opening, cut_short: bool) -> OpportunityOutcome:
         return "taken"
     if cut_short or opening.instead is None or opening.epv is None:
         return "interrupted"
-    return "matched" if opening.bettered or opening.best > opening.epv - AS_GOOD else "missed"
+    if opening.bettered or opening.best > opening.epv - AS_GOOD:
+        return "matched"
+    return "missed" if len(opening.plain) >= PLAIN_TICKS else "unclear"
 
 
 class OpportunityValuer:

@@ -105,6 +105,25 @@ def test_it_is_not_missed_if_the_play_finds_something_as_good():
     assert both == [("pass", "b", "matched", 0), ("pass", "c", "missed", 0.5)]
 
 
+def test_a_good_shot_up_to_three_seconds_later_makes_up_for_it():
+    assert outcomes({"b": (1, 2, 1.4)}, [("a", 2), ("c", 4.8)], shot=1.2) == [("pass", "b", "matched", 0)]
+    assert outcomes({"b": (1, 2, 1.4)}, [("a", 2), ("c", 6)], shot=1.2) == [("pass", "b", "missed", 0.4)]
+
+
+@pytest.mark.parametrize(
+    "paths",
+    [
+        {"b": [(0, -24, 24), (3, -24, 4)]},
+        {"B": [(0, -31, 17)]},
+        {"b": [(0, -38, 23)]},
+        {"A": [(0, -16, -2)], "C": [(0, -12, -2)]},
+    ],
+    ids=["on the move", "little room", "a long pass", "a trapped passer"],
+)
+def test_nobody_is_blamed_unless_it_was_plain(paths):
+    assert outcomes({"b": (1, 2, 1.4)}, [("a", 3)], paths=paths) == [("pass", "b", "unclear", 0)]
+
+
 def test_a_shot_is_taken_by_shooting():
     assert outcomes({"a": (1, 2, 1.4)}, [("a", 2)]) == [("shot", "a", "taken", 0)]
     assert outcomes({"a": (1, 2, 1.4)}, [("a", 2), ("c", 6)]) == [("shot", "a", "missed", 0.4)]

@@ -41,9 +41,10 @@ def opportunity_figures(found: pl.DataFrame, ticks: int) -> Figures:
             "outcomes": dict(sorted(rows["outcome"].value_counts().iter_rows())),
             "share_taken": estimate(mean, rows, taken),
             "taken_less_missed": {
-                name: estimate(gap, decided.filter(outcome != "matched"), taken, name) for name in OUTCOMES
+                name: estimate(gap, rows.filter(taken | (outcome == "missed")), taken, name)
+                for name in OUTCOMES
             },
-            # Leaving out those that the play made up for widens the gap, so it is given with them too.
+            # Leaving out those that were unclear or made up for widens the gap, so it is given with them too.
             "taken_less_not_taken": {name: estimate(gap, decided, taken, name) for name in OUTCOMES},
             "cost_of_a_miss": estimate(mean, rows.filter(outcome="missed").drop_nulls("cost"), "cost"),
         }
