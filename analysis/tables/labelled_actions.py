@@ -23,7 +23,12 @@ def labelled_actions(labels: pl.DataFrame | None, actions: pl.DataFrame, ticks: 
     placed = ticks[rows].select(name for name in ticks.columns if name in actions and name not in labels)
     valued = pl.DataFrame(changes).select(pl.all().round(1).fill_nan(None))
     table = labels.hstack(placed).hstack(valued).with_row_index("id", offset=1)
-    return table.select(pl.col(name).cast(kind) for name, kind in actions.schema.items())
+    # What only the detectors say of an action is unknown for a label.
+    return (
+        pl.concat([actions.clear(), table], how="diagonal_relaxed")
+        .select(actions.columns)
+        .cast(actions.schema)
+    )
 
 
 def best_actions(analysis: Analysis) -> pl.DataFrame:
