@@ -4,9 +4,10 @@ import pytest
 
 from tests.support.scripted_events import MATCHUP, opportunity, possession, shot, span, tick
 from weakside.analysis.tables.build import TABLE_NAMES, game_tables
-from weakside.analysis.tables.columns import to_frame
-from weakside.engine.events import Pass
+from weakside.analysis.tables.columns import coordinate_columns, to_frame
+from weakside.engine.events import Pass, Tick
 from weakside.engine.events.advice import Decision
+from weakside.engine.events.base import Coordinate
 
 PLACE = "possession period team_id chance time game_clock "
 PROMISED = {
@@ -110,3 +111,12 @@ def test_any_struct_becomes_typed_columns():
     frame = to_frame(Outer, [Outer(["a"], Inner(1), (1, 2), {"x": 1}), Outer([], None, None, {})])
     assert frame.rows() == [(["a"], 1.0, 1, 2, '{"x":1}'), ([], None, None, None, "{}")]
     assert frame.schema["inner_share"] == pl.Float64
+
+
+def test_only_what_is_declared_a_coordinate_is_turned():
+    class Catch(msgspec.Struct):
+        x: Coordinate | None
+        share_y: float
+
+    assert coordinate_columns(Catch) == ["x"]
+    assert coordinate_columns(Tick) == ["ball_x", "ball_y"]
