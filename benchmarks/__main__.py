@@ -4,6 +4,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+from benchmarks.measure import name_processor
+
+name_processor()
 names = sys.argv[1:] or sorted(path.stem[6:] for path in Path(__file__).parent.glob("bench_*.py"))
 failed = []
 for name in names:

@@ -1,13 +1,22 @@
-"""What the benchmarks share: the data, one core, a timer and a line of output."""
+"""What the benchmarks share: the data, the released code, one core, a timer and a line of output."""
 
+import atexit
 import os
+import platform
+import re
+import shutil
 import subprocess
 import sys
+import tempfile
 import time
 import timeit
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+
+RELEASED = "fcf3c48"
+PROCESSOR_NAMED = "BENCHMARKS_PROCESSOR"  # in the environment, so that child processes do not repeat it
 
 
 def data_folder() -> Path:
@@ -21,6 +30,44 @@ def whole_game() -> Path:
     return min((data_folder() / "games").glob("*.7z"))
 
 
+@cache
+def released() -> dict[str, str]:
+    """Environment variables under which a new process, or the `weakside` command, runs the released code."""
+    folder = Path(tempfile.mkdtemp())
+    atexit.register(shutil.rmtree, folder)
+    archive = folder / "released.tar"
+    command = "git", "archive", "--prefix=weakside/", "--output", archive, RELEASED
+    if subprocess.run(command, cwd=Path(__file__).parents[1], check=False).returncode:
+        sys.exit(f"The baseline is commit {RELEASED}, so this needs a clone with its history.")
+    shutil.unpack_archive(archive, folder)
+    (folder / "weakside" / "__init__.py").touch()  # or the installed code would fill in what it lacks
+    return {"PYTHONPATH": str(folder)}
+
+
+def output_of(*command: object, env: dict[str, str] | None = None) -> str:
+    words = list(map(str, command))
+    return subprocess.check_output(words, env=os.environ | (env or {}), text=True)
+
+
+def vector_instructions() -> str:
+    """The widest that this processor has."""
+    from llvmlite.binding import get_host_cpu_features
+
+    has = get_host_cpu_features()
+    return "AVX-512" if has.get("avx512f") else "AVX2" if has.get("avx2") else platform.machine()
+
+
+def name_processor() -> None:
+    if PROCESSOR_NAMED not in os.environ:
+        from llvmlite.binding import get_host_cpu_name
+
+        listing = Path("/proc/cpuinfo")
+        model = re.search(r"model name\s*: (.*)", listing.read_text() if listing.exists() else "")
+        name = f"{model[1] if model else platform.processor()} ({get_host_cpu_name()})"
+        os.environ[PROCESSOR_NAMED] = name
+        print(f"{name}, {vector_instructions()}, {os.cpu_count()} cores", flush=True)
+
+
 def pin_to_core(index: int = 0, pid: int = 0) -> None:
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(pid, {index % (os.cpu_count() or 1)})
@@ -31,6 +78,7 @@ def best_seconds(work: Callable[[], object], repeat: int = 5) -> float:
 
 
 def show(what: str, measured: str, baseline: str = "", ratio: str = "") -> None:
+    name_processor()
     print(f"{what:<46}{measured:>14}   {baseline:<46}{ratio}", flush=True)
 
 
