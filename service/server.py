@@ -7,19 +7,21 @@ import signal
 import socket
 import sys
 import threading
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import uvicorn
+from fastapi import APIRouter
 
 from weakside import feeds
 from weakside.engine import warm_up
 from weakside.engine.models.sets import ModelSet, load_models
 from weakside.feeds.basketball import check
-from weakside.service.app import create_app
+from weakside.service.app import ROUTERS, create_app
 from weakside.service.auth import access
 from weakside.service.game_log import open_log
 from weakside.service.log_format import start_logging
@@ -34,7 +36,9 @@ YOUNG_OBJECTS = 10_000  # between collections, which at the usual 700 land on li
 Companion = Callable[[Service, int], Coroutine[Any, Any, None]]
 
 
-def serve(given: Settings, companion: Companion | None = None) -> None:
+def serve(
+    given: Settings, companion: Companion | None = None, routers: Sequence[APIRouter] = ROUTERS
+) -> None:
     """`companion` runs beside the service, and is given it and its port."""
     settings = access.with_tokens(given)
     loop_factory = uvicorn.Config("", log_config=None).get_loop_factory()
@@ -43,20 +47,28 @@ def serve(given: Settings, companion: Companion | None = None) -> None:
         suppress(KeyboardInterrupt),
         asyncio.Runner(loop_factory=loop_factory) as runner,
     ):
-        runner.run(_serve(given, settings, listener, companion))
+        runner.run(_serve(given, settings, listener, companion, routers))
 
 
 def demo(settings: Settings) -> None:
-    """Serve a synthetic game. Unless a data folder is named, it stays out of the user's own games."""
-    from weakside.service.demo import feed_synthetic_games
+    """Serve synthetic games. Unless a data folder is named, they stay out of the user's own games."""
+    from weakside.service.demo import router, run_demo
 
     with TemporaryDirectory(prefix="weakside-demo-") as scratch:
         folder = settings.data_dir if "data_dir" in settings.model_fields_set else Path(scratch)
-        serve(settings.model_copy(update={"data_dir": folder}), feed_synthetic_games)
+        serve(
+            settings.model_copy(update={"data_dir": folder}),
+            partial(run_demo, Path(scratch)),
+            (*ROUTERS, router),
+        )
 
 
 async def _serve(
-    given: Settings, settings: Settings, listener: socket.socket, companion: Companion | None
+    given: Settings,
+    settings: Settings,
+    listener: socket.socket,
+    companion: Companion | None,
+    routers: Sequence[APIRouter],
 ) -> None:
     models = load_models(settings.models)
     players = feeds.read_players(settings.players) if settings.players else None
@@ -70,7 +82,7 @@ async def _serve(
         _warm_up(models)
         service = Service(settings, log, models, players or {})
         config = uvicorn.Config(
-            create_app(service),
+            create_app(service, routers),
             lifespan="off",
             log_config=None,
             access_log=False,

@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import AsyncIterator, Coroutine, Mapping
 from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Path, Request
@@ -26,6 +27,15 @@ ABANDONED_DRAFT_SECONDS = 3600.0
 logger = logging.getLogger("weakside")
 
 
+@dataclass
+class Site:
+    """The report and the scouting pages, which a worker makes from an analysis folder."""
+
+    worker: Worker
+    games: list[str] | None = None  # those in the folder, if the service has others too
+    notice: str | None = None  # why there are no pages yet
+
+
 class Service:
     def __init__(
         self, settings: Settings, log: GameLog, models: ModelSet, players: dict[str, Player]
@@ -37,6 +47,7 @@ class Service:
         self.writer = LogWriter(log, self.channels)
         # Two workers, so that a timeout's summary never waits behind a season's what-if.
         self.summaries, self.studies = Worker(settings), Worker(settings)
+        self.site = Site(self.studies)
         self.players = players
         metrics.FEEDS.set_function(lambda: self.writer.feeds)
         metrics.VIEWERS.set_function(lambda: self.channels.viewers)
@@ -69,8 +80,8 @@ class Service:
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
-            self.summaries.stop()
-            self.studies.stop()
+            for worker in (self.summaries, self.studies, self.site.worker):
+                worker.stop()
 
     async def _sweep(self) -> None:
         """Delete games past the retention, if one is set, and loads that a crash left unfinished."""

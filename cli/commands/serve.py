@@ -51,7 +51,7 @@ SHARED: dict[str, Any] = {
 }
 
 
-@app.command("demo", help="Serve, with a synthetic game playing in real time.", **SHARED)
+@app.command("demo", help="Serve, with a synthetic game playing live and four to study.", **SHARED)
 @app.command("serve", **SHARED)
 def serve(context: typer.Context) -> None:
     """Run the service: feeds in, tablets and REST out."""

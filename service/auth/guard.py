@@ -15,6 +15,7 @@ from weakside.service.settings import MAX_MESSAGE_BYTES, MAX_REQUEST_BYTES, Sett
 
 Role = Literal["view", "feed"]
 
+REPORT_PAGE = re.compile(r"/(report\.html|report/|scout/)")  # unlike the other pages, these hold data
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
@@ -71,6 +72,8 @@ class Guard:
 
     def _objection(self, request: HTTPConnection) -> tuple[int, str, str] | None:
         headers, needed = request.headers, role_needed(request.scope)
+        if not needed and self._settings.view_token and REPORT_PAGE.match(request.scope["path"]):
+            needed = "view"
         host = headers.get("host", "").lower()
         # A page whose own name was pointed at 127.0.0.1 still sends that name. With tokens it gets nothing.
         if not self._settings.view_token and not is_loopback(re.sub(r":\d+$", "", host)):

@@ -19,7 +19,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 MAX_WAITING = 500
-NICENESS = 5
+LOW, IDLE = 5, 19  # niceness: of work that someone waits for, and of work that nobody does
 
 
 class WorkerUnavailable(WeaksideError):
@@ -29,8 +29,8 @@ class WorkerUnavailable(WeaksideError):
 class Worker:
     """One process, started when first needed, that reads the log for itself."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, settings: Settings, niceness: int = LOW) -> None:
+        self._settings, self._niceness = settings, niceness
         self._pool: ProcessPoolExecutor | None = None
         self._waiting = 0
 
@@ -44,7 +44,7 @@ class Worker:
         if self._waiting >= MAX_WAITING:
             raise WorkerUnavailable("too many requests are waiting; try again")
         pool = self._pool = self._pool or ProcessPoolExecutor(
-            1, multiprocessing.get_context("spawn"), _settle
+            1, multiprocessing.get_context("spawn"), _settle, (self._niceness,)
         )
         self._waiting += 1
         try:
@@ -66,10 +66,10 @@ class Worker:
             pool.shutdown()
 
 
-def _settle() -> None:
+def _settle(niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the service stops us
     if hasattr(os, "nice"):
-        os.nice(NICENESS)
+        os.nice(niceness)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
 
 

@@ -87,14 +87,19 @@ async def load_game(
     threshold: Annotated[float | None, Query(ge=0, le=3)] = None,
 ) -> None:
     """Store a finished game, given as `GET` returns one. It appears whole or not at all."""
-    log = service.log
+    progress = Progress(models, service.threshold if threshold is None else threshold)
+    await store_game(service.log, game_id, progress, _lines(request), replace)
+
+
+async def store_game(
+    log: GameLog, game_id: str, progress: Progress, lines: AsyncIterator[bytes], replace: bool = False
+) -> None:
     exists = HTTPException(409, f"game {game_id} is already stored, and replacing it was not asked for")
     if not replace and await log.game(game_id):
         raise exists
-    progress = Progress(models, service.threshold if threshold is None else threshold)
     draft = DRAFT + secrets.token_hex(8)
     try:
-        await _store(log, draft, progress, _lines(request))
+        await _store(log, draft, progress, lines)
         if replace and not await log.delete(game_id):
             raise HTTPException(409, f"game {game_id} is being fed; stop its feed first")
         if not await log.rename(draft, game_id):

@@ -3,3 +3,6 @@
  * @type {string | null}
  */
 export const folder = null;
+
+/** Whether the report and the scouting pages are served, as by `weakside open` and `weakside demo`. */
+export const hasReport = false;

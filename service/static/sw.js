@@ -19,7 +19,7 @@ worker.addEventListener("message", (event) => {
 
 worker.addEventListener("fetch", (event) => {
   const { pathname } = new URL(event.request.url);
-  if (/^\/$|\.(html|js|css|svg)$/.test(pathname) && !pathname.startsWith("/v1/"))
+  if (/^\/$|\.(html|js|css|svg)$/.test(pathname) && !/^\/(v1\/|report\/|report\.html|scout\/)/.test(pathname))
     event.respondWith(load(pathname));
 });
 

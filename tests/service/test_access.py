@@ -58,8 +58,8 @@ def handshake(server, path, headers, **options):
 def test_the_demo_plays_a_game_labelled_synthetic(guarded):
     with watching(guarded, "synthetic-0", "types=tick", ssl=guarded.tls) as viewer:
         assert len(viewer.until(type="tick")[-1]["players"]) == 10
-    (game,) = [each for each in guarded.http.get("/v1/games").json()["games"] if each["synthetic"]]
-    assert (game["id"], game["feed"]) == ("synthetic-0", "live")
+    game = guarded.game("synthetic-0")
+    assert (game["synthetic"], game["feed"]) == (True, "live")
 
 
 @pytest.mark.parametrize(
@@ -67,8 +67,8 @@ def test_the_demo_plays_a_game_labelled_synthetic(guarded):
     [("wrong", 401, 401, 401, 401), (VIEW, 200, 403, 101, 403), (FEED, 200, 404, 101, 101)],
 )
 def test_what_each_token_may_do(guarded, stranger, token, reads, deletes, watches, feeds):
-    headers = bearer(token)
-    assert {stranger.get(path, headers=headers).status_code for path in ("/v1/games", "/metrics")} == {reads}
+    headers, pages = bearer(token), ("/v1/games", "/metrics", "/report.html", "/scout/")
+    assert {stranger.get(path, headers=headers).status_code for path in pages} == {reads}
     assert stranger.delete("/v1/games/g", headers=headers).status_code == deletes
     assert handshake(guarded, "/v1/games/g/events", headers, ssl=guarded.tls) == watches
     assert handshake(guarded, "/v1/games/g/frames", headers, ssl=guarded.tls) == feeds

@@ -1,6 +1,6 @@
 import { el, fill } from "../dom.js";
 import { linkTo } from "../route.js";
-import { folder } from "../site.js";
+import { folder, hasReport } from "../site.js";
 import { icon } from "./icons.js";
 
 /** @import {Route} from "../route.js" */
@@ -20,7 +20,9 @@ const LABELS = {
 /** @type {Tab[]} */
 const TABS = folder
   ? ["report", "scouting", "plays", "timeout", "replay", "whatif", "games"]
-  : ["live", "timeout", "replay", "plays", "whatif", "games"];
+  : hasReport
+    ? ["live", "timeout", "replay", "plays", "scouting", "report", "whatif", "games"]
+    : ["live", "timeout", "replay", "plays", "whatif", "games"];
 
 /** The one navigation, on every page. */
 export const nav = el("nav", { id: "tabs", "aria-label": "Weakside" });

@@ -19,7 +19,7 @@ const FEED_STATES = {
 };
 
 /**
- * Every stored game, in an order that feeding does not change.
+ * Every stored game, the unfinished first, in an order that feeding does not change.
  * @param {Game | null} watched
  * @param {AbortSignal} signal fires when the view is left
  */
@@ -35,7 +35,9 @@ export function gamesView(watched, signal) {
     trouble.hidden = Boolean(reply);
     list.classList.toggle("stale", !reply);
     if (!reply) return;
-    const rows = reply.games.sort(newestFirst).map((game) => row(game, game.id === watched?.id));
+    const isOver = (/** @type {GameView} */ game) => Number(game.feed === "ended");
+    const games = reply.games.sort((one, other) => isOver(one) - isOver(other) || newestFirst(one, other));
+    const rows = games.map((game) => row(game, game.id === watched?.id));
     const drawn = rows.map((each) => each.outerHTML).join();
     if (drawn !== shown || !list.firstChild)
       refill(list, rows.length ? rows : el("li", { class: "empty" }, "No game yet."));
