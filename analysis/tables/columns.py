@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain
 from operator import attrgetter
 from typing import Any
 
 import msgspec
+import numpy as np
 import polars as pl
 from msgspec import inspect
 
@@ -90,7 +92,17 @@ def _columns(name: str, kind: inspect.Type, values: list[Any]) -> Iterator[pl.Se
         for index, (part, inner) in enumerate(_parts(name, kind)):
             yield from _columns(part, inner, [value and value[index] for value in values])
     elif isinstance(kind, inspect.CollectionType) and type(kind.item_type) in SCALARS:
-        yield pl.Series(name, values, pl.List(SCALARS[type(kind.item_type)]))
+        yield _lists(values, SCALARS[type(kind.item_type)]).alias(name)
     else:
         as_json = [None if value is None else msgspec.json.encode(value).decode() for value in values]
         yield pl.Series(name, as_json, pl.String)
+
+
+def _lists(values: list[Any], kind: pl.DataType) -> pl.Series:
+    """Polars would make a series of each row's list, which takes twenty times as long."""
+    lengths = np.fromiter((-1 if each is None else len(each) for each in values), np.int64, len(values))
+    items = pl.Series("item", list(chain.from_iterable(filter(None, values))), kind).to_frame()
+    owners = pl.Series("row", np.repeat(np.arange(len(values)), lengths.clip(0)))
+    filled = items.with_columns(owners).group_by("row", maintain_order=True).agg("item")["item"]
+    choices = pl.concat([pl.Series("item", [None, []], pl.List(kind)), filled], rechunk=True)
+    return choices.gather(np.where(lengths > 0, np.cumsum(lengths > 0), lengths) + 1)
