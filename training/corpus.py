@@ -26,6 +26,7 @@ from weakside.engine.tracker import Tracker, load_forest
 from weakside.engine.valuers.base import Batch
 from weakside.feeds import find_games, read_game
 from weakside.feeds.game import Game
+from weakside.feeds.play_by_play.read import LogFiles
 from weakside.kernels.records import TICK, Records
 from weakside.training.split import Split, split_of
 
@@ -120,7 +121,7 @@ def tracked(game: Game, rate: float, forest: Records) -> TrackedGame:
     )
 
 
-def store(path: Path, folder: Path, logs: Sequence[Path], players: dict[str, Player]) -> Stored | str:
+def store(path: Path, folder: Path, logs: Sequence[LogFiles], players: dict[str, Player]) -> Stored | str:
     """Where the game in a file is now kept, or why it is of no use."""
     try:
         game = read_game(path)
@@ -146,7 +147,8 @@ def gather(data: Sequence[Path], folder: Path, pbp: Path | None, players: dict[s
     paths = find_games(data)
     if pbp and not pbp.exists():
         raise WeaksideError(f"{pbp} does not exist.")
-    logs = [pbp] if pbp else list(dict.fromkeys(path if path.is_dir() else path.parent for path in data))
+    sources = [pbp] if pbp else dict.fromkeys(path if path.is_dir() else path.parent for path in data)
+    logs = list(map(LogFiles, sources))
     with ProcessPoolExecutor(min(cpu_count(), MOST_READERS, len(paths))) as readers:
         results = readers.map(partial(store, folder=folder, logs=logs, players=players), paths)
         found = list(track(results, "Reading", len(paths), transient=True))

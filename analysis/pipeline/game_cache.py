@@ -17,9 +17,11 @@ from filelock import FileLock
 
 from weakside.analysis.pipeline.code_digest import code_digest
 from weakside.analysis.pipeline.format_one import restore_marks
-from weakside.analysis.pipeline.safe_output import Output
+from weakside.analysis.pipeline.merging import Piece, merge_tables
+from weakside.analysis.pipeline.safe_output import Output, checksum_of
+from weakside.analysis.progress import Progress, silently
 from weakside.analysis.tables.build import TABLE_NAMES, Provenance, Tables, game_tables
-from weakside.analysis.tables.read import FORMAT, scan_table
+from weakside.analysis.tables.read import FORMAT
 from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Event
 from weakside.engine.matchup import Matchup
@@ -35,7 +37,9 @@ class StoredGame(msgspec.Struct, kw_only=True):
     recipe: str  # the digests of its code and models, and its threshold
     path: str | None = None
     source_digest: str | None = None
-    extras_digest: str | None = None  # of its play-by-play and of what the players file says of its players
+    log_digest: str | None = None
+    players_digest: str | None = None  # of what the players file says of its players
+    tables_digest: str | None = None
     has_log: bool = False
     format: dict[str, str] = msgspec.field(default_factory=FORMAT.copy)
 
@@ -59,6 +63,7 @@ def write_game(draft: Path, game: StoredGame, tables: Tables, events: Sequence[E
     packed.to_frame().write_parquet(draft / "events.parquet", compression_level=1, statistics=False)
     for name, table in tables.items():
         table.write_parquet(draft / f"{name}.parquet", compression_level=1, metadata=FORMAT)
+    game.tables_digest = checksum_of(*(draft / name for name in TABLE_FILES))
     (draft / "game.json").write_bytes(msgspec.json.encode(game))
 
 
@@ -105,25 +110,13 @@ class Store:
         draft.rename(folder)
         self._settle()
 
-    def merge(self) -> int:
-        """Within a turn, write each table over all stored games, and return how many they are."""
-        if games := self.games():
-            with self.output.publishing() as draft:
-                for name in TABLE_NAMES:
-                    self._concatenate(games, name, draft / f"{name}.parquet")
-        return len(games)
-
-    def _concatenate(self, games: list[StoredGame], name: str, target: Path) -> None:
-        current = [self.folder_of(game.game_id) / target.name for game in games if game.of_this_version]
-        if len(games) == len(current) == 1:
-            shutil.copyfile(current[0], target)
-            return
-        if len(games) == len(current):
-            rows = pl.scan_parquet(current, glob=False, hive_partitioning=False)
-        else:
-            parts = [scan_table(self.folder_of(game.game_id), name, whole=True) for game in games]
-            rows = pl.concat(parts, how="diagonal_relaxed")
-        rows.sink_parquet(target, compression_level=1, metadata=FORMAT)
+    def merge(self, games: Sequence[StoredGame], progress: Progress = silently) -> None:
+        """Within a turn, bring each table up to date with all the stored `games`."""
+        pieces = [
+            Piece(f"{game.game_id} {game.tables_digest}", self.folder_of(game.game_id), game.of_this_version)
+            for game in games
+        ]
+        merge_tables(self.output, pieces, progress)
 
     def _settle(self) -> None:
         """Drop each game that was replaced, or put it back if its run stopped between the two renames."""
@@ -185,5 +178,5 @@ def save_games(
         finally:
             if result.saved:
                 with store.turn():
-                    store.merge()
+                    store.merge(store.games())
     return result

@@ -3,21 +3,20 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 import polars as pl
 
 from weakside import feeds
 from weakside.engine.matchup import Player
-from weakside.feeds.play_by_play.read import NoPlayByPlay
+from weakside.feeds.play_by_play.read import LogFiles, NoPlayByPlay, read_play_by_play
 from weakside.feeds.play_by_play.roster import with_roster
 
 
-def log_of(game_id: str, *sources: Path | None) -> pl.DataFrame | None:
+def log_of(game_id: str, *sources: LogFiles | None) -> pl.DataFrame | None:
     """The game's log, from the first of these files and folders that has it."""
     for source in filter(None, sources):
         with suppress(NoPlayByPlay):
-            return feeds.read_play_by_play(source, game_id)
+            return read_play_by_play(source, game_id)
     return None
 
 

@@ -1,8 +1,7 @@
 """One recorded game through the engine, to tables."""
 
 import hashlib
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -20,10 +19,10 @@ from weakside.analysis.pipeline.safe_output import digest_of
 from weakside.analysis.play_by_play.corrections import with_log
 from weakside.analysis.tables.build import Provenance, Tables, game_tables
 from weakside.engine.engine import LARGEST_BATCH, Engine
-from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Event
 from weakside.engine.matchup import Matchup, Player
 from weakside.engine.models.sets import SETS, load_models
+from weakside.feeds.play_by_play.read import LogFiles
 
 QUARTER_SECONDS = {"nba": 720, "fiba": 600}
 OVERTIME_SECONDS = 300
@@ -34,7 +33,7 @@ class Settings:
     models: str | Path = "default"
     threshold: float | None = None
     players: Mapping[str, Player] = field(default_factory=dict)
-    pbp: Path | None = None
+    pbp: LogFiles | None = None
 
     @cached_property  # and so it travels to the workers
     def recipe(self) -> str:
@@ -52,37 +51,21 @@ class Settings:
             and (made.models_digest == models.digest or upgraded)
         )
 
-    def extras_digest(self, game_id: str, matchup: Matchup, log: pl.DataFrame | None) -> str:
+    def players_digest(self, game_id: str, matchup: Matchup) -> str:
         """Of the players file, only this game's players count: a new night leaves other teams' games done."""
         home, away = (
             replace(team, players=tuple(Player(player.id, player.name) for player in team.players))
             for team in (matchup.home, matchup.away)
         )
-        listed = feeds.with_players(Matchup(home, away), self.players, game_id)
-        extras = (listed, None if log is None else log.rows())
-        return hashlib.sha256(msgspec.msgpack.encode(extras, order="deterministic")).hexdigest()[:32]
+        return _digest(feeds.with_players(Matchup(home, away), self.players, game_id))
 
-    def already_done(
-        self, paths: Sequence[Path], stored: Sequence[StoredGame]
-    ) -> dict[str, tuple[Path, StoredGame]]:
-        """By game id, the stored games that these settings would make again from one of `paths`."""
-        current = {
-            (game.provenance.source, game.source_digest): game
-            for game in stored
-            if game.recipe == self.recipe
-        }
-        names = {name for name, _ in current}
-        done = {}
-        for path in paths:
-            with suppress(WeaksideError, OSError):  # reported when the file is analysed
-                game = (
-                    current.get((path.name, digest_of(*feeds.files_of(path)))) if path.name in names else None
-                )
-                if game and game.extras_digest == self.extras_digest(
-                    game.game_id, game.matchup, log_of(game.game_id, self.pbp)
-                ):
-                    done[game.game_id] = (path, game)
-        return done
+
+def log_digest(log: pl.DataFrame | None) -> str:
+    return _digest(None if log is None else log.rows())
+
+
+def _digest(content: object) -> str:
+    return hashlib.sha256(msgspec.msgpack.encode(content, order="deterministic")).hexdigest()[:32]
 
 
 def analyze_game(
@@ -120,7 +103,8 @@ def analyze_game(
         recipe=settings.recipe,
         path=str(path.resolve()),
         source_digest=digest_of(*feeds.files_of(path)),
-        extras_digest=settings.extras_digest(game.id, matchup, given_log),
+        players_digest=settings.players_digest(game.id, matchup),
+        log_digest=log_digest(given_log),
         has_log=game.play_by_play is not None,
     )
     tables = game_tables(game.id, matchup, events, provenance, game.actions)

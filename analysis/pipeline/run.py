@@ -7,14 +7,14 @@ from pathlib import Path
 
 from weakside.analysis.pipeline.game_cache import TABLE_FILES, Store, StoredGame
 from weakside.analysis.pipeline.one_game import Settings
+from weakside.analysis.pipeline.resuming import Chosen, Inputs
 from weakside.analysis.pipeline.same_game import same_play
-from weakside.analysis.pipeline.workers import Progress, analyze_all
+from weakside.analysis.pipeline.workers import analyze_all
+from weakside.analysis.progress import Progress
 from weakside.engine.errors import WeaksideError
 from weakside.feeds.discovery import Unpack
 from weakside.feeds.play_by_play.read import unread_logs
 from weakside.feeds.players import NOBODY_KNOWN, knows_nobody
-
-Chosen = dict[str, tuple[Path, StoredGame]]  # by game id, with its file
 
 
 @dataclass
@@ -59,10 +59,11 @@ def run(
     staying = [game for game in before if game.exported or game.provenance.source not in names]
     settings = _keeping_threshold(settings, staying)
     _refuse_to_mix(out, settings, staying)
-    chosen = settings.already_done(paths, before)
+    inputs = Inputs(store.output, settings)
+    chosen = inputs.already_done(paths, before, progress)
     outcome.resumed = len(chosen)
     to_do = sorted(set(paths) - {path for path, _ in chosen.values()})
-    begun = False
+    known, begun = {game.game_id: game for game in before}, False
     with store.output.scratch() as scratch:
         for path, draft, result in analyze_all(to_do, settings, scratch, jobs, progress, unpack):
             if isinstance(result, str):
@@ -70,7 +71,8 @@ def run(
                 continue
             with store.turn():
                 if not begun:  # of two runs that started together, the first to store a game has the folder
-                    _refuse_to_mix(out, settings, [game for game in store.games() if game not in before])
+                    newcomers = [game for game in store.games() if game != known.get(game.game_id)]
+                    _refuse_to_mix(out, settings, newcomers)
                 held, rival = store.game(result.game_id), chosen.get(result.game_id)
                 if held and (rival or not replace):
                     if not _is_same(held, store.folder_of(held.game_id), result, draft):
@@ -83,18 +85,22 @@ def run(
                     outcome.skipped[rival[0]] = f"{rival[0]} is game {result.game_id} again; {path} was used."
                 store.commit(draft, result.game_id)
             chosen[result.game_id], begun = (path, result), True
+            inputs.note(path, result)
 
     if settings.pbp:
-        outcome.notes += [f"Not read as play-by-play: {reason}" for reason in unread_logs(settings.pbp)]
+        outcome.notes += [
+            f"Not read as play-by-play: {reason}" for reason in unread_logs(settings.pbp.source)
+        ]
     if paths and not chosen:
         first, *others = (reason for _, reason in sorted(outcome.skipped.items()))
         raise WeaksideError(
             first + f" (and none of the other {len(others)} files could be analysed)" * bool(others)
         )
     _take_stock(outcome, chosen, settings)
-    progress("Writing the tables", len(to_do), len(to_do))
     if chosen or before:
-        _publish(store, settings, names - {path.name for path in paths}, outcome)
+        with store.turn():
+            inputs.save()
+            _publish(store, settings, names - {path.name for path in paths}, outcome, progress)
     return outcome
 
 
@@ -149,18 +155,20 @@ def _take_stock(outcome: Outcome, chosen: Chosen, settings: Settings) -> None:
             outcome.strangers.append(game_id)
 
 
-def _publish(store: Store, settings: Settings, other_shards: set[str], outcome: Outcome) -> None:
+def _publish(
+    store: Store, settings: Settings, other_shards: set[str], outcome: Outcome, progress: Progress
+) -> None:
     """Write the tables, unless they would mix settings. Until then they stay as they were."""
-    with store.turn():
-        games = store.games()
-        ours = [game for game in games if game.provenance.source not in other_shards]
-        try:
-            _refuse_to_mix(store.output.folder, settings, ours)
-        except WeaksideError as error:
-            reasons = [f"the tables are as they were, since {error}", *outcome.skipped.values()]
-            raise WeaksideError("\nSkipped: ".join(reasons)) from None
-        if all(map(settings.suits, games)):
-            outcome.held = store.merge()
+    games = store.games()
+    ours = [game for game in games if game.provenance.source not in other_shards]
+    try:
+        _refuse_to_mix(store.output.folder, settings, ours)
+    except WeaksideError as error:
+        reasons = [f"the tables are as they were, since {error}", *outcome.skipped.values()]
+        raise WeaksideError("\nSkipped: ".join(reasons)) from None
+    if all(map(settings.suits, games)):
+        store.merge(games, progress)
+        outcome.held = len(games)
     outcome.older = [game.game_id for game in ours if game.recipe != settings.recipe]
 
 

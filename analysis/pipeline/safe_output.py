@@ -9,10 +9,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from uuid import uuid4
 
+import xxhash
+
 from weakside.engine.errors import WeaksideError
 
 PRIVATE = ".weakside-analysis"
 ABANDONED_SECONDS = 24 * 3600  # younger scratch folders may be another shard's
+LARGE = 1 << 22  # bytes: nobody rewrites so many within one step of a disk's clock
 
 
 def digest_of(*paths: Path) -> str:
@@ -23,6 +26,24 @@ def digest_of(*paths: Path) -> str:
     return digest.hexdigest()[:32]
 
 
+def checksum_of(*paths: Path) -> str:
+    """Several times as fast as `digest_of`, since a season's tables are gigabytes."""
+    checksum = xxhash.xxh3_128()
+    for path in paths:
+        with path.open("rb", buffering=0) as file:
+            while block := file.read(1 << 18):
+                checksum.update(block)
+    return checksum.hexdigest()
+
+
+def stamp_of(*paths: Path) -> str:
+    """Changes whenever a file is written, moved or replaced, and is had without reading it."""
+    marks = [
+        (each.st_ino, each.st_size, each.st_mtime_ns, each.st_ctime_ns) for each in map(Path.stat, paths)
+    ]
+    return xxhash.xxh3_128_hexdigest(repr(marks).encode())
+
+
 class Output:
     """Knows its own files by their content, so one that a user has edited is the user's."""
 
@@ -31,11 +52,14 @@ class Output:
             raise WeaksideError(f"{folder} is a file; the output needs a folder")
         self.folder = folder
         self.private = folder / PRIVATE
-        # An empty file for each digest: shards can add to it at once, with no lock.
+        # An empty file for each mark: shards can add to it at once, with no lock.
         self._written = self.private / "written"
 
     def owns(self, path: Path) -> bool:
-        return path.is_file() and not path.is_symlink() and (self._written / digest_of(path)).exists()
+        if not path.is_file() or path.is_symlink():
+            return False
+        # Cheapest first. The last is how version 0.1.0 marked its files.
+        return any((self._written / mark(path)).exists() for mark in (stamp_of, checksum_of, digest_of))
 
     def refuse_to_overwrite(self, names: Iterable[Path | str]) -> None:
         for name in names:
@@ -72,10 +96,11 @@ class Output:
             self.refuse_to_overwrite(names)
             self._written.mkdir(exist_ok=True)
             for name in names:
-                (self._written / digest_of(draft / name)).touch()
+                (self._written / checksum_of(draft / name)).touch()
                 (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             for name in names:
-                (draft / name).replace(self.folder / name)
+                if (path := (draft / name).replace(self.folder / name)).stat().st_size > LARGE:
+                    (self._written / stamp_of(path)).touch()
 
     @contextmanager
     def publishing_file(self, path: Path) -> Iterator[Path]:
@@ -86,5 +111,5 @@ class Output:
             self.refuse_to_overwrite([path.absolute()])
             with suppress(OSError):  # the folder may be read-only
                 self._written.mkdir(parents=True, exist_ok=True)
-                (self._written / digest_of(draft)).touch()
+                (self._written / checksum_of(draft)).touch()
             draft.replace(path)

@@ -17,13 +17,13 @@ from typing import TYPE_CHECKING
 
 from weakside import feeds
 from weakside.analysis.pipeline.safe_output import PRIVATE, Output
+from weakside.analysis.progress import Progress, silently
 from weakside.engine.errors import WeaksideError
 from weakside.feeds.archives import read_bytes
 from weakside.feeds.discovery import Unpack
 
 if TYPE_CHECKING:
     from weakside.analysis.pipeline.run import Outcome
-    from weakside.analysis.pipeline.workers import Progress
     from weakside.analysis.tables.build import Tables
 
 StrPath = str | PathLike[str]
@@ -78,7 +78,7 @@ def analyze_into(
     jobs: int | None = None,
     replace: bool = False,
     shard: tuple[int, int] = (0, 1),
-    progress: Progress = lambda *_: None,
+    progress: Progress = silently,
 ) -> Outcome:
     """Add games to the folder `out`. A `shard` (index, count) takes every count-th file from that index."""
     extras = [Path(path) for path in (pbp, players) if path]
@@ -88,10 +88,11 @@ def analyze_into(
     progress("Loading the engine", 0, len(paths))
     from weakside.analysis.pipeline.one_game import Settings
     from weakside.analysis.pipeline.run import run
+    from weakside.feeds.play_by_play.read import LogFiles
     from weakside.feeds.players import players_for
 
     known = players_for(players, sorted({path.parent for path in everything}))
-    settings = Settings(models, threshold, known, Path(pbp) if pbp else None)
+    settings = Settings(models, threshold, known, LogFiles(pbp) if pbp else None)
     outcome = run(out, paths, everything, settings, jobs, progress, unpack, replace)
     outcome.players = known.summary
     return outcome

@@ -9,6 +9,7 @@ from pathlib import Path
 from weakside import feeds
 from weakside.analysis.pipeline.game_cache import StoredGame, write_game
 from weakside.analysis.pipeline.one_game import Settings, analyze_game
+from weakside.analysis.progress import Progress
 from weakside.engine import warm_up
 from weakside.engine.errors import WeaksideError
 from weakside.engine.models.sets import load_models
@@ -18,8 +19,9 @@ from weakside.feeds.discovery import Unpack
 ONE_THREAD = dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 IDLE_SECONDS = 20  # after which a worker leaves, as when its parent was killed
 
-Progress = Callable[[str, float, int], None]  # what is happening, games finished so far, games to do
 Result = StoredGame | str  # or why the file was skipped
+
+_worker_settings: list[Settings] = []  # sent once, since they list a season's logs
 
 
 def analyze_all(
@@ -56,10 +58,10 @@ def analyze_all(
         timeout=IDLE_SECONDS,
         env=ONE_THREAD,
         initializer=_start_worker,
-        initargs=(gc.get_threshold(),),
+        initargs=(gc.get_threshold(), settings),
     )
     try:
-        futures = {pool.submit(_attempt, path, settings, drafts[path]): path for path in paths}
+        futures = {pool.submit(_attempt_in_worker, path, drafts[path]): path for path in paths}
         for done, future in enumerate(as_completed(futures), 1):
             path = futures.pop(future)
             yield path, drafts[path], future.result()
@@ -72,9 +74,14 @@ def analyze_all(
         pool.shutdown(kill_workers=True)
 
 
-def _start_worker(collection: tuple[int, ...]) -> None:
+def _start_worker(collection: tuple[int, ...], settings: Settings) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's
     gc.set_threshold(*collection)  # as the parent has it
+    _worker_settings.append(settings)
+
+
+def _attempt_in_worker(path: Path, draft: Path) -> Result:
+    return _attempt(path, _worker_settings[0], draft)
 
 
 def _attempt(

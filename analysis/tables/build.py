@@ -61,15 +61,14 @@ SPAN_TABLES: dict[type, str] = {
     for kind in get_args(Event)
     if issubclass(kind, Span) and kind not in (Attempt, Assignments)
 }
-_LIST_TABLES = [TICK_LISTS.get(field, (field,))[0] for field in struct_lists(Tick)]
+TICK_TABLES = ("ticks", *(TICK_LISTS.get(field, (field,))[0] for field in struct_lists(Tick)))
 TABLE_NAMES = (
     "games",
     "players",
     *SPAN_TABLES.values(),
     *scored.TABLE_NAMES,
     *played.TABLE_NAMES,
-    "ticks",
-    *_LIST_TABLES,
+    *TICK_TABLES,
     "decisions",
     "openings",
     "labelled_actions",

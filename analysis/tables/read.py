@@ -1,11 +1,12 @@
 """Reading an analysis folder: one Parquet file for each table, in the shape that it has today."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache, cached_property
 from pathlib import Path
 
 import polars as pl
 
+from weakside.analysis.progress import Progress, silently, tracked
 from weakside.engine.errors import WeaksideError
 from weakside.engine.matchup import CourtName, Matchup, Team
 
@@ -25,6 +26,7 @@ ALWAYS_WRITTEN = frozenset(
         "opportunities",
     }
 )
+GAMES_AT_ONCE = 16  # whose positions take 250 MB
 TEAM_COLUMNS = ("team_id", "player_team_id", "opponent_id")
 NOT_PLAYERS = ("game_id", "home_id", "away_id", "set_id", *TEAM_COLUMNS)
 
@@ -89,6 +91,8 @@ def read_table(folder: Path | str, name: str) -> pl.DataFrame:
 class Analysis:
     """The tables of a folder, and the names behind their ids."""
 
+    progress: Progress = staticmethod(silently)  # of work that goes through the games
+
     def __init__(self, folder: Path | str) -> None:
         self.folder = Path(folder)
         self._tables: dict[str, pl.DataFrame] = {}
@@ -102,8 +106,30 @@ class Analysis:
 
     def scan(self, name: str, whole: bool = False) -> pl.LazyFrame:
         """Only the games in `games` count, so filtering that table filters them all."""
-        rows = scan_table(self.folder, name, whole)
-        return rows.filter(pl.col("game_id").is_in(self.games["game_id"].implode()))
+        return self._stored(name, whole).filter(pl.col("game_id").is_in(self.games["game_id"].implode()))
+
+    def _stored(self, name: str, whole: bool) -> pl.LazyFrame:
+        return scan_table(self.folder, name, whole)
+
+    def only(self, game_ids: Collection[str]) -> "Analysis":
+        """The tables of some of the games. The others' rows are not read."""
+        return SomeGames(self.games, self._stored, game_ids)
+
+    def batches(self, text: str, game_ids: Collection[str] | None = None) -> Iterator["Analysis"]:
+        """A few games at a time, in order, for work on their ticks: a season's do not fit in memory.
+
+        There is always one batch. `text` says what is being done.
+        """
+        ids, stored = (
+            sorted(set(self.games["game_id"] if game_ids is None else game_ids)),
+            cache(self._stored),
+        )
+        for start in tracked(range(0, max(len(ids), 1), GAMES_AT_ONCE), text, self.progress):
+            yield SomeGames(self.games, stored, ids[start : start + GAMES_AT_ONCE])
+
+    def by_games(self, text: str, work: Callable[["Analysis"], pl.DataFrame]) -> pl.DataFrame:
+        """The rows that `work` makes of each of the `batches`."""
+        return pl.concat(map(work, self.batches(text)))
 
     @property
     def court(self) -> CourtName:
@@ -168,6 +194,20 @@ class Analysis:
         return table.select(columns)
 
 
+class SomeGames(Analysis):
+    def __init__(
+        self, games: pl.DataFrame, stored: Callable[[str, bool], pl.LazyFrame], game_ids: Collection[str]
+    ) -> None:
+        self._source, self._tables = stored, {}
+        self.games = games.filter(pl.col("game_id").is_in(list(game_ids)))
+
+    def _stored(self, name: str, whole: bool) -> pl.LazyFrame:
+        # A range lets the reader pass over the rest of the file.
+        ids = self.games["game_id"]
+        first, last = (pl.lit(each, pl.String) for each in (ids.min(), ids.max()))
+        return self._source(name, whole).filter(pl.col("game_id").is_between(first, last))
+
+
 class HeldAnalysis(Analysis):
     """The same over tables that are in memory."""
 
@@ -175,8 +215,8 @@ class HeldAnalysis(Analysis):
         self._held, self._tables = tables, {}
         self.games = self._whole("games")
 
-    def scan(self, name: str, whole: bool = False) -> pl.LazyFrame:
-        return self._whole(name).lazy().filter(pl.col("game_id").is_in(self.games["game_id"].implode()))
+    def _stored(self, name: str, whole: bool) -> pl.LazyFrame:
+        return self._whole(name).lazy()
 
     def _whole(self, name: str) -> pl.DataFrame:
         if name not in self._held:

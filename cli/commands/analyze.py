@@ -2,14 +2,13 @@ import gc
 import re
 import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from weakside.cli.options import Models, Players, Threshold
+from weakside.cli.progress import progress_bar
 
 app = typer.Typer()
 
@@ -44,7 +43,7 @@ def analyze(
 
     from weakside.analysis.pipeline.season import analyze_into
 
-    with progress_bar() as progress:
+    with progress_bar(each_step=True) as progress:
         outcome = analyze_into(
             out,
             games,
@@ -64,28 +63,3 @@ def analyze(
     for line in filter(None, [outcome.players, *outcome.problems()]):
         typer.echo(line, err=True)
     gc.freeze()  # nor is there any point in collecting at exit
-
-
-@contextmanager
-def progress_bar() -> Iterator[Callable[[str, float, int], None]]:
-    """A bar on a terminal; elsewhere, such as in a pod's log, a line for each game of a season."""
-    if not sys.stderr.isatty():
-        logged = 0
-
-        def log(text: str, done: float, total: int) -> None:
-            nonlocal logged
-            if total > 1 and done >= logged + 1:
-                logged += 1
-                typer.echo(f"[{done:.0f}/{total}] {text}", err=True)
-
-        yield log
-        return
-
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
-
-    text = TextColumn("{task.description}", markup=False)
-    columns = (BarColumn(), TaskProgressColumn(), TimeRemainingColumn(), text)
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("")
-        yield lambda text, done, total: bar.update(task, description=text, completed=done, total=total)

@@ -2,8 +2,9 @@
 
 import io
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import polars as pl
@@ -41,11 +42,45 @@ def parse_play_by_play(data: bytes, game_id: str | None = None) -> pl.DataFrame:
     return frame_of(logs.of(None), games[0] if games else None)
 
 
-def read_play_by_play(source: StrPath, game_id: str) -> pl.DataFrame:
+class LogFiles:
+    """A file of logs, or a folder of such files that is listed once however many games are looked up."""
+
+    def __init__(self, source: StrPath) -> None:
+        self.source = Path(source)
+        self._is_folder = self.source.is_dir()
+        self._files = list(data_files(self.source)) if self._is_folder else []
+        self._by_name = defaultdict(list)
+        for path in self._files:
+            for name in {bare_name(path), *games_named(path)}:
+                self._by_name[name].append(path)
+
+    @cached_property
+    def _unnamed(self) -> list[Path]:
+        return [path for path in self._files if not named_game(path) and is_log(path)]
+
+    def candidates(self, game_id: str) -> Iterator[Path]:
+        """The logs named after this game, those named after none, and then what has just its id as a name."""
+        if not self._is_folder:
+            yield self.source
+            return
+        named = self._by_name.get(game_id, [])
+        yield from (path for path in named if game_id in games_named(path) and is_log(path))
+        yield from self._unnamed
+        yield from (path for path in named if bare_name(path) == game_id and not is_tracking(path))
+
+    def bearing_on(self, game_id: str) -> list[Path]:
+        """While these files stay as they are, so does the game's log."""
+        return (
+            self._by_name.get(game_id_of(game_id), []) + self._unnamed if self._is_folder else [self.source]
+        )
+
+
+def read_play_by_play(source: StrPath | LogFiles, game_id: str) -> pl.DataFrame:
     """One game's log, from a file of one game or many, or from a folder of such files."""
-    source, game_id, unread = Path(source), game_id_of(game_id), ""
-    for path in candidates(source, game_id) if source.is_dir() else [source]:
-        meant = path == source or is_named_after(path, game_id)
+    files = source if isinstance(source, LogFiles) else LogFiles(source)
+    source, game_id, unread = files.source, game_id_of(game_id), ""
+    for path in files.candidates(game_id):
+        meant = path == source or game_id in games_named(path)
         try:
             logs = read_logs(path)
         except WeaksideError as error:
@@ -79,31 +114,24 @@ def named_game(path: Path) -> str | None:
     return game_id_of(found[0]) if found else None
 
 
-def is_named_after(path: Path, game_id: str) -> bool:
+def games_named(path: Path) -> tuple[str | None, str]:
     """LiveStats calls every game's file `data.json`, in a folder with its number."""
-    return game_id in (named_game(path), path.parent.name if bare_name(path) == "data" else bare_name(path))
-
-
-def candidates(folder: Path, game_id: str) -> Iterator[Path]:
-    """The logs named after this game, those named after none, and then what has just its id for a name."""
-    files = list(data_files(folder))
-    yield from (path for path in files if is_named_after(path, game_id) and is_log(path))
-    yield from (path for path in files if not named_game(path) and is_log(path))
-    yield from (path for path in files if bare_name(path) == game_id and not is_tracking(path))
+    return named_game(path), path.parent.name if (name := bare_name(path)) == "data" else name
 
 
 def unread_logs(source: StrPath) -> list[str]:
     """Why each file of a folder of logs is passed over, but for the games and players files among them."""
     files = list(data_files(Path(source))) if Path(source).is_dir() else []
+    # A log that is named after a game is reported with that game.
+    files = [path for path in files if not (named_game(path) and is_log(path))]
     of_games = {part.resolve() for path in files if is_tracking(path) for part in files_of(path)}
     reasons = []
     for path in files:
-        known = is_log(path)
-        if path.resolve() in of_games or is_players_file(path) or (known and named_game(path)):
-            continue  # a log that is named after a game is reported with that game
+        if path.resolve() in of_games or is_players_file(path):
+            continue
         try:
             read_logs(path)
-            reasons += [f"{path} does not start like play-by-play: name it by itself."] * (not known)
+            reasons += [f"{path} does not start like play-by-play: name it by itself."] * (not is_log(path))
         except (WeaksideError, OSError) as error:
             reasons.append(str(error))
     return reasons
