@@ -2,8 +2,8 @@
 
 import struct
 from collections.abc import Sequence
+from functools import lru_cache
 from math import isnan, nan
-from operator import attrgetter
 from typing import Annotated
 
 import numpy as np
@@ -82,21 +82,40 @@ class Refusal(Struct, tag_field="type", tag="error"):
 PASSING = frozenset({"store_unavailable", "fenced", "too_many_games"})
 
 _OFFSET = {name: field[1] for name, field in (FRAME.fields or {}).items()}
+_UNKNOWN = UNKNOWN_FRAME.tobytes()
 _CLOCKS = struct.Struct("dddiiiifff")  # FRAME's fields from `time` to `ball`
-_FLOATS = [struct.Struct(f"{count}f") for count in range(2 * MAX_PLAYERS + 1)]
-_by_id = attrgetter("id")
+_FLOAT = struct.Struct("f")
+_XY, _pack_xy = _OFFSET["xy"], struct.Struct("ff").pack_into
+
+
+@lru_cache(4096)
+def _layout(ids: tuple[str, ...], at_home: int) -> tuple[Lineup, list[tuple[int, int]]]:
+    """A frame's lineup, and the slot in its record of each index in `ids`, which are home then away."""
+    home, away = (sorted(side, key=ids.__getitem__) for side in (range(at_home), range(at_home, len(ids))))
+    lineup = Lineup(tuple(ids[at] for at in home), tuple(ids[at] for at in away))
+    return lineup, [*enumerate(home), *enumerate(away, MAX_PLAYERS)]
 
 
 def to_frames(frames: Sequence[Frame]) -> Frames:
     """Pack messages as the engine's records. `struct` does this several times faster than NumPy."""
-    packed = bytearray(UNKNOWN_FRAME.data) * len(frames)
+    packed, start = bytearray(_UNKNOWN * len(frames)), 0
     lineups: list[Lineup] = []
-    for index, frame in enumerate(frames):
-        start = index * FRAME.itemsize
-        lineup = Lineup(_pack_side(packed, start, 0, frame.home), _pack_side(packed, start, 1, frame.away))
+    for frame in frames:
+        players = frame.home + frame.away
+        lineup, places = _layout(tuple([player.id for player in players]), len(frame.home))
         if not lineups or lineups[-1] != lineup:
             lineups.append(lineup)
-        ball = [*frame.ball, None][:3] if isinstance(frame.ball, list) else [None] * 3
+        for slot, at in places:
+            player = players[at]
+            if player.x is not None and player.y is not None:
+                _pack_xy(packed, start + _XY + 8 * slot, player.x, player.y)
+            if player.error is not None:
+                _FLOAT.pack_into(packed, start + _OFFSET["error"] + 4 * slot, player.error)
+            if player.detected is False:
+                packed[start + _OFFSET["extrapolated"] + slot] = 1
+        ball = frame.ball if isinstance(frame.ball, list) else [None]
+        if len(ball) < 3 or None in ball:
+            ball = [nan if value is None else value for value in (*ball, None, None)[:3]]
         period, score = frame.standing()
         _CLOCKS.pack_into(
             packed,
@@ -107,24 +126,10 @@ def to_frames(frames: Sequence[Frame]) -> Frames:
             period or 0,
             len(lineups) - 1,
             *(score or (-1, -1)),
-            *[nan if value is None else value for value in ball],
+            *ball,
         )
+        start += len(_UNKNOWN)
     return Frames(np.frombuffer(packed, FRAME), lineups)
-
-
-def _pack_side(packed: bytearray, start: int, side: int, players: list[Position]) -> tuple[str, ...]:
-    ids = []
-    xy: list[float] = []
-    first = side * MAX_PLAYERS
-    for slot, player in enumerate(sorted(players, key=_by_id), first):
-        ids.append(player.id)
-        xy += (nan, nan) if player.x is None or player.y is None else (player.x, player.y)
-        if player.error is not None:
-            _FLOATS[1].pack_into(packed, start + _OFFSET["error"] + 4 * slot, player.error)
-        if player.detected is False:
-            packed[start + _OFFSET["extrapolated"] + slot] = 1
-    _FLOATS[len(xy)].pack_into(packed, start + _OFFSET["xy"] + 8 * first, *xy)
-    return tuple(ids)
 
 
 def from_frames(frames: Frames) -> list[Frame]:

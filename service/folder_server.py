@@ -19,6 +19,7 @@ from weakside.service.game_log import open_log
 from weakside.service.jobs.stored_games import StoredGames
 from weakside.service.routes import events, games, health, plays, site, whatif
 from weakside.service.settings import FolderSettings
+from weakside.service.sockets import Socket
 from weakside.service.state import Service
 
 DRAIN_SECONDS = 1
@@ -44,7 +45,13 @@ async def _serve(settings: FolderSettings, listener: socket.socket, browser: boo
     service = Service(settings, log, load_models("paper" if is_paper else "default"), {})
     app = create_app(service, [each.router for each in (events, games, plays, whatif, health, site)])
     config = uvicorn.Config(
-        app, lifespan="off", log_level="warning", server_header=False, timeout_graceful_shutdown=DRAIN_SECONDS
+        app,
+        lifespan="off",
+        log_level="warning",
+        server_header=False,
+        ws=Socket,
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=DRAIN_SECONDS,
     )
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     url = f"http://{settings.host}:{listener.getsockname()[1]}/"

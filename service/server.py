@@ -26,7 +26,7 @@ from weakside.service.auth import access
 from weakside.service.game_log import open_log
 from weakside.service.log_format import start_logging
 from weakside.service.settings import MAX_MESSAGE_BYTES, Settings
-from weakside.service.sockets import PingingProtocol
+from weakside.service.sockets import Socket
 from weakside.service.state import Service
 
 DRAIN_SECONDS = 5
@@ -87,7 +87,7 @@ async def _serve(
             log_config=None,
             access_log=False,
             server_header=False,
-            ws=PingingProtocol,
+            ws=Socket,
             ws_max_size=MAX_MESSAGE_BYTES,
             ws_per_message_deflate=False,  # it would compress each tick again for every viewer
             timeout_graceful_shutdown=DRAIN_SECONDS,

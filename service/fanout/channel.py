@@ -6,14 +6,15 @@ No viewer has a queue: one that falls behind reads from the log instead, so it c
 import asyncio
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from weakside.service.game_log import PAGE
-from weakside.service.game_log.base import LEASE_SECONDS, Entry, GameLog, GameRecord, StoreError
+from weakside.service.game_log.base import LEASE_SECONDS, Append, Entry, GameLog, GameRecord, StoreError
 from weakside.service.sockets import until_first_ends
 
 RECENT_EVENTS = 64
@@ -61,14 +62,14 @@ def standing(record: GameRecord | None, read_ago: float = 0.0) -> Standing:
 
 
 class Post:
-    """An event on its way to viewers. What is drawn on a tick is computed for the first who wants it."""
+    """An event on its way to viewers. Each form of it is made for the first who wants that, and kept."""
 
-    __slots__ = ("drawn", "entry", "text")
+    __slots__ = ("drawn", "entry", "wire")
 
     def __init__(self, entry: Entry) -> None:
         self.entry = entry
-        self.text = entry.body.decode()
-        self.drawn: dict[tuple[bool, bool], str] = {}  # by `field` and `areas`
+        self.drawn: dict[tuple[bool, bool], bytes] = {}  # a tick, by `field` and `areas`
+        self.wire: dict[tuple[bytes, bytes | None], bytes] = {}  # by body, and what it is compressed against
 
 
 class Cursor:
@@ -76,7 +77,7 @@ class Cursor:
 
     def __init__(self) -> None:
         self.seq: int | None = None
-        self.wake = asyncio.Event()
+        self.on_change: Callable[[], None] = lambda: None
 
 
 class Channel:
@@ -90,6 +91,7 @@ class Channel:
         self._game_id, self._log, self._owners = game_id, log, owners
         self._recent: deque[Post] = deque(maxlen=RECENT_EVENTS)  # unbroken, and ending at `head`
         self._read_at, self._reachable = time.monotonic(), True
+        self._waking = False
         self._refreshing, self._refreshed = asyncio.Lock(), asyncio.Event()
 
     def standing(self) -> Standing:
@@ -117,6 +119,15 @@ class Channel:
                     self.last_tick = entry.seq
         self._wake_all()
 
+    def was_appended(self, append: Append) -> None:
+        """This replica's own write tells all that reading the game's record would."""
+        record = self.record
+        if record and (record.epoch, record.owner) == (append.epoch, append.owner):
+            self.record = replace(record, progress=append.progress, age=0.0)
+            self._read_at, self._reachable = time.monotonic(), True
+        if append.entries:
+            self.publish(append.epoch, append.entries)
+
     def _start_over(self, epoch: str | None) -> None:
         self.generation += self.epoch is not None
         self.epoch, self.record, self.head, self.last_tick = epoch, None, 0, 0
@@ -128,8 +139,15 @@ class Channel:
             self._recent.clear()
 
     def _wake_all(self) -> None:
+        """Soon, so that nothing that goes wrong for a viewer can reach the writer."""
+        if not self._waking:
+            self._waking = True
+            asyncio.get_running_loop().call_soon(self._tell_viewers)
+
+    def _tell_viewers(self) -> None:
+        self._waking = False
         for cursor in self.cursors:
-            cursor.wake.set()
+            cursor.on_change()
 
     async def refresh(self) -> None:
         """Compare the channel with the log."""
@@ -168,8 +186,9 @@ class Channel:
     async def _keep_refreshing(self) -> None:
         while True:
             await asyncio.sleep(STATUS_SECONDS)
-            with suppress(StoreError):
-                await self.refresh()
+            if time.monotonic() - self._read_at > QUIET_SECONDS:
+                with suppress(StoreError):
+                    await self.refresh()
             self._refreshed.set()
 
     async def _keep_following(self) -> None:
@@ -208,6 +227,10 @@ class Channels:
     def publish(self, game_id: str, epoch: str, entries: Sequence[Entry]) -> None:
         if watched := self._open.get(game_id):
             watched[0].publish(epoch, entries)
+
+    def was_appended(self, append: Append) -> None:
+        if watched := self._open.get(append.game_id):
+            watched[0].was_appended(append)
 
     @contextmanager
     def publishing(self, owner: str) -> Iterator[None]:

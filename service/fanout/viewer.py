@@ -4,7 +4,6 @@ import asyncio
 from typing import Annotated, Literal, get_args
 
 import msgspec
-from fastapi import WebSocket
 from msgspec import Meta, Struct
 
 from weakside.engine.events import Event
@@ -12,14 +11,11 @@ from weakside.service.fanout.channel import STATUS_SECONDS, Channel, Cursor, Pos
 from weakside.service.fanout.field import with_areas, with_field
 from weakside.service.game_log import PAGE
 from weakside.service.game_log.base import StoreError
-from weakside.service.sockets import (
-    send,
-    send_text,
-)
+from weakside.service.sockets import Socket, deflated, framed
 from weakside.service.state import Service
 
 EVENT_TYPES = frozenset(str(kind.__struct_config__.tag) for kind in get_args(Event))
-POSTS_PER_TURN = 5  # of a backlog, between turns of the live games
+POSTS_PER_TURN = 10  # of a backlog, between turns of the live games
 
 
 class ViewerQuery(Struct):
@@ -31,6 +27,7 @@ class ViewerQuery(Struct):
     field: bool = False
     areas: bool = False
     ticks: Literal["all", "latest"] = "all"
+    compress: Literal["0", "1"] = "0"  # agreed as the socket opens
 
     def __post_init__(self) -> None:
         if unknown := self.wanted() - EVENT_TYPES:
@@ -55,19 +52,25 @@ class WrongPlace(Exception):
 
 
 class Viewer:
+    """While it is up to date and reading, the channel has it send what is new. Its task does the rest."""
+
     def __init__(
-        self, socket: WebSocket, service: Service, channel: Channel, cursor: Cursor, query: ViewerQuery
+        self, socket: Socket, service: Service, channel: Channel, cursor: Cursor, query: ViewerQuery
     ) -> None:
         self._socket, self._service, self._channel, self._cursor = socket, service, channel, cursor
         self._query, self._types = query, query.wanted()
+        self._drawing = query.field, query.areas
+        self._last_tick = b"" if socket.takes_deflated else None  # which the next is compressed against
         self._caught_up = False
+        self._idle: asyncio.Future[None] | None = None  # what the task waits for when it has nothing to do
+        cursor.on_change = self._keep_up
 
     async def run(self) -> None:
         channel, cursor = self._channel, self._cursor
         cursor.seq = await self._join()
-        self._generation, pulse = channel.generation, channel.pulse
+        self._generation, self._pulse = channel.generation, channel.pulse
         self._caught_up = cursor.seq == channel.head
-        await self._send_status()
+        self._send_status()
         if self._query.epoch and self._query.epoch != channel.epoch:
             raise WrongPlace("this game was deleted or replaced")
         if cursor.seq > channel.head:
@@ -75,25 +78,44 @@ class Viewer:
         if self._query.after and channel.record and channel.record.may_have_replaced(cursor.seq):
             raise WrongPlace("the service's machine stopped, and may have lost this game's last events")
         while True:
-            cursor.wake.clear()
+            await self._socket.room()
             self._check_generation()
-            if pulse != channel.pulse or (cursor.seq >= channel.head and not self._caught_up):
-                pulse, self._caught_up = channel.pulse, self._caught_up or cursor.seq >= channel.head
-                await self._send_status()
+            if self._pulse != channel.pulse or (cursor.seq >= channel.head and not self._caught_up):
+                self._caught_up |= cursor.seq >= channel.head
+                self._send_status()
             elif cursor.seq < channel.head:
                 try:
                     cursor.seq = await self._advance(cursor.seq)
                 except StoreError:
                     await asyncio.sleep(STATUS_SECONDS / 4)
             else:
-                await cursor.wake.wait()
+                self._idle = asyncio.get_running_loop().create_future()
+                await self._idle
+
+    def _keep_up(self) -> None:
+        channel, idle = self._channel, self._idle
+        if idle is None or idle.done():
+            return
+        posts = channel.recent(self._cursor.seq or 0)
+        can_go_on = self._generation == channel.generation and channel.record and self._socket.has_room
+        if not can_go_on or posts is None or len(posts) > POSTS_PER_TURN:
+            idle.set_result(None)
+            return
+        try:
+            if self._pulse != channel.pulse:
+                self._send_status()
+            self._send(posts)
+            self._cursor.seq = channel.head
+        except Exception as error:  # it ends this viewer alone
+            idle.set_exception(error)
 
     async def _join(self) -> int:
         while True:
             try:
                 await self._channel.refresh()
             except StoreError:
-                await self._send_status()
+                self._send_status()
+                await self._socket.room()
                 await asyncio.sleep(STATUS_SECONDS)
             else:
                 return self._channel.head if self._query.after is None else self._query.after
@@ -102,9 +124,10 @@ class Viewer:
         if self._generation != self._channel.generation:
             raise WrongPlace("this game was deleted or replaced, or the store lost its last events")
 
-    async def _send_status(self) -> None:
+    def _send_status(self) -> None:
+        self._pulse = self._channel.pulse
         standing = msgspec.structs.asdict(self._channel.standing())
-        await send(self._socket, Status(**standing, caught_up=self._caught_up))
+        self._socket.tell(Status(**standing, caught_up=self._caught_up))
 
     async def _advance(self, after: int) -> int:
         """Send some of what follows `after`, and return the new place."""
@@ -114,30 +137,37 @@ class Viewer:
         stale = channel.last_tick - 1 if behind and self._query.ticks == "latest" else 0
         if posts is None:
             posts, place = await self._read_log(after, stale if "tick" in self._types else place)
-        sent = 0
-        for post in posts:
-            seq, kind, _, _ = post.entry
-            if kind not in self._types or (kind == "tick" and seq <= stale):
-                continue
-            await send_text(self._socket, await self._drawn(post) if kind == "tick" else post.text)
-            if (sent := sent + 1) % POSTS_PER_TURN == 0:
-                await asyncio.sleep(0)
+        posts = [post for post in posts if post.entry.type != "tick" or post.entry.seq > stale]
+        for start in range(0, len(posts), POSTS_PER_TURN):
+            await self._socket.room()
+            while channel.record is None:  # its first events came before its record
+                self._check_generation()
+                await self._join()
+            self._send(posts[start : start + POSTS_PER_TURN])
+            await asyncio.sleep(0)
         return place
 
-    async def _drawn(self, tick: Post) -> str:
-        field, areas = wanted = self._query.field, self._query.areas
-        if any(wanted) and wanted not in tick.drawn:
-            body, court = tick.entry.body, await self._court()
-            for draw in [with_field] * field + [with_areas] * areas:
-                body = draw(body, self._service.models, court)
-            tick.drawn[wanted] = body.decode()
-        return tick.drawn.get(wanted, tick.text)
+    def _send(self, posts: list[Post]) -> None:
+        if wire := [self._wire(post) for post in posts if post.entry.type in self._types]:
+            self._socket.write(b"".join(wire))
 
-    async def _court(self) -> str:
-        while (record := self._channel.record) is None:  # its first events came before its record
-            self._check_generation()
-            await self._join()
-        return record.matchup.court
+    def _wire(self, post: Post) -> bytes:
+        body, previous = post.entry.body, None
+        if post.entry.type == "tick":
+            body = post.drawn.get(self._drawing) or self._draw(post)
+            if (previous := self._last_tick) is not None:
+                self._last_tick = body
+        if (wire := post.wire.get((body, previous))) is None:
+            wire = post.wire[body, previous] = framed(body) if previous is None else deflated(body, previous)
+        return wire
+
+    def _draw(self, tick: Post) -> bytes:
+        (field, areas), body, record = self._drawing, tick.entry.body, self._channel.record
+        assert record
+        for draw in [with_field] * field + [with_areas] * areas:
+            body = draw(body, self._service.models, record.matchup.court)
+        tick.drawn[self._drawing] = body
+        return body
 
     async def _read_log(self, after: int, no_ticks_until: int) -> tuple[list[Post], int]:
         ticks = after >= no_ticks_until

@@ -8,8 +8,6 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from fastapi import WebSocket
-
 from weakside.engine.matchup import Matchup
 from weakside.feeds.address import GAME_ID, GAME_ID_RULE
 from weakside.feeds.protocol import Refusal
@@ -17,7 +15,7 @@ from weakside.service.game_log.base import LEASE_SECONDS, GameRecord, StoreError
 from weakside.service.ingest import validation
 from weakside.service.ingest.live_game import LiveGame
 from weakside.service.ingest.timeline import ANOTHER_ID
-from weakside.service.sockets import receive, refuse
+from weakside.service.sockets import Socket
 from weakside.service.state import Service
 
 CLAIM_POLL_SECONDS = 0.05
@@ -35,7 +33,7 @@ class Refused(Exception):
 
 @asynccontextmanager
 async def claimed(
-    socket: WebSocket, service: Service, game_id: str
+    socket: Socket, service: Service, game_id: str, feed: str
 ) -> AsyncIterator[tuple[GameRecord, LiveGame]]:
     """The game as it is stored, and ready for its next frame. Its lease is given up on leaving."""
     log, owner, most = service.log, secrets.token_hex(8), service.settings.max_games
@@ -44,13 +42,12 @@ async def claimed(
     if service.writer.feeds >= most:
         raise Refused("too_many_games", f"this service takes {most} feeds at once (--max-games)")
     with service.writer.serving(), service.channels.publishing(owner):
-        feed = socket.query_params.get("feed", "")[:64] or owner
-        record = await _claim(service, game_id, feed, owner, await _greeting(socket))
+        record = await _claim(service, game_id, feed[:64] or owner, owner, await _greeting(socket))
         logger.info("feed connected", extra={"game": game_id, "frames": record.progress.frames})
         try:
             matchup = await log.matchup(record.epoch) or record.matchup
             players = service.players_before(matchup, game_id)
-            game = LiveGame(record, matchup, service.models, service.threshold, players)
+            game = LiveGame(record, matchup, service.models, service.threshold, players, socket.refuse)
             await game.resume(log)
             await log.sync()  # `ready` acknowledges what an owner that crashed had only written
             yield record, game
@@ -60,12 +57,13 @@ async def claimed(
                 await log.release(game_id, owner)
 
 
-async def _greeting(socket: WebSocket) -> Matchup:
+async def _greeting(socket: Socket) -> Matchup:
     with suppress(TimeoutError):
         async with asyncio.timeout(GREETING_SECONDS):
-            while not isinstance(message := validation.parse(await receive(socket)), Matchup):
+            while not isinstance(message := validation.parse(await socket.read()), Matchup):
                 early = Refusal("no_game", "the first message must have type game", "type")
-                await refuse(socket, message if isinstance(message, Refusal) else early)
+                socket.refuse(message if isinstance(message, Refusal) else early)
+                await socket.room()
                 await asyncio.sleep(0)
             return message
     raise Refused("no_game", f"no game message came within {GREETING_SECONDS:.0f} s")

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import math
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 import msgspec
@@ -56,7 +56,10 @@ def note(progress: Progress, events: list[Event]) -> None:
 
 
 class LiveGame:
-    """A frame is taken, then stored, then durable. The session does the first and the writer the others."""
+    """A frame is taken, then valued, then stored, then durable. The session does the first.
+
+    `tell` hears what the feed should know of its frames.
+    """
 
     def __init__(
         self,
@@ -64,7 +67,8 @@ class LiveGame:
         matchup: Matchup,
         models: ModelSet,
         threshold: float,
-        players: Mapping[str, Player] | None = None,
+        players: Mapping[str, Player],
+        tell: Callable[[Refusal], None],
     ) -> None:
         self.id, self.epoch, self.owner = record.id, record.epoch, record.owner
         self.taken = replace(record.progress, models=models.name, threshold=threshold)
@@ -72,6 +76,10 @@ class LiveGame:
         self.revision, self._last_seq = record.revision, record.last_seq  # of what is stored
         self.waiting = Step()
         self.failure: Refusal | None = None  # once set, the engine is ahead of the log and of no more use
+        self.unvalued: list[Frame] = []  # the last of those waiting
+        self.on_durable: Callable[[], None] = lambda: None
+        self.over = asyncio.Event()  # it failed, or its end became durable
+        self._tell, self._arrived = tell, 0.0  # the first unvalued frame
         self._changed = asyncio.Event()
         self._new_engine = partial(Engine, matchup, models, threshold, players)
         self._engine, self._check = self._new_engine(), BasketballCheck(matchup)
@@ -105,40 +113,49 @@ class LiveGame:
         metrics.RESUMES.labels(how).inc()
         logger.info("game resumed", extra={"game": self.id, "how": how, "seq": self._last_seq})
 
-    def feed(self, stretch: Stretch, arrived: float) -> list[Refusal]:
-        """Take frames, whatever can be made of them, and return what their feed should be told."""
+    def take(self, stretch: Stretch, arrived: float) -> None:
+        """Take frames, whatever can be made of them."""
         taken, frames, last = self.taken, stretch.frames, stretch.frames[-1]
         if taken.shift != stretch.shift or (taken.time is not None and frames[0].time <= taken.time):
+            value([self])
             self._snapshot_due = 0  # a takeover replays frames in order of time, under one shift
         _, taken.jump, taken.shift, taken.second, taken.clocks = stretch
         taken.frames += len(frames)
         taken.time, (taken.period, taken.score) = last.time, last.standing()
         taken.game_clock, taken.shot_clock = last.game_clock, last.shot_clock
+        if not self.unvalued:
+            self._arrived = arrived
+        self.unvalued += frames
         self.waiting.frames += frames
-        try:
-            for run in self._check.feed(self._shifted(frames)):
-                self._value(run, arrived)
-        except Exception:
-            # Otherwise the feed would send the same frame again, and the game would never get past it.
-            logger.exception("the engine failed", extra={"game": self.id})
-            self._cut(None)
-            return [Refusal("engine_failed", "these frames are kept, with no values", kept=True)]
-        for finding in filter(None, (self._check.fault, *self._check.notes)):
-            if finding.code in DOUBTED:
-                setattr(taken, DOUBTED[finding.code], None)
-        if (taken.shift or self._check.notes) and self._engine_time > -math.inf:
-            taken.event_time = self._engine_time
-        else:
-            taken.event_time = None
-        return [] if self._told == (self._check.fault, self._check.notes) else self._news()
 
-    def finish(self) -> list[Refusal]:
-        now = time.perf_counter()
-        for run in self._check.finish():
-            self._value(run, now)
-        self._add(self._engine.finish(), now)
+    def finish(self) -> None:
+        value([self])
+        self._arrived = time.perf_counter()
+        self._value(self._check.finish())
+        self._add(self._engine.finish())
         self.taken.ended = True
-        return self._news()
+        self._tell_news()
+
+    def _checked(self) -> list[Frames]:
+        frames, self.unvalued = self.unvalued, []
+        return self._check.feed(self._shifted(frames))
+
+    def _take_stock(self) -> None:
+        taken, fault, notes = self.taken, self._check.fault, self._check.notes
+        if fault or notes:
+            for finding in filter(None, (fault, *notes)):
+                if finding.code in DOUBTED:
+                    setattr(taken, DOUBTED[finding.code], None)
+        differs = (taken.shift or notes) and self._engine_time > -math.inf
+        taken.event_time = self._engine_time if differs else None
+        if self._told != (fault, notes):
+            self._tell_news()
+
+    def _recover(self) -> None:
+        """Otherwise the feed would send the same frame again, and the game would never get past it."""
+        logger.exception("the engine failed", extra={"game": self.id})
+        self._cut(None)
+        self._tell(Refusal("engine_failed", "these frames are kept, with no values", kept=True))
 
     def _shifted(self, messages: list[Frame]) -> Frames:
         frames = to_frames(messages)
@@ -146,13 +163,14 @@ class LiveGame:
             frames.records["time"] += self.taken.shift
         return frames
 
-    def _value(self, frames: Frames, arrived: float) -> None:
-        times = frames.records["time"]
-        if times[0] <= self._engine_time:  # a jump was taken back, or time is now read in another unit
-            self._cut(None)
-        self._engine_time = float(times[-1])
-        if events := self._engine.feed(frames):
-            self._add(events, arrived)
+    def _value(self, runs: list[Frames]) -> None:
+        for frames in runs:
+            times = frames.records["time"]
+            if times[0] <= self._engine_time:  # a jump was taken back, or time is now read in another unit
+                self._cut(None)
+            self._engine_time = float(times[-1])
+            if events := self._engine.feed(frames):
+                self._add(events)
 
     def _cut(self, last_time: float | None) -> None:
         self._engine, self._snapshot_due = self._new_engine(), 0
@@ -160,17 +178,17 @@ class LiveGame:
             seq=self.taken.engine_seq, possession=self.taken.possessions, last_time=last_time
         )
 
-    def _add(self, events: list[Event], arrived: float) -> None:
+    def _add(self, events: list[Event]) -> None:
         possessions = self.taken.possessions
         note(self.taken, events)
         if self.taken.possessions != possessions:
             self._snapshot_due = 0
         if not self.waiting.events:
-            self.waiting.since = arrived
+            self.waiting.since = self._arrived
         self.waiting.events += events
         self.taken.engine_seq = self._engine.seq
 
-    def _news(self) -> list[Refusal]:
+    def _tell_news(self) -> None:
         """What the check has found since the feed was last told."""
         (old_fault, old_notes), fault, notes = self._told or (None, ()), self._check.fault, self._check.notes
         self._told, self._snapshot_due = (fault, notes), 0
@@ -185,12 +203,12 @@ class LiveGame:
             news.append(Refusal(fault.code, message, fault.field, kept=True))
         for each in news:
             logger.warning("the feed is doubtful", extra={"game": self.id, "cause": each.message})
+            self._tell(each)
         if old_fault and not fault:
             logger.info("the feed has recovered", extra={"game": self.id})
-        return news
 
     def drain(self) -> tuple[Step, Append]:
-        """Hand over all that is waiting. The writer then calls `was_stored`, `was_overtaken` or `fail`."""
+        """Hand over what waits, all valued. There follows `was_stored`, `was_overtaken` or `fail`."""
         step, self.waiting, snapshot = self.waiting, Step(), b""
         if self.taken.frames >= self._snapshot_due and not self.taken.ended:
             snapshot = msgspec.msgpack.encode(Snapshot(self._engine.snapshot(), self._check.snapshot()))
@@ -224,9 +242,13 @@ class LiveGame:
     def became_durable(self, progress: Progress) -> None:
         self.durable = progress
         self._changed.set()
+        self.on_durable()
+        if progress.ended:
+            self.over.set()
 
     def fail(self, refusal: Refusal) -> None:
         self.failure = refusal
+        self.over.set()
         self._changed.set()
 
     async def until(self, done: Callable[[], bool]) -> None:
@@ -237,3 +259,23 @@ class LiveGame:
 
     def has_all(self, progress: Progress) -> bool:
         return (progress.frames, progress.ended) == (self.taken.frames, self.taken.ended)
+
+
+def value(games: Iterable[LiveGame]) -> None:
+    """Pass the frames that these games have taken through their checks and engines.
+
+    Each stage is done for every game before the next, while its code is in the processor's cache.
+    """
+    checked = []
+    for game in games:
+        try:
+            if game.unvalued:
+                checked.append((game, game._checked()))
+        except Exception:
+            game._recover()
+    for game, runs in checked:
+        try:
+            game._value(runs)
+        except Exception:
+            game._recover()
+        game._take_stock()

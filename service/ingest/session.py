@@ -8,17 +8,16 @@ import logging
 import time
 from collections import deque
 
-from fastapi import WebSocket
 from msgspec import Raw
 
 from weakside.feeds.protocol import Ack, Frame, GameOver, Ready, Refusal
 from weakside.service.game_log.base import LEASE_SECONDS, MOST_UNSYNCED, GameRecord
 from weakside.service.ingest import validation
 from weakside.service.ingest.claim import Refused
-from weakside.service.ingest.live_game import FENCED, LiveGame
+from weakside.service.ingest.live_game import FENCED, LiveGame, value
 from weakside.service.ingest.resends import StoredFrames
 from weakside.service.ingest.timeline import Timeline
-from weakside.service.sockets import answers_ping, receive, refuse, send, until_first_ends
+from weakside.service.sockets import Socket, until_first_ends
 from weakside.service.state import Service
 
 SLICE_FRAMES = 10  # of an array, between turns of the other games
@@ -33,66 +32,74 @@ logger = logging.getLogger("weakside")
 
 
 class FeedSession:
-    def __init__(self, socket: WebSocket, service: Service, record: GameRecord, game: LiveGame) -> None:
+    def __init__(
+        self, socket: Socket, service: Service, record: GameRecord, game: LiveGame, counts: bool
+    ) -> None:
         self._socket, self._log, self._writer, self._game = socket, service.log, service.writer, game
         self._timeline, self._limits = Timeline(record), validation.Limits(record.progress.frames)
         self._stored = StoredFrames(service.log, record)
-        self._counts = socket.query_params.get("counts") == "1"
+        self._counts = counts
         self._messages = 0  # received so far
         self._reading = False  # one of them, right now
         self._doubt = 0, 0.0  # the message with the first held frame, and when to stop waiting for more
         self._marks: deque[tuple[int, int]] = deque()  # once this many frames are durable, so many messages
         self._answered = 0
         self._sent = self._ack()
+        game.on_durable = self._acknowledge
 
     async def run(self) -> None:
-        await send(self._socket, Ready(self._sent.time, self._sent.ended, self._sent.frames))
+        self._socket.tell(Ready(self._sent.time, self._sent.ended, self._sent.frames))
         try:
-            await until_first_ends(self._read(), self._acknowledge(), self._keep_lease())
+            await until_first_ends(self._read(), self._see_out(), self._keep_lease())
         finally:
             await self._store()
 
     async def _read(self) -> None:
-        busy = 0.0
+        busy, game, timeline = 0.0, self._game, self._timeline
         while True:
-            data = await self._next_message()
+            data = await (self._read_in_doubt() if timeline.held else self._socket.read())
             arrived, self._reading = time.perf_counter(), True
             if data is None:
-                self._timeline.settle()
-                await self._carry_out(arrived)
+                timeline.settle()
+                await self._take([], arrived)
             else:
                 self._messages += 1
-                await self._take_message(validation.parse(data), arrived)
-            self._writer.submit(self._game)
+                message = validation.parse(data)
+                if isinstance(message, Frame):
+                    await self._take([message], arrived)
+                else:
+                    await self._take_other(message, arrived)
+            self._writer.submit(game)
             self._reading = False
             if self._counts:
-                decided = self._doubt[0] - 1 if self._timeline.held else self._messages
-                self._marks.append((self._game.taken.frames, decided))
-                await self._send_ack()
-            # Receiving a message that is already queued gives no other task a turn.
+                decided = self._doubt[0] - 1 if timeline.held else self._messages
+                self._marks.append((game.taken.frames, decided))
+                if game.taken.frames <= game.durable.frames:
+                    self._acknowledge()
+            # Reading a message that is already here gives no other task a turn.
             if (busy := busy + time.perf_counter() - arrived) > SLICE_SECONDS:
                 busy = 0.0
                 await asyncio.sleep(0)
 
-    async def _next_message(self) -> str | bytes | None:
-        """None when held frames have waited long enough for one."""
-        if not self._timeline.held:
-            return await receive(self._socket)
+    async def _read_in_doubt(self) -> str | bytes | None:
+        """None when held frames have waited long enough for a message."""
         try:
-            return await asyncio.wait_for(receive(self._socket), max(self._doubt[1] - time.monotonic(), 0.01))
+            async with asyncio.timeout(max(self._doubt[1] - time.monotonic(), 0.01)):
+                return await self._socket.read()
         except TimeoutError:
             return None
 
-    async def _take_message(self, message: validation.Message | Refusal, arrived: float) -> None:
-        if isinstance(message, Frame | Refusal):
+    async def _take_other(self, message: validation.Message | Refusal, arrived: float) -> None:
+        if isinstance(message, Refusal):
             await self._take([message], arrived)
         elif isinstance(message, list):
             await self._take_array(message)
         elif isinstance(message, GameOver):
             await self._end(arrived)
         else:
-            again = Refusal("repeated_game", "the game message comes once on a connection", "type")
-            await refuse(self._socket, again)
+            await self._refuse(
+                Refusal("repeated_game", "the game message comes once on a connection", "type")
+            )
 
     async def _take_array(self, pieces: list[Raw]) -> None:
         start = 0
@@ -126,9 +133,15 @@ class FeedSession:
                     self._doubt = self._messages, time.monotonic() + DOUBT_SECONDS
         await self._carry_out(arrived)
         game = self._game
+        if len(game.unvalued) >= SLICE_FRAMES:  # they are a batch already, and would make the writer's long
+            value([game])
         if len(game.waiting.frames) >= MAX_UNSTORED_FRAMES:
             await self._store()
-        await game.until(lambda: game.stored.engine_seq - game.durable.engine_seq < MOST_UNSYNCED // 8)
+        if not self._disk_keeps_up():
+            await game.until(self._disk_keeps_up)
+
+    def _disk_keeps_up(self) -> bool:
+        return self._game.stored.engine_seq - self._game.durable.engine_seq < MOST_UNSYNCED // 8
 
     async def _came_twice(self, frame: Frame, arrived: float) -> bool:
         await self._carry_out(arrived)
@@ -138,23 +151,25 @@ class FeedSession:
     async def _carry_out(self, arrived: float) -> None:
         for decision in self._timeline.decisions():
             if not isinstance(decision, Refusal):
-                await self._tell(self._game.feed(decision, arrived))
+                self._game.take(decision, arrived)
             elif decision.code == "wrong_game":
                 raise Refused(decision.code, decision.message)
             else:
-                await refuse(self._socket, decision)
+                await self._refuse(decision)
 
-    async def _tell(self, news: list[Refusal]) -> None:
-        for each in news:
-            await refuse(self._socket, each)
+    async def _refuse(self, refusal: Refusal) -> None:
+        value([self._game])  # what there is to say of earlier frames comes first
+        self._socket.refuse(refusal)
+        await self._socket.writable.wait()
 
     async def _end(self, arrived: float) -> None:
         if not self._game.taken.ended:
             self._timeline.settle()
             await self._carry_out(arrived)
-            await self._tell(self._game.finish())
+            self._game.finish()
         elif self._sent.ended:
-            await send(self._socket, self._sent)
+            self._socket.tell(self._sent)
+            await self._socket.room()
 
     async def _store(self) -> None:
         game = self._game
@@ -169,23 +184,21 @@ class FeedSession:
             self._answered = self._marks.popleft()[1]
         return Ack(durable.time, durable.ended, durable.frames, self._answered)
 
-    async def _send_ack(self) -> None:
-        if (ack := self._ack()) != self._sent:
+    def _acknowledge(self) -> None:
+        """A feed that is not reading gets only the newest ack, once it is."""
+        if (ack := self._ack()) != self._sent and self._socket.has_room:
             self._sent = ack
-            await send(self._socket, ack)
+            self._socket.tell(ack)
 
-    async def _acknowledge(self) -> None:
-        game, was_over = self._game, self._game.durable.ended
-        while True:
-            seen = game.durable
-            await self._send_ack()
-            if game.failure:
-                raise Refused(game.failure.code, game.failure.message)
-            if seen.ended and not was_over:
-                logger.info("game ended", extra={"game": game.id})
-                await asyncio.sleep(AFTER_END_SECONDS)
-                return
-            await game.until(lambda: game.durable is not seen)  # noqa: B023
+    async def _see_out(self) -> None:
+        game = self._game
+        await game.over.wait()
+        if game.failure:
+            raise Refused(game.failure.code, game.failure.message)
+        await self._socket.writable.wait()
+        self._acknowledge()
+        logger.info("game ended", extra={"game": game.id})
+        await asyncio.sleep(AFTER_END_SECONDS)
 
     async def _keep_lease(self) -> None:
         """A game stays its feed's through any silence, for as long as that feed answers pings."""
@@ -193,10 +206,11 @@ class FeedSession:
         while True:
             revision = game.revision
             await asyncio.sleep(BEAT_SECONDS)
-            if self._counts and (self._reading or self._answered < self._messages):
-                await send(self._socket, self._sent)  # so that work in hand is not taken for a dead socket
+            self._acknowledge()
+            if self._counts and (self._reading or self._answered < self._messages) and self._socket.has_room:
+                self._socket.tell(self._sent)  # so that work in hand is not taken for a dead socket
             if game.revision != revision or game.taken.ended:  # an append renews it too
                 continue
-            present = self._reading or await answers_ping(self._socket, LEASE_SECONDS / 2)
+            present = self._reading or await self._socket.answers_ping(LEASE_SECONDS / 2)
             if present and not await self._log.renew(game.id, game.owner) and not game.taken.ended:
                 raise Refused(FENCED.code, FENCED.message)

@@ -88,6 +88,7 @@ class Limits:
     def __init__(self, frames: int) -> None:
         self._frames = frames
         self._players: set[str] = set()
+        self._last_ids: list[str] = []  # of a frame whose players were admitted
         self._second_starts, self._in_second = -math.inf, 0
 
     def admit(self, frame: Frame) -> Refusal | None:
@@ -108,10 +109,10 @@ class Limits:
         return Refusal(*problem, time=time)
 
     def _bad_players(self, frame: Frame) -> tuple[str, str, str] | None:
-        everyone = frame.home + frame.away
-        ids = {player.id for player in everyone}
-        if len(ids) < len(everyone):
-            order = [player.id for player in everyone]
+        order = [player.id for player in frame.home + frame.away]
+        if order == self._last_ids:
+            return None
+        if len(ids := set(order)) < len(order):
             at = next(index for index, id in enumerate(order) if id in order[:index])
             field = f"home[{at}].id" if at < len(frame.home) else f"away[{at - len(frame.home)}].id"
             return "invalid_field", f"player {order[at]} is in the frame twice", field
@@ -119,4 +120,5 @@ class Limits:
             if len(ids | self._players) > MAX_PLAYERS_PER_GAME:
                 return "too_many_players", f"a game has at most {MAX_PLAYERS_PER_GAME} players", "id"
             self._players |= ids
+        self._last_ids = order
         return None

@@ -1,4 +1,4 @@
-"""Writes what all live games have produced to the log, in one step for however many are waiting.
+"""Values what the live games have taken and writes it to the log, in one step for however many are waiting.
 
 Viewers get events once they are written. Acks wait until the disk has them, again in one step for all.
 """
@@ -13,7 +13,7 @@ from weakside.feeds.protocol import Refusal
 from weakside.service import metrics
 from weakside.service.fanout.channel import Channels
 from weakside.service.game_log.base import GameLog, Progress, StoreError
-from weakside.service.ingest.live_game import LiveGame
+from weakside.service.ingest.live_game import LiveGame, value
 
 # With more games than this, a frame that caused no event waits for the game's next event, up to
 # LINGER_SECONDS. That delays only its ack, and saves four writes in five.
@@ -29,7 +29,7 @@ class LogWriter:
     def __init__(self, log: GameLog, channels: Channels) -> None:
         self.feeds = 0
         self._log, self._channels = log, channels
-        self._due: set[LiveGame] = set()
+        self._due: dict[LiveGame, bool] = {}  # and whether it is to be written even with no event
         self._lingering: dict[LiveGame, float] = {}  # since when
         self._unsynced: dict[LiveGame, Progress] = {}
         self._to_write, self._to_sync = asyncio.Event(), asyncio.Event()
@@ -49,14 +49,9 @@ class LogWriter:
             self.feeds -= 1
 
     def submit(self, game: LiveGame, urgent: bool = False) -> None:
-        if not (game.waiting.frames or game.waiting.events):
-            return
-        if urgent or game.waiting.events or self.feeds <= BUSY_GAMES:
-            self._lingering.pop(game, None)
-            self._due.add(game)
+        if game.waiting.frames or game.waiting.events:
+            self._due[game] = urgent or self._due.get(game, False)
             self._to_write.set()
-        elif game not in self._lingering:
-            self._lingering[game] = time.monotonic()
 
     async def run(self) -> None:
         await asyncio.gather(self._keep_writing(), self._keep_syncing(), self._hurry_lingerers())
@@ -78,12 +73,23 @@ class LogWriter:
         while True:
             await self._to_write.wait()
             self._to_write.clear()
-            games, self._due = [game for game in self._due if not game.failure], set()
+            due, self._due = self._due, {}
+            games = [game for game in due if not game.failure]
             try:
-                if games:
+                value(games)
+                if games := [game for game in games if self._cannot_linger(game, due[game])]:
                     await self._write(games)
+                    await asyncio.sleep(0)  # viewers go before the next step
             except Exception as error:  # whatever went wrong, other games still need their writer
                 self._fail(games, error)
+
+    def _cannot_linger(self, game: LiveGame, urgent: bool) -> bool:
+        if game.waiting.events or (game.waiting.frames and (urgent or self.feeds <= BUSY_GAMES)):
+            self._lingering.pop(game, None)
+            return True
+        if game.waiting.frames and game not in self._lingering:
+            self._lingering[game] = time.monotonic()
+        return False
 
     async def _write(self, games: list[LiveGame]) -> None:
         steps, appends = zip(*(game.drain() for game in games), strict=True)
@@ -96,8 +102,8 @@ class LogWriter:
                 game.was_overtaken(step, await self._log.game(game.id))
                 self.submit(game, urgent=True)
                 continue
+            self._channels.was_appended(append)
             if append.entries:
-                self._channels.publish(game.id, game.epoch, append.entries)
                 metrics.EVENTS.inc(len(append.entries))
                 metrics.LATENCY.observe(now - step.since)
             metrics.FRAMES.inc(len(step.frames))

@@ -1,8 +1,12 @@
 import base64
+from contextlib import ExitStack, closing
+from types import SimpleNamespace
 
 import msgspec
 import pytest
+from websockets.extensions.permessage_deflate import ClientPerMessageDeflateFactory
 
+from tests.fixtures.tablet import Wifi
 from tests.support.wire import events_of, feeding, frame, messages, new_id, watching
 from weakside.engine.events import Tick
 from weakside.engine.field import field_bytes, tick_field
@@ -68,6 +72,39 @@ def test_the_field_comes_on_request_within_a_tablets_bandwidth(server, finished,
     field = tick_field(msgspec.convert(ticks[20], Tick), load_models("default"), "nba")
     assert base64.b64decode(ticks[20]["field"]) == field_bytes(field)
     assert size / (len(ticks) / 5) < 30_000
+
+
+def test_compressed_ticks_are_the_same_ticks_for_viewers_that_join_at_any_time(server, game):
+    game_id, viewers = new_id(), []
+    queries = ["areas=1", "areas=1", "field=1", "areas=1&ticks=latest", "types=tick,shot"]
+    with feeding(server, game_id, game.matchup) as feed, ExitStack() as stack:
+        for number, query in enumerate(queries):
+            viewers.append(stack.enter_context(watching(server, game_id, f"after=0&compress=1&{query}")))
+            assert viewers[-1].socket.protocol.extensions
+            for start in range(100 * number, 100 * number + 100, 5):
+                feed.store(messages(game.frames[start : start + 5]))
+        last = max(event["seq"] for event in server.events(game_id) if event["type"] == "tick")
+        for viewer, query in zip(viewers, queries, strict=True):
+            seen = events_of(viewer.until(seq=last))
+            with watching(server, game_id, f"after=0&{query.removesuffix('&ticks=latest')}") as plain:
+                assert not plain.socket.protocol.extensions
+                whole = events_of(plain.until(seq=last))
+            assert seen == whole or ("latest" in query and all(event in whole for event in seen))
+
+
+@pytest.mark.parametrize("wish", [{"server_no_context_takeover": True}, {"server_max_window_bits": 9}])
+def test_a_viewer_with_little_memory_for_compression_still_gets_every_event(server, finished, expected, wish):
+    offer = [ClientPerMessageDeflateFactory(**wish)]
+    with watching(server, finished, "after=0&compress=1", extensions=offer) as viewer:
+        assert events_of(viewer.until(caught_up=True)) == expected
+
+
+def test_what_the_tablet_asks_for_takes_under_10_kb_a_second(server, finished):
+    with closing(Wifi(server.url)) as network:
+        through = SimpleNamespace(ws_url=network.url.replace("http", "ws"), token=None)
+        with watching(through, finished, "after=0&areas=1&compress=1") as viewer:
+            ticks = [each for each in viewer.until(type="end") if each.get("areas")]
+        assert network.received / (len(ticks) / 5) < 10_000
 
 
 def test_status_tells_a_dead_ball_from_a_stopped_feed(server):

@@ -19,7 +19,7 @@ from weakside.feeds.client import Feed
 from weakside.feeds.playback import play
 from weakside.feeds.protocol import from_frames
 from weakside.service.game_log.base import GameRecord, Heading, Progress
-from weakside.service.ingest.live_game import LiveGame
+from weakside.service.ingest.live_game import LiveGame, value
 from weakside.service.ingest.timeline import Stretch
 
 MID_POSSESSION = 260  # frames
@@ -221,19 +221,21 @@ def test_a_fault_in_the_engine_costs_neither_its_frames_nor_the_game(game, monke
     record = GameRecord(
         "g", "1", "owner", 0, 0, 0, Heading(game.matchup, "feed", 0), Progress("default", 1.2)
     )
-    live, sent = LiveGame(record, game.matchup, load_models("default"), 1.2), from_frames(game.frames)
+    told, sent = [], from_frames(game.frames)
+    live = LiveGame(record, game.matchup, load_models("default"), 1.2, {}, told.append)
 
     def store(frames):
-        told = live.feed(Stretch(frames, None, None, 1.0, (None, None)), 0)
+        live.take(Stretch(frames, None, None, 1.0, (None, None)), 0)
+        value([live])
         live.was_stored(append := live.drain()[1])
-        return [each.code for each in told], append
+        return append
 
-    _, before = store(sent[:200])
+    before = store(sent[:200])
     with monkeypatch.context() as faulty:
         faulty.setattr(Engine, "feed", lambda *_: 1 / 0)
-        told, failed = store(sent[200:201])
-    assert told == ["engine_failed"]
-    _, after = store(sent[201:400])
+        failed = store(sent[200:201])
+    assert [each.code for each in told] == ["engine_failed"]
+    after = store(sent[201:400])
     assert after.progress.frames == 400
     entries = [*before.entries, *after.entries]
     assert [entry.seq for entry in entries] == list(range(1, len(entries) + 1))

@@ -1,12 +1,16 @@
 import dataclasses
 import json
+import random
+import time
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from websockets.exceptions import ConnectionClosed
+from websockets.frames import Frame, Opcode
 
 from tests.support.engine_runs import editable
+from tests.support.servers import wait_for
 from tests.support.wire import TEAMS, dial, feeding, frame, messages, new_id, plain, undisturbed
 from weakside.engine.matchup import Matchup, Player, Team
 from weakside.feeds import read_game
@@ -52,6 +56,38 @@ def test_frames_survive_the_wire_with_all_that_is_unknown_in_them(game):
     assert [back.records[name].tobytes() for name in records.dtype.names] == [
         records[name].tobytes() for name in records.dtype.names
     ]
+
+
+def test_messages_are_whole_however_the_network_cuts_them(server, game):
+    sent, chance, pieces = messages(game.frames[:200]), random.Random(0), []
+    for each in sent:
+        each["note"] = chance.choice(["", "", "", "é", "x" * 70_000])
+        body = json.dumps(each, ensure_ascii=False).encode()
+        fragments = [
+            Frame(Opcode.TEXT, body[:200], False),
+            Frame(Opcode.PING, b""),
+            Frame(Opcode.CONT, body[200:]),
+        ]
+        pieces += chance.choice([[Frame(Opcode.TEXT, body)]] * 4 + [[Frame(Opcode.BINARY, body)], fragments])
+    with feeding(server, game_id := new_id(), game.matchup) as feed, feed.socket.protocol_mutex:
+        for piece in pieces:
+            wire = piece.serialize(mask=True)
+            cut = chance.choice([1, 2, 4, 8, 9, len(wire) - 1, 0, 0, 0, 0])
+            feed.socket.socket.sendall(wire[:cut])
+            time.sleep(0.002 * bool(cut))
+            feed.socket.socket.sendall(wire[cut:])
+        wait_for(lambda: server.game(game_id)["frames"] == len(sent))
+    assert stored_times(server, game_id) == [each["time"] for each in sent]
+
+
+def test_a_message_inside_another_is_not_taken_for_a_frame(server, game):
+    inner = Frame(Opcode.TEXT, json.dumps(messages(game.frames[:1])[0]).encode()).serialize(mask=True)
+    with feeding(server, game_id := new_id(), game.matchup) as feed:
+        feed.socket.socket.sendall(b"\x82\xfe" + len(inner).to_bytes(2) + bytes(4))
+        time.sleep(0.05)
+        feed.socket.socket.sendall(inner)
+        assert feed.next()["code"] == "invalid_json"
+    assert stored_times(server, game_id) == []
 
 
 CROWD = [{"id": str(number), "x": 0, "y": 0} for number in range(17)]

@@ -59,6 +59,7 @@ export class Stream {
       types: `${this.types}`,
       ticks: "latest",
       areas: "1",
+      compress: "1",
     };
     this.#socket = new WebSocket(
       `${location.origin.replace(/^http/, "ws")}${gamePath(id)}/events?${new URLSearchParams(query)}`,
