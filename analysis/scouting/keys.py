@@ -98,7 +98,8 @@ def _player_habit(team: Scouted, comparison: Comparison) -> tuple[str, Words]:
         ("; the most come", " and"), (each for each in types if each[0][0] in TYPES), strict=False
     ):
         words += [f"{link} {TYPES[name].by} (", Linked(f"{tally.size:,}", tally.plays), ")"]
-    first = all(own.share >= each.share for each in team.usage.values() if each.size >= FEWEST_PLAYS)
+    rivals = [each for each in team.usage.values() if each.size >= FEWEST_PLAYS]
+    first = all(own.share >= each.share and own.size >= each.size for each in rivals)
     through = f"{team.say('their', 'our')} offense runs through {man}"
     return through if first else f"{man} gets more than his share", [*words, "."]
 

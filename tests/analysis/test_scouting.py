@@ -76,6 +76,28 @@ def test_a_habit_is_a_key_and_so_is_a_yield_unless_only_the_shot_model_believes_
     assert ("They score well in the post." in headlines) != luck_only
 
 
+@pytest.mark.parametrize(
+    ("one_in", "bell"), [(4, "Bell gets more than his share."), (1, "Their offense runs through Bell.")]
+)
+def test_an_offense_does_not_run_through_a_reserve_who_shoots_a_lot(tmp_path, one_in, bell):
+    Season(rounds=8).write(tmp_path)
+    plays, possessions = (pl.read_parquet(tmp_path / f"{name}.parquet") for name in ("plays", "possessions"))
+    with_bell, ender, ids = (
+        pl.col("possession") // 2 % one_in == 0,
+        pl.col("player_id"),
+        pl.col("offense_ids"),
+    )
+    plays.with_columns(
+        pl.when(with_bell)
+        .then(ender.replace(["aaa3", "aaa4"], "aaa2"))
+        .otherwise(ender.replace("aaa2", "aaa1"))
+    ).write_parquet(tmp_path / "plays.parquet")
+    possessions.with_columns(
+        pl.when(with_bell).then(ids).otherwise(ids.list.set_difference(["aaa2"]))
+    ).write_parquet(tmp_path / "possessions.parquet")
+    assert bell in scout(tmp_path)[0]
+
+
 def test_shooters_are_judged_on_their_makes_here_and_on_record(tmp_path):
     Season(rounds=4).write(tmp_path)
     records = {
