@@ -16,7 +16,8 @@ Sets = dict[str, Figures]  # by the set's name
 
 HEADING = "## Figures\n"
 SECTION = re.compile(rf"^{HEADING}.*?(?=^## |\Z)", re.MULTILINE | re.DOTALL)
-BASELINES = {"shot": "distance alone", "pass": "lane distance alone", "catch": "distance alone"}
+BASELINES = {"shot": "Distance alone", "pass": "Distance from the lane alone", "catch": "Distance alone"}
+BY_ZONE = "By zone, a mean forecast is marked if it is outside the interval of the share that was made."
 COLOURS = {"default": "#1b6ca8", "paper": "#d9822b"}
 
 
@@ -38,7 +39,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 def score_table(sets: Sets, net: str) -> str:
     own = sets["default"][net]
     rivals = {f"`{name}`": figures[net]["net"] for name, figures in sets.items()}
-    rivals |= {BASELINES[net]: own["baseline"], "a constant": own["constant"]}
+    rivals |= {BASELINES[net]: own["baseline"], "A constant": own["constant"]}
     rows = (
         (
             name,
@@ -52,7 +53,7 @@ def score_table(sets: Sets, net: str) -> str:
         for name, scores in rivals.items()
     )
     return table(
-        ("", "AUC", "log loss", "calibration error", "the same from luck alone", "mean forecast"), rows
+        ("Model", "AUC", "Log loss", "Calibration error", "That of luck alone", "Mean forecast"), rows
     )
 
 
@@ -66,14 +67,14 @@ def zone_table(sets: Sets, net: str, zones: str, title: str) -> str:
     own = sets["default"][net][zones]
     rows = (
         (
-            name,
+            f"`{name}`",
             own[name]["rows"],
             interval(own[name]["observed"]),
             *(forecast(each[net][zones][name]) for each in sets.values()),
         )
         for name in ZONES
     )
-    return table((title, "shots", "made", *(f"`{name}`" for name in sets)), rows)
+    return table((title, "Shots", "Share made", *(f"`{name}`" for name in sets)), rows)
 
 
 def side_by_side(sets: Sets, part: str, labels: dict[str, str], digits: int) -> list[tuple[str, ...]]:
@@ -86,8 +87,9 @@ def side_by_side(sets: Sets, part: str, labels: dict[str, str], digits: int) -> 
 def net_card(sets: Sets, net: str, what: str) -> list[str]:
     own = sets["default"][net]
     return [
-        f"{own['rows']:,} {what} in {sets['default']['games']} test games. {own['failures']:,} failed, "
-        f"and the share that succeeded is {interval(own['observed'])}. Brackets hold 95% intervals.",
+        f"These are from {own['rows']:,} {what} in {sets['default']['games']} test games. Of those, "
+        f"{own['failures']:,} failed, so the share that succeeded is {interval(own['observed'])}.\n"
+        "Even a perfect forecast has some calibration error from luck alone, which stands beside it.",
         score_table(sets, net),
         f"![Forecast against outcome, by tenth of the forecasts]({net}.png)",
     ]
@@ -95,16 +97,18 @@ def net_card(sets: Sets, net: str, what: str) -> list[str]:
 
 def shot_card(sets: Sets) -> list[str]:
     labels = {
-        "raw": "summed shot values",
-        "adjusted": "adjusted by the team's shooting in training games (equation 7)",
-        "shot_count": "the number of shots alone",
-        "per_shot": "mean shot value, against points per shot",
+        "raw": "Summed shot values",
+        "adjusted": "The same, adjusted by the team's shooting in training games",
+        "shot_count": "The number of shots alone",
+        "per_shot": "Mean shot value, against points a shot",
     }
-    header = f"r with field-goal points, over {sets['default']['points']['teams']} team-games"
     return [
         *net_card(sets, "shot", "shots"),
-        zone_table(sets, "shot", "zones", "zone"),
-        table((header, *(f"`{name}`" for name in sets)), side_by_side(sets, "points", labels, 2)),
+        BY_ZONE,
+        zone_table(sets, "shot", "zones", "Zone"),
+        "The next table correlates each forecast with a team's field-goal points in a game. "
+        f"It has {sets['default']['points']['teams']} such totals.",
+        table(("Forecast", *(f"r of `{name}`" for name in sets)), side_by_side(sets, "points", labels, 2)),
     ]
 
 
@@ -112,7 +116,7 @@ def pass_card(sets: Sets) -> list[str]:
     found = interval(sets["default"]["pass"]["target_found"])
     return [
         *net_card(sets, "pass", "passes"),
-        f"The target rule names the receiver of {found} of completed passes.",
+        f"The share of completed passes whose first flight points at the receiver is {found}.",
     ]
 
 
@@ -121,8 +125,9 @@ def catch_card(sets: Sets) -> list[str]:
     return [
         *net_card(sets, "catch", "shots within 2 s of a pass"),
         f"Shot for shot, `default` has the lower log loss by {saved}.",
-        zone_table(sets, "catch", "zones", "zone of the shot"),
-        zone_table(sets, "catch", "catch_zones", "zone of the spot, known at the pass"),
+        BY_ZONE,
+        zone_table(sets, "catch", "zones", "Zone of the shot"),
+        zone_table(sets, "catch", "catch_zones", "Zone of the catch, as known at the pass"),
     ]
 
 
