@@ -1,6 +1,7 @@
 """The control field on request: for any ten players, or for a stored tick."""
 
 import math
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,17 +9,26 @@ from numpy.typing import ArrayLike
 from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Tick
 from weakside.engine.models.sets import ModelSet
-from weakside.engine.valuers.survey import WORTHWHILE
 from weakside.kernels.court import COURTS
-from weakside.kernels.records import DEFENSE, OFFENSE, ON_COURT, Floats
+from weakside.kernels.records import ON_COURT, Floats, Records
 from weakside.kernels.space.areas import pack_areas
-from weakside.kernels.space.field import EXTRAPOLATION, Movement, control
+from weakside.kernels.space.field import EXTRAPOLATION, control
 from weakside.kernels.space.grid import cell_centres
-from weakside.kernels.space.regions import REGION, SMALLEST_HOLE
+from weakside.kernels.space.record import new_survey
 
 BYTES_PER_POINT = 160
-PAPER_MOVEMENT = Movement()
 NO_ERROR = np.zeros((2, ON_COURT), np.float32)
+PLAYERS = 4, ON_COURT, 2  # the shape in which `control` takes them
+
+
+@cache
+def _survey(court: str) -> tuple[Records, tuple[int, ...]]:
+    """A survey of the whole half with every cell worth 1, and its shape.
+
+    Threads can share it: a kernel holds the interpreter's lock, and nothing is left in it between calls.
+    """
+    shape = cell_centres(court).shape[1:]
+    return new_survey(court, np.ones(shape, np.float32)), shape
 
 
 def control_field(
@@ -39,8 +49,8 @@ def control_field(
     if court not in COURTS:
         raise WeaksideError(f"court must be {' or '.join(COURTS)}, not {court!r}")
     players = _as_floats(
-        ((offense_xy, defense_xy), (offense_velocity, defense_velocity)),
-        (2, 2, ON_COURT, 2),
+        (offense_xy, offense_velocity, defense_xy, defense_velocity),
+        PLAYERS,
         "positions and velocities must be four arrays of numbers, each of shape (5, 2)",
     )
     errors = (
@@ -48,10 +58,13 @@ def control_field(
         if error is None
         else _as_floats(error, (2, ON_COURT), "error must be numbers of shape (2, 5)")
     )
-    centres = cell_centres(court)
-    field = np.empty(centres.shape[1:], np.float32)
-    work = np.empty((3, 2, field.size), np.float32)
-    control(players[0], players[1], errors, PAPER_MOVEMENT, centres.reshape(2, -1), work, field.ravel())
+    return _control(players, errors, court)
+
+
+def _control(players: Floats, errors: Floats, court: str) -> Floats:
+    surveys, shape = _survey(court)
+    field = np.empty(shape, np.float32)
+    control(players, errors, surveys, field)
     return field
 
 
@@ -67,37 +80,39 @@ def _as_floats(given: object, shape: tuple[int, ...], complaint: str) -> Floats:
 
 def tick_field(tick: Tick, models: ModelSet, court: str) -> Floats:
     """H for a tick, in the attack frame. It is zero with a defender missing, whose place is not a hole."""
-    return _field(_sides(tick), models, court)
+    return _field(*_players(tick), models, court)
 
 
 def tick_areas(tick: Tick, models: ModelSet, court: str) -> bytes:
     """H and which of its cells are in holes, as `pack_areas` writes them."""
-    sides = _sides(tick)
-    field = _field(sides, models, court).ravel()
+    players, errors = _players(tick)
+    field = _field(players, errors, models, court)
+    packed = np.empty(2 * field.size, np.uint8)
     # The engine tells no hole in transition or from poor tracking, and then none is marked.
-    regions = np.empty(field.size // SMALLEST_HOLE if tick.holes else 0, REGION)
-    offense = sides[OFFENSE, :, :2].copy()
-    return pack_areas(field, WORTHWHILE, cell_centres(court).reshape(2, -1), offense, regions).tobytes()
+    size = pack_areas(field, players[0], bool(tick.holes), _survey(court)[0], packed)
+    return packed[:size].tobytes()
 
 
-def _sides(tick: Tick) -> Floats:
-    """x, y, vx, vy and error in the attack frame: (2, 5, 5), offense first, with NaN for a missing player."""
-    turn = -tick.attack_direction
-    sides: list[list[tuple[float, ...]]] = [[], []]
+def _players(tick: Tick) -> tuple[Floats, Floats]:
+    """The players and their errors as `control` takes them, in the attack frame; NaN for a missing one."""
+    turn, states, errors = -tick.attack_direction, [math.nan] * math.prod(PLAYERS), [0.0] * NO_ERROR.size
+    slots = [0, 0]
     for player in tick.players:
-        error = (player.error or 0.0) * (1.0 if player.detected else EXTRAPOLATION)
-        state = (turn * player.x, turn * player.y, turn * player.vx, turn * player.vy, error)
-        sides[OFFENSE if player.team_id == tick.team_id else DEFENSE].append(state)
-    return np.array([side + [(np.nan,) * 5] * (ON_COURT - len(side)) for side in sides], np.float32)
+        side = player.team_id != tick.team_id
+        slot = slots[side]
+        slots[side] += 1
+        at = 4 * ON_COURT * side + 2 * slot
+        states[at], states[at + 1] = turn * player.x, turn * player.y
+        states[at + 2 * ON_COURT], states[at + 2 * ON_COURT + 1] = turn * player.vx, turn * player.vy
+        if player.error:
+            errors[ON_COURT * side + slot] = player.error * (1.0 if player.detected else EXTRAPOLATION)
+    return np.array(states, np.float32).reshape(PLAYERS), np.array(errors, np.float32).reshape(NO_ERROR.shape)
 
 
-def _field(sides: Floats, models: ModelSet, court: str) -> Floats:
-    offense, defense = sides
-    if math.isnan(defense[-1, 0]):
+def _field(players: Floats, errors: Floats, models: ModelSet, court: str) -> Floats:
+    if math.isnan(players[2, -1, 0]):
         return np.zeros_like(models.value_map(court))
-    field = control_field(
-        offense[:, :2], offense[:, 2:4], defense[:, :2], defense[:, 2:4], court, error=sides[..., 4]
-    )
+    field = _control(players, errors, court)
     field *= models.value_map(court)
     return field
 

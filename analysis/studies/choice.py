@@ -9,7 +9,7 @@ from weakside.analysis.studies.game import StudiedGame
 from weakside.analysis.tables.timeline import NO_TICK
 from weakside.engine.valuers.survey import Surveyor
 from weakside.kernels.records import NOBODY
-from weakside.kernels.space.regions import NO_HOLE
+from weakside.kernels.space.record import NO_HOLE
 
 NEXT_TICKS = range(1, 11)  # 2 s
 

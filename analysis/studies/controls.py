@@ -5,9 +5,9 @@ import polars as pl
 
 from weakside.analysis.studies.game import StudiedGame
 from weakside.analysis.tables.timeline import Array
-from weakside.engine.valuers.survey import WORTHWHILE, Surveyor
+from weakside.engine.valuers.survey import Surveyor
 from weakside.kernels.court import COURTS
-from weakside.kernels.space.field import Movement
+from weakside.kernels.space.record import WORTHWHILE, Movement
 from weakside.kernels.space.value_shape import shape_at
 
 # With no uncertainty, Clark's fold is a plain minimum and the first to arrive takes the cell.

@@ -14,7 +14,7 @@ from weakside.engine.spans import Stamp, closed, opened
 from weakside.engine.valuers.base import Batch
 from weakside.engine.valuers.survey import Surveyor
 from weakside.kernels.records import NOBODY, STOPPAGE, TICK, TICK_SECONDS
-from weakside.kernels.space.regions import Region
+from weakside.kernels.space.record import Region
 
 # A pass into a hole: the hole, the index of the scene, the cutter's slot and the spot.
 Lead = tuple[OpenHole, int, int, tuple[float, float]]

@@ -4,12 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from weakside.kernels.records import Floats, Records
-from weakside.kernels.space.field import Movement
-from weakside.kernels.space.grid import COLUMNS, cell_centres
-from weakside.kernels.space.regions import REGION, SMALLEST_HOLE
+from weakside.kernels.space.grid import COLUMNS
+from weakside.kernels.space.record import WORTHWHILE, Movement, new_survey
 from weakside.kernels.space.survey import survey
-
-WORTHWHILE = 0.5  # points: only what a cell is worth above this counts as space
 
 
 class Surveyor:
@@ -21,36 +18,25 @@ class Surveyor:
     def __init__(
         self, court: str, value_map: Floats, movement: Movement | None = None, worthwhile: float = WORTHWHILE
     ) -> None:
-        rows = 1 + max(np.flatnonzero(value_map.max(axis=1) > worthwhile), default=0)
-        self.cells = cell_centres(court)[:, :rows].reshape(2, -1).copy()
-        self.value = value_map[:rows].astype(np.float32).ravel()
-        self.movement = movement or Movement()
-        self.worthwhile = worthwhile
-        self.field = np.zeros_like(self.value)
-        self.labels = np.zeros(len(self.value), np.int16)
-        self.regions = np.zeros(len(self.value) // SMALLEST_HOLE, REGION)
-        self.count = 0  # set it to 0 at a break in play, so that no hole is linked across
-        self._before = self.labels.copy()
-        self._work = np.zeros((3, 2, len(self.value)), np.float32)
+        self.record = new_survey(court, value_map, movement, worthwhile)
+        own = self.record[0]
+        size = own["rows"] * COLUMNS
+        self.cells = np.array([own["x"][:size], own["y"][:size]])
+        self.value, self.field, self.labels = own["value"][:size], own["field"][:size], own["labels"][:size]
+        self.regions, self._count = own["regions"], self.record["count"]
+
+    @property
+    def count(self) -> int:
+        """Set it to 0 at a break in play, so that no hole is linked across."""
+        return int(self._count[0])
+
+    @count.setter
+    def count(self, count: int) -> None:
+        self._count[0] = count
 
     def survey(self, scenes: Records, index: int) -> tuple[float, float, float]:
         """The space in holes, that around open players, and the ball-aware measure; NaN where unknown."""
-        self.labels, self._before = self._before, self.labels
-        in_holes, in_reach, for_ball, self.count = survey(
-            scenes,
-            index,
-            self.movement,
-            self.worthwhile,
-            self.cells,
-            self.value,
-            self._work,
-            self.field,
-            self.labels,
-            self._before,
-            self.count,
-            self.regions,
-        )
-        return in_holes, in_reach, for_ball
+        return survey(scenes, index, self.record)
 
     def cells_at(self, spots: NDArray[np.floating]) -> NDArray[np.intp]:
         """The index of the cell under each (x, y), or −1 off the grid."""

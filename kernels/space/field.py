@@ -1,151 +1,179 @@
 """The control field: the probability that the offense reaches each cell before the defense does.
 
 From "Holes in the Defense". Each player's arrival time is Gaussian, and a team's five are folded into one by
-Clark's (1961) moments of a minimum. Every inner loop runs over contiguous float32 cells with no branch and
-no float64, so that it compiles to vector instructions.
+Clark's (1961) moments of a minimum.
 """
 
 import math
-from typing import NamedTuple
 
-import numpy as np
+from weakside.kernels.compile import kernel
+from weakside.kernels.lanes import (
+    WIDTH,
+    Lanes,
+    every,
+    greatest,
+    if_less,
+    least,
+    load,
+    magnitude,
+    root,
+    rough_inverse_root,
+    store,
+)
+from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, Floats, Record, Records
+from weakside.kernels.routine import routine
+from weakside.kernels.space.grid import COLUMNS
 
-from weakside.kernels.compile import kernel, part
-from weakside.kernels.records import DEFENSE, OFFENSE, ON_COURT, Floats
-
-f32 = np.float32
-Course = tuple[np.float32, np.float32, np.float32, np.float32]
-# Full fastmath would trade square roots for estimates and Newton steps, which is slower.
-VECTOR_MATH = {"contract", "nsz", "nnan", "ninf"}
 NEVER = 1e3  # seconds: when a team with nobody on the floor arrives
 CERTAIN = 4.5  # standard deviations, beyond which a tail is under 4e-6
 EXTRAPOLATION = 1.5  # how much more the error counts for a player whom the cameras did not see
-MEAN, VARIANCE = 0, 1
-ARRIVING = 2  # in the work array, after OFFENSE and DEFENSE: the player being folded in
+
+Course = tuple[float, float, float, float, float, float, float]
 
 
-class Movement(NamedTuple):
-    """How every player gets to a spot. The defaults are the paper's."""
-
-    reaction: float = 0.2  # s on his present course
-    acceleration: float = 20.0  # ft/s²
-    top_speed: float = 20.0  # ft/s
-    momentum: float = 1.0  # how much of his velocity counts
-    indecision: float = 0.15  # s: the least uncertainty
-    growth: float = 0.1  # uncertainty for each second of running
-    error_cost: float = 0.1  # s of uncertainty for each foot of tracking error
+@routine
+def _normal_tail(z: Lanes) -> tuple[Lanes, Lanes]:
+    """1 − Φ(z), and the mean excess φ(z) − z (1 − Φ(z)), for 0 ≤ z ≤ CERTAIN: good to 2.4e-4 and 7.5e-5."""
+    excess = 0.8914639 + z * (-0.1390727 + z * (-0.02317169 + z * 0.003765558))
+    for _ in range(3):
+        excess = excess * excess
+    return excess * (1.252962 + z * (0.5777566 + z * 0.07212202)), excess
 
 
-@part(inline="always")
-def _eighth_power(root: np.float32) -> np.float32:
-    square = root * root
-    fourth = square * square
-    return fourth * fourth
+@routine
+def odds_first(lead: Lanes, variance: Lanes) -> Lanes:
+    """Φ(lead / √variance): the probability of arriving first with that lead in seconds."""
+    behind, _ = _normal_tail(least(magnitude(lead) / root(variance), CERTAIN))
+    return if_less(0, lead, 1 - behind, behind)
 
 
-@part(inline="always")
-def _tail(z: np.float32) -> np.float32:
-    """1 − Φ(z) for 0 ≤ z ≤ CERTAIN: a minimax fit, good to 2.5e-4."""
-    return _eighth_power(
-        f32(0.9169475) + z * (f32(-0.09008004) + z * (f32(-0.03662499) + z * f32(0.004128225)))
-    )
-
-
-@part(inline="always")
-def _overshoot(z: np.float32) -> np.float32:
-    """φ(z) − z (1 − Φ(z)), a standard normal's mean excess over z, for 0 ≤ z ≤ CERTAIN: good to 7.5e-5."""
-    return _eighth_power(
-        f32(0.8914639) + z * (f32(-0.1390727) + z * (f32(-0.02317169) + z * f32(0.003765558)))
-    )
-
-
-@part()
-def course(xy: Floats, velocity: Floats, movement: Movement) -> Course:
-    """Where a player is once he has reacted, and his velocity. An unknown velocity is none."""
+@routine
+def enter(survey: Record, side: int, slot: int, xy: Floats, velocity: Floats, error: float) -> None:
+    """Put a player where he is once he has reacted. A velocity or an error of NaN is none."""
+    movement, runner = survey.movement, survey.runners[side, slot]
     vx, vy = velocity[0] * movement.momentum, velocity[1] * movement.momentum
     if math.isnan(vx + vy):
         vx = vy = 0.0
-    return f32(xy[0] + movement.reaction * vx), f32(xy[1] + movement.reaction * vy), f32(vx), f32(vy)
+    runner.x = math.nan if math.isnan(xy[1]) else xy[0] + movement.reaction * vx
+    runner.y = xy[1] + movement.reaction * vy
+    unit = 1 / math.sqrt(2 * movement.acceleration * movement.top_speed)
+    runner.vx, runner.vy, runner.top = vx * unit, vy * unit, movement.top_speed * unit
+    runner.pace, runner.reaction = 1 / movement.top_speed, movement.reaction
+    doubt = movement.error_cost * error if error > 0 else 0.0
+    runner.least_variance = movement.indecision * movement.indecision + doubt * doubt
 
 
-@part(fastmath=VECTOR_MATH)
-def arrive(cells: Floats, start: Course, floor: float, movement: Movement, out: Floats) -> None:
-    """The mean and variance of one player's arrival time at each cell; `floor` is the least variance.
+@routine
+def course_of(runner: Record) -> Course:
+    """Read once, outside the loop that calls `arrival`."""
+    return runner.x, runner.y, runner.vx, runner.vy, runner.top, runner.pace, runner.reaction
 
-    With d the distance, u his speed toward the cell and w = √(u² + 2ad) the speed he would reach with no top
-    speed s, the mean is r + (w − u) / a, plus (w − s)² / 2as where w > s: the paper's two cases in one.
+
+@routine
+def arrival(course: Course, x: Lanes, y: Lanes, near: bool) -> Lanes:
+    """A player's mean arrival time. Unless `near`, the spots are so far that he reaches his top speed s.
+
+    With d the distance, u his speed toward the spot and w = √(u² + 2ad) the speed he would reach with no top
+    speed, it is r + d / s + (s − u)² / 2as, less (s − w)² / 2as where w < s: the paper's two cases in one.
     """
-    x, y, vx, vy = start
-    top, twice_acceleration = f32(movement.top_speed), f32(2 * movement.acceleration)
-    per_speed, per_excess = f32(1 / movement.acceleration), f32(0.5 / movement.top_speed)
-    reaction, growth = f32(movement.reaction), f32(movement.growth * movement.growth)
-    # Two short loops keep the processor's divider busier than one long one.
-    distance, speed = out[MEAN], out[VARIANCE]
-    for cell in range(out.shape[1]):
-        dx, dy = cells[0, cell] - x, cells[1, cell] - y
-        distance[cell] = np.sqrt(dx * dx + dy * dy + f32(1e-12))
-        speed[cell] = (dx * vx + dy * vy) / distance[cell]
-    for cell in range(out.shape[1]):
-        toward = max(min(speed[cell], top), -top)
-        reached = np.sqrt(toward * toward + twice_acceleration * distance[cell])
-        excess = max(reached - top, f32(0))
-        mean = reaction + (reached - toward + excess * excess * per_excess) * per_speed
-        distance[cell] = mean
-        speed[cell] = f32(floor) + growth * mean * mean
+    from_x, from_y, vx, vy, top, pace, reaction = course
+    dx, dy = x - from_x, y - from_y
+    distance = root(dx * dx + (dy * dy + 1e-12))
+    toward = (dx * vx + dy * vy) / distance
+    if vx * vx + vy * vy > top * top:
+        toward = greatest(least(toward, top), -top)
+    mean = (top - toward) * (top - toward) + (distance * pace + reaction)
+    if near:
+        unreached = top - least(root(toward * toward + distance * pace), top)
+        mean = mean - unreached * unreached
+    return mean
 
 
-@part(fastmath=VECTOR_MATH)
-def _fold(team: Floats, player: Floats) -> None:
+@routine
+def _begin_fold(survey: Record, team: Record, least_variance: float, growth: float) -> None:
+    """Keep the earlier of a team's arrival and the player's, and how far apart they are."""
+    for cell in range(0, survey.rows * COLUMNS, WIDTH):
+        mean, team_mean = load(survey.arrival, cell), load(team.mean, cell)
+        variance, team_variance = least_variance + growth * (mean * mean), load(team.variance, cell)
+        both, early = variance + team_variance, if_less(mean, team_mean, variance, team_variance)
+        per_spread = rough_inverse_root(both)
+        store(survey.z, cell, least(magnitude(mean - team_mean) * per_spread, CERTAIN))
+        store(survey.spread, cell, both * per_spread)
+        store(survey.arrival, cell, both - early - early)  # now the later one's variance less the earlier's
+        store(team.mean, cell, least(mean, team_mean))
+        store(team.variance, cell, early)
+
+
+@routine
+def _end_fold(survey: Record, team: Record, cell: int) -> None:
     """Clark's moments of the earlier of two arrivals, written around the earlier mean so nothing cancels."""
-    for cell in range(team.shape[1]):
-        mean, other_mean = team[MEAN, cell], player[MEAN, cell]
-        variance, other_variance = team[VARIANCE, cell], player[VARIANCE, cell]
-        spread = np.sqrt(variance + other_variance)
-        gap = abs(mean - other_mean)
-        z = min(gap / spread, f32(CERTAIN))
-        gain = spread * _overshoot(z)
-        early = variance if mean < other_mean else other_variance
-        late = other_variance if mean < other_mean else variance
-        team[MEAN, cell] = min(mean, other_mean) - gain
-        team[VARIANCE, cell] = early + (late - early) * _tail(z) - gain * (gain + gap)
+    z, spread = load(survey.z, cell), load(survey.spread, cell)
+    tail, excess = _normal_tail(z)
+    gain = spread * excess
+    variance = load(team.variance, cell) + load(survey.arrival, cell) * tail
+    store(team.mean, cell, load(team.mean, cell) - gain)
+    store(team.variance, cell, variance - gain * (gain + z * spread))
 
 
-@part(inline="always")
-def odds_first(lead: np.float32, variance: np.float32) -> np.float32:
-    """Φ(lead / √variance): the probability of arriving first with that lead in seconds."""
-    behind = _tail(min(abs(lead) / np.sqrt(variance), f32(CERTAIN)))
-    return f32(1) - behind if lead > 0 else behind
+@routine
+def _add_player(survey: Record, runner: Record, team: Record, first: bool, unended: int) -> None:
+    """The fold begun for side `unended` ends in the same loop, multiplying while the arrival is dividing."""
+    movement, course, least_variance = survey.movement, course_of(runner), runner.least_variance
+    growth, row = movement.growth * movement.growth, runner.x - survey.x[0]
+    run_up = movement.top_speed * movement.top_speed / (2 * movement.acceleration)
+    near_from = int(max(min(row - run_up + 1, survey.rows), 0.0)) * COLUMNS - WIDTH
+    near_to = int(max(min(row + run_up + 1, survey.rows), 0.0)) * COLUMNS
+    for cell in range(0, survey.rows * COLUMNS, WIDTH):
+        if unended != NOBODY:
+            _end_fold(survey, survey.teams[unended], cell)
+        mean = arrival(course, load(survey.x, cell), load(survey.y, cell), near_from < cell < near_to)
+        if first:
+            store(team.mean, cell, mean)
+            store(team.variance, cell, least_variance + growth * (mean * mean))
+        else:
+            store(survey.arrival, cell, mean)
+    if not first:
+        _begin_fold(survey, team, least_variance, growth)
 
 
-@part(fastmath=VECTOR_MATH)
-def _race(offense: Floats, defense: Floats, out: Floats) -> None:
-    for cell in range(offense.shape[1]):
-        lead = defense[MEAN, cell] - offense[MEAN, cell]
-        out[cell] = odds_first(lead, offense[VARIANCE, cell] + defense[VARIANCE, cell])
-
-
-@kernel()
-def control(
-    xy: Floats, velocity: Floats, error: Floats, movement: Movement, cells: Floats, work: Floats, out: Floats
-) -> None:
-    """Fill `out` with P(offense first), and `work[side]` with that side's arrival time: mean and variance.
-
-    `xy` and `velocity` are (2, 5, 2) and `error` (2, 5), offense first; a player at NaN is left out, and an
-    error of NaN is none. `cells` is (2, n), `work` (3, 2, n) and `out` (n,).
-    """
+@routine
+def fill_field(survey: Record) -> None:
+    """From the ten players entered, each team's arrival and the field."""
+    unended, cells = NOBODY, survey.rows * COLUMNS
     for side in range(2):
-        present = 0
+        team, first = survey.teams[side], True
         for slot in range(ON_COURT):
-            start = course(xy[side, slot], velocity[side, slot], movement)
-            if math.isnan(start[0] + start[1]):
-                continue
-            doubt = movement.error_cost * error[side, slot] if error[side, slot] > 0 else 0.0
-            floor = movement.indecision * movement.indecision + doubt * doubt
-            arrive(cells, start, floor, movement, work[ARRIVING if present else side])
-            if present:
-                _fold(work[side], work[ARRIVING])
-            present += 1
-        if not present:
-            for cell in range(len(out)):
-                work[side, MEAN, cell], work[side, VARIANCE, cell] = NEVER, 1.0
-    _race(work[OFFENSE], work[DEFENSE], out)
+            if not math.isnan(survey.runners[side, slot].x):
+                _add_player(survey, survey.runners[side, slot], team, first, unended)
+                unended, first = NOBODY if first else side, False
+        for cell in range(0, cells if first else 0, WIDTH):
+            store(team.mean, cell, every(NEVER))
+            store(team.variance, cell, every(1))
+    for cell in range(0, 0 if unended == NOBODY else cells, WIDTH):
+        _end_fold(survey, survey.teams[unended], cell)
+    offense, defense = survey.teams[OFFENSE], survey.teams[DEFENSE]
+    for cell in range(0, cells, WIDTH):
+        lead = load(defense.mean, cell) - load(offense.mean, cell)
+        won = odds_first(lead, load(offense.variance, cell) + load(defense.variance, cell))
+        store(survey.field, cell, won * load(survey.value, cell))
+
+
+@routine
+def copy(source: Floats, target: Floats, cells: int) -> None:
+    for cell in range(0, cells, WIDTH):
+        start = min(cell, cells - WIDTH)
+        store(target, start, load(source, start))
+
+
+@kernel(_nrt=False)
+def control(players: Floats, error: Floats, surveys: Records, out: Floats) -> None:
+    """Fill `out`, of the survey's rows and columns, with the field. A player at NaN is left out.
+
+    `players` is (4, 5, 2): the offense's positions and velocities, then the defense's. `error` is (2, 5).
+    """
+    survey = surveys[0]
+    for side in range(2):
+        for slot in range(ON_COURT):
+            enter(survey, side, slot, players[2 * side, slot], players[2 * side + 1, slot], error[side, slot])
+    fill_field(survey)
+    copy(survey.field, out, out.size)

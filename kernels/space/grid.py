@@ -9,6 +9,7 @@ from weakside.kernels.court import COURTS
 from weakside.kernels.records import Floats
 
 COLUMNS = 50
+MOST_ROWS = max(math.ceil(court.half_length) for court in COURTS.values())
 FIRST_Y = 0.5 - COLUMNS / 2
 
 

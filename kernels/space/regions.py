@@ -1,143 +1,152 @@
-"""From the field to `space` and to holes: connected cells that the offense would win and nobody stands in."""
+"""From the field to `space` and to holes: connected cells that the offense would win and nobody stands in.
+
+A set of cells is an integer for each row, with a bit for each column.
+"""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
-from weakside.kernels.compile import part
+from weakside.kernels.lanes import WIDTH, bits_less, every, load, total, where_set
 from weakside.kernels.outline import hundredths
-from weakside.kernels.records import NOBODY, ON_COURT, Floats, Records
+from weakside.kernels.records import NOBODY, ON_COURT, Floats, Record
 from weakside.kernels.routine import routine
 from weakside.kernels.space.grid import COLUMNS, FIRST_Y
-
-Labels = NDArray[np.int16]  # for each cell, the number of its hole from 1, or NO_HOLE
+from weakside.kernels.space.record import CELLS, NO_HOLE, SMALLEST_HOLE
 
 REACH = 5.0  # ft: space this near an attacker belongs to an open player, not to a hole
 OFF_GRID = -1
-SMALLEST_HOLE = 6  # cells
-NO_HOLE, UNSORTED = 0, -1
-
-
-class Region(NamedTuple):
-    """A hole at one tick, in the attack frame."""
-
-    mass: float  # its part of `space`
-    x: float  # of its most valuable cell
-    y: float
-    aim_x: float  # of its best cell in the ball-aware field
-    aim_y: float
-    worth: float  # that field's value there
-    cutter: int  # the slot of the attacker who gets there first
-    parent: int  # the index of the hole that it was a tick ago, or NOBODY
-    entered: bool  # the ball is in it
-
-
-REGION = np.dtype(list(Region.__annotations__.items()), align=True)
-
-
-@part(fastmath={"contract", "nsz", "reassoc"})
-def split_space(
-    field: Floats, worthwhile: float, cells: Floats, offense: Floats, labels: Labels
-) -> tuple[float, float]:
-    """The space in holes and that around open players. Marks the cells that could be in a hole UNSORTED."""
-    for cell in range(len(field)):
-        labels[cell] = UNSORTED if field[cell] > np.float32(worthwhile) else NO_HOLE
-    for slot in range(ON_COURT):
-        x, y = offense[slot, 0], offense[slot, 1]
-        if math.isnan(x + y):
-            continue
-        first_row = max(int(x - REACH - cells[0, 0]), 0)
-        last_row = min(int(x + REACH - cells[0, 0]), len(field) // COLUMNS - 1)
-        for row in range(first_row, last_row + 1):
-            across = REACH**2 - (cells[0, row * COLUMNS] - x) ** 2
-            if across >= 0:
-                first = max(math.ceil(y - math.sqrt(across) - FIRST_Y), 0)
-                last = min(math.floor(y + math.sqrt(across) - FIRST_Y), COLUMNS - 1)
-                for column in range(first, last + 1):
-                    labels[row * COLUMNS + column] = NO_HOLE
-    in_holes = in_reach = np.float32(0)
-    for cell in range(len(field)):
-        excess = max(field[cell] - np.float32(worthwhile), np.float32(0))
-        in_holes += excess if labels[cell] == UNSORTED else np.float32(0)
-        in_reach += excess if labels[cell] != UNSORTED else np.float32(0)
-    return float(in_holes), float(in_reach)
 
 
 @routine
-def _flood(labels: Labels, seed: int, label: int, members: Labels) -> int:
-    """Label the 4-connected UNSORTED cells around `seed`; lists them in `members` and returns how many."""
-    labels[seed], members[0] = label, seed
-    count, done = 1, 0
-    while done < count:
-        cell = members[done]
-        done += 1
-        column = cell % COLUMNS
-        left, right = cell - (column > 0), cell + (column < COLUMNS - 1)
-        for neighbour in (left, right, cell - COLUMNS, cell + COLUMNS):
-            if 0 <= neighbour < len(labels) and labels[neighbour] == UNSORTED:
-                labels[neighbour], members[count] = label, neighbour
-                count += 1
-    return count
+def _columns(first: int, stop: int) -> int:
+    return (1 << stop) - (1 << first)
 
 
-@part()
-def find_regions(
-    field: Floats, usable: Floats, worthwhile: float, cells: Floats, labels: Labels, regions: Records
-) -> int:
-    """Number the holes among the UNSORTED cells and describe each in `regions`. Returns how many."""
-    members = np.empty(len(labels), np.int16)
-    count = 0
-    for seed in range(len(labels)):
-        if labels[seed] != UNSORTED:
+@routine
+def split_space(survey: Record, offense: Floats) -> tuple[float, float]:
+    """The space in holes and that around open players. Cells that could be in a hole are `unsorted`."""
+    unsorted, worthwhile = survey.unsorted, survey.worthwhile
+    for row in range(survey.rows):
+        unsorted[row] = _columns(0, COLUMNS)
+    for slot in range(ON_COURT):
+        x, y = offense[slot, 0] - np.float64(survey.x[0]), offense[slot, 1] - FIRST_Y
+        if not (-REACH <= x < survey.rows + REACH and -REACH <= y < COLUMNS + REACH):
             continue
-        size = _flood(labels, seed, count + 1, members)
-        mass, best, aim = 0.0, seed, seed
-        for member in range(size):
-            cell = members[member]
-            mass += field[cell] - worthwhile
-            if field[cell] > field[best]:
-                best = cell
-            if usable[cell] > usable[aim]:
-                aim = cell
-            if size < SMALLEST_HOLE:
-                labels[cell] = NO_HOLE
-        if size >= SMALLEST_HOLE:
-            region = regions[count]
-            region.mass, region.x, region.y = (
-                hundredths(mass),
-                cells[0, best],
-                cells[1, best],
-            )
-            region.worth, region.aim_x, region.aim_y = usable[aim], cells[0, aim], cells[1, aim]
-            region.parent, region.entered = NOBODY, False
-            count += 1
+        for row in range(max(int(x - REACH), 0), min(int(x + REACH) + 1, survey.rows)):
+            across = REACH * REACH - (row - x) * (row - x)
+            if across >= 0:
+                first, last = math.ceil(y - math.sqrt(across)), math.floor(y + math.sqrt(across))
+                unsorted[row] &= ~_columns(max(first, 0), max(min(last + 1, COLUMNS), 0))
+    in_holes = in_reach = every(0)
+    for row in range(survey.rows):
+        beyond_reach, won = unsorted[row], 0
+        for column in range(0, COLUMNS, WIDTH):
+            excess = load(survey.field, row * COLUMNS + column) - worthwhile
+            won |= (bits_less(0, excess) << column) & _columns(0, COLUMNS)
+            in_holes = in_holes + where_set((won & beyond_reach) >> column, excess)
+            in_reach = in_reach + where_set((won & ~beyond_reach) >> column, excess)
+        unsorted[row] = won & beyond_reach
+    return float(total(in_holes)), float(total(in_reach))
+
+
+@routine
+def _take_runs(survey: Record, row: int, touching: int, count: int) -> int:
+    """Move a row's unsorted runs that have a cell in `touching` to the `count` in `runs`."""
+    while survey.unsorted[row] & touching:
+        gaps, run = ~survey.unsorted[row], survey.runs[count]
+        seed = trailing_zeros(~gaps & touching)
+        first, stop = 64 - leading_zeros(gaps & _columns(0, seed)), seed + trailing_zeros(gaps >> seed)
+        run.row, run.first, run.stop = row, first, stop
+        survey.unsorted[row] &= ~_columns(first, stop)
+        count += 1
     return count
 
 
-@part()
-def link_regions(labels: Labels, before: Labels, count: int, count_before: int, regions: Records) -> None:
+@routine
+def _flood(survey: Record, row: int) -> tuple[int, int]:
+    """List the 4-connected runs around a row's first unsorted cell: how many, and of how many cells."""
+    count = _take_runs(survey, row, survey.unsorted[row] & -survey.unsorted[row], 0)
+    done = size = 0
+    while done < count:
+        run = survey.runs[done]
+        done, size = done + 1, size + run.stop - run.first
+        for beside in range(run.row - 1, run.row + 2, 2):
+            if 0 <= beside < survey.rows:
+                count = _take_runs(survey, beside, _columns(run.first, run.stop), count)
+    return count, size
+
+
+@routine
+def _describe(survey: Record, runs: int, label: int) -> None:
+    """Label the listed runs, fill in their region, and count those `shared` with each old hole."""
+    mass, best, aim, most, worth = 0.0, 0, 0, -math.inf, -math.inf
+    for index in range(runs):
+        run = survey.runs[index]
+        for signed in range(run.row * COLUMNS + run.first, run.row * COLUMNS + run.stop):
+            cell = np.uint32(signed)  # or numba would check for an index from the end
+            mass += survey.field[cell] - survey.worthwhile
+            if survey.field[cell] > most:
+                best, most = signed, survey.field[cell]
+            if survey.usable[cell] > worth:
+                aim, worth = signed, survey.usable[cell]
+            survey.labels[cell] = label
+            survey.shared[np.uint16(survey.before[cell])] += 1
+    region = survey.regions[label - 1]
+    region.mass, region.x, region.y = hundredths(mass), survey.x[best], survey.y[best]
+    region.worth, region.aim_x, region.aim_y = worth, survey.x[aim], survey.y[aim]
+    region.parent, region.entered = NOBODY, False
+
+
+@routine
+def _link(survey: Record, overlaps: int) -> None:
     """Pair holes with those of the last tick, one to one, the greatest overlap first."""
-    overlap = np.zeros((count + 1, count_before + 1), np.int16)
-    for cell in range(len(labels)):
-        if labels[cell]:
-            overlap[labels[cell], before[cell]] += 1
     while True:
-        most = child = parent = 0
-        for hole in range(1, count + 1):
-            for old in range(1, count_before + 1):
-                if overlap[hole, old] > most and regions[hole - 1].parent == NOBODY:
-                    most, child, parent = overlap[hole, old], hole, old
+        most = hole = old = 0
+        for index in range(overlaps):
+            overlap = survey.overlaps[index]
+            if overlap.cells > most:
+                most, hole, old = overlap.cells, overlap.hole, overlap.old
         if not most:
             return
-        regions[child - 1].parent = parent - 1
-        for hole in range(1, count + 1):
-            overlap[hole, parent] = 0
+        survey.regions[hole - 1].parent = old - 1
+        for index in range(overlaps):
+            if survey.overlaps[index].hole == hole or survey.overlaps[index].old == old:
+                survey.overlaps[index].cells = 0
 
 
 @routine
-def cell_at(cells: Floats, x: float, y: float) -> int:
-    row, column = np.floor(x - cells[0, 0] + 0.5), np.floor(y - FIRST_Y + 0.5)
-    inside = 0 <= row < cells.shape[1] // COLUMNS and 0 <= column < COLUMNS
-    return int(row) * COLUMNS + int(column) if inside else OFF_GRID
+def forget_holes(survey: Record) -> int:
+    """Begin a tick with none. Returns how many the last had, whose cells are now in `before`."""
+    count, survey.count = survey.count, 0
+    for cell in range(CELLS):
+        survey.before[cell] = survey.labels[cell] if count else NO_HOLE
+        survey.labels[cell] = NO_HOLE
+    return int(count)
+
+
+@routine
+def find_regions(survey: Record, count_before: int) -> None:
+    """Number and describe the holes among the unsorted cells, with their parents among those `before`."""
+    overlaps = 0
+    for row in range(survey.rows):
+        while survey.unsorted[row]:
+            runs, size = _flood(survey, row)
+            if size < SMALLEST_HOLE:
+                continue
+            survey.count += 1
+            _describe(survey, runs, survey.count)
+            for old in range(1, count_before + 1):
+                if survey.shared[old]:
+                    overlap = survey.overlaps[overlaps]
+                    overlap.hole, overlap.old, overlap.cells = survey.count, old, survey.shared[old]
+                    survey.shared[old], overlaps = 0, overlaps + 1
+    _link(survey, overlaps)
+
+
+@routine
+def cell_at(survey: Record, x: float, y: float) -> int:
+    row, column = np.floor(x - survey.x[0] + 0.5), np.floor(y - FIRST_Y + 0.5)
+    inside = 0 <= row < survey.rows and 0 <= column < COLUMNS
+    return int(row * COLUMNS + column) if inside else OFF_GRID

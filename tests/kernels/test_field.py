@@ -47,6 +47,22 @@ def test_a_missing_player_is_left_out_and_an_unknown_velocity_is_none():
     assert np.abs(control_field(offense, offense_v, defense, defense_v) - expected).max() < 1e-3
 
 
+@pytest.mark.parametrize("attackers", range(1, 6))
+@pytest.mark.parametrize("defenders", range(1, 6))
+def test_teams_of_any_size_follow_the_formula(attackers, defenders):
+    offense, offense_v, defense, defense_v = scatter(4)
+    some = offense[:attackers], offense_v[:attackers], defense[-defenders:], defense_v[-defenders:]
+    expected = formula_field(*some)
+    offense[attackers:] = defense[:-defenders, 1] = np.nan
+    assert np.abs(control_field(offense, offense_v, defense, defense_v) - expected).max() < 1e-3
+
+
+def test_a_team_with_nobody_on_the_floor_wins_no_cell():
+    players, nobody = scatter(5)[0], np.full((5, 2), np.nan)
+    assert control_field(players, STILL, nobody, STILL).min() > 0.999
+    assert control_field(nobody, STILL, players, STILL).max() < 0.001
+
+
 def test_any_array_like_will_do():
     players = scatter(3)
     expected = control_field(*players)

@@ -12,7 +12,7 @@ from weakside.engine.valuers.hole_ranks import HOLE_FEATURES, WORTH, hole_featur
 from weakside.engine.valuers.survey import Surveyor
 from weakside.kernels.court import COURTS
 from weakside.kernels.records import NOBODY
-from weakside.kernels.space.regions import NO_HOLE
+from weakside.kernels.space.record import NO_HOLE
 from weakside.training.corpus import TrackedGame
 from weakside.training.eav.scores import Figures, estimate
 from weakside.training.value.judge import calibration
