@@ -11,7 +11,9 @@ from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite.binding import get_host_cpu_name
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, UserProvidedCacheLocator
+from numba.core.codegen import get_host_cpu_features
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -30,6 +32,14 @@ def source_digest(path: Path) -> str:
     return hashlib.sha256("".join([source, *map(source_digest, imported)]).encode()).hexdigest()
 
 
+@cache
+def _processor() -> str:
+    """numba's index tells processors apart, but two that fill one folder at once can mix up its files."""
+    name = get_host_cpu_name() if numba.config.CPU_NAME is None else numba.config.CPU_NAME
+    features = get_host_cpu_features() if numba.config.CPU_FEATURES is None else numba.config.CPU_FEATURES
+    return f"{name}-{hashlib.sha256(features.encode()).hexdigest()[:8]}"
+
+
 class SourceLocator(UserProvidedCacheLocator):  # type: ignore[misc]
     """Files machine code under the source it came from.
 
@@ -41,7 +51,9 @@ class SourceLocator(UserProvidedCacheLocator):  # type: ignore[misc]
         super().__init__(function, file)
         root = Path(numba.config.CACHE_DIR or user_cache_path("weakside"))
         # Cached code names its module, so that of a module that has moved cannot be used.
-        self._cache_path = str(root / f"{function.__module__}-{source_digest(Path(file))[:16]}")
+        self._cache_path = str(
+            root / f"{function.__module__}-{source_digest(Path(file))[:16]}-{_processor()}"
+        )
 
     @classmethod
     def from_function(cls, function: Callable[..., Any], file: str) -> "SourceLocator":

@@ -40,8 +40,8 @@ def test_a_kernel_runs_whatever_the_state_of_its_cache(tmp_path):
         "print(twice(21), sum(twice.stats.cache_hits.values()))\n"
     )
 
-    def run(cache):
-        env = os.environ | {"NUMBA_CACHE_DIR": str(cache)}
+    def run(cache, **settings):
+        env = os.environ | {"NUMBA_CACHE_DIR": str(cache)} | settings
         return subprocess.run([sys.executable, script], env=env, capture_output=True, text=True, check=True)
 
     unwritable = run(script / "cache")
@@ -51,3 +51,5 @@ def test_a_kernel_runs_whatever_the_state_of_its_cache(tmp_path):
     [index] = tmp_path.glob("cache/*/*.nbi")
     index.write_bytes(b"")
     assert [run(tmp_path / "cache").stdout for _ in range(2)] == ["42 0\n", "42 1\n"]
+    assert run(tmp_path / "cache", NUMBA_CPU_NAME="generic").stdout == "42 0\n"
+    assert len(list(tmp_path.glob("cache/*/*.nbi"))) == 2  # each processor's code has its own folder
