@@ -46,8 +46,9 @@ def _since(action: Action, time: float) -> float:
 
 
 def mismatch_in(touch: Touch, actions: Sequence[Action]) -> Mismatch | None:
-    """The mismatch that he attacked in this touch, if any."""
-    his = [each for each in actions if each.player_id == touch.player_id and each.mismatch]
+    """The mismatch that he attacked in this touch, if it was with the defender whom the touch names."""
+    pair = touch.player_id, touch.defender_id
+    his = [each for each in actions if (each.player_id, each.defender_id) == pair and each.mismatch]
     attack = _latest(his, ("drive", "isolation", "post_up"), touch.start_time - EARLY, end_of(touch))
     return attack.mismatch if attack else None
 

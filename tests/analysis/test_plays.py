@@ -59,6 +59,13 @@ def test_a_play_carries_its_pick_and_the_pick_its_yield():
     assert (pick["play_id"], pick["points"], pick["luck_free_points"]) == (play["id"], 2, 1.2)
 
 
+@pytest.mark.parametrize(("defender", "mismatch"), [("a4", "smaller"), ("a0", None)])
+def test_a_plays_mismatch_is_with_the_defender_whom_it_names(defender, mismatch):
+    drive = action("drive", 11, defender_id="a4", mismatch="smaller")
+    (play,) = record_of(MATCHUP, game(FEED, drive, held(10, 3, 25, 5, defender_id=defender), shot(13))).plays
+    assert (play.defender_id, play.mismatch) == (defender, mismatch)
+
+
 def test_a_play_has_no_type_if_its_start_was_not_seen_or_its_game_is_older_than_types():
     for events in ([held(10, 1, 24)], [touch(4), touch(10, outcome="shot")]):
         (play,) = record_of(MATCHUP, game(*events, shot(11))).plays
