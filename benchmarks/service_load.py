@@ -7,6 +7,7 @@ cheaper than the server that they time.
 import asyncio
 import gc
 import re
+import resource
 import secrets
 import struct
 import sys
@@ -22,13 +23,15 @@ import psutil
 import uvloop
 from websockets.asyncio.client import connect
 
-from benchmarks.measure import pin_to_core, show, whole_game
+from benchmarks.measure import pin_to_core, whole_game
 from tests.support.servers import RedisServer, Server
 from weakside.feeds import read_game
 from weakside.feeds.protocol import from_frames
 
 RATE = 25
 WARM_UP_FRAMES = RATE
+MOST_GAMES = 2000
+KINDS = "relay", "sqlite", "redis"
 HANDSHAKE = (
     "GET {} HTTP/1.1\r\nHost: 127.0.0.1\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
     "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
@@ -45,12 +48,17 @@ class Relay(Server):
 @contextmanager
 def running(kind):
     """The relay, or the service on `sqlite` or `redis`, alone on the first core."""
+    resource.setrlimit(
+        resource.RLIMIT_NOFILE, (4 * MOST_GAMES, resource.getrlimit(resource.RLIMIT_NOFILE)[1])
+    )
     with ExitStack() as stack:
         pin_to_core(1)
         folder, other = (stack.enter_context(TemporaryDirectory()) for _ in range(2))
         options = ("--redis-url", stack.enter_context(RedisServer(other)).url) if kind == "redis" else ()
         pin_to_core(0)
-        server = stack.enter_context((Relay if kind == "relay" else Server)(folder, *options))
+        server = stack.enter_context(
+            (Relay if kind == "relay" else Server)(folder, "--max-games", MOST_GAMES, *options)
+        )
         pin_to_core(1)
         yield server
 
@@ -127,7 +135,8 @@ class Result(NamedTuple):
     median: float  # ms
     p99: float
     core: float  # the share of it that the server used
-    dropped: int
+    dropped: int  # frames and events, or acks that did not come
+    late: float  # s by which the clients had fallen behind the games at the end
 
 
 def live_stretches(seconds, count):
@@ -173,6 +182,7 @@ async def night(server, greeting, stretches, games, viewers, query, speed):
             feeds[number].sent_at[frame_time] = time.perf_counter()
         feeds[number].transport.write(message)
     core = (sum(process.cpu_times()[:2]) - used) / (time.perf_counter() - began)
+    late = time.perf_counter() - began - schedule[-1][0]
     await asyncio.sleep(0.6)
     gc.enable()
     everyone = [*feeds, *(viewer for group in watchers for viewer in group)]
@@ -183,27 +193,24 @@ async def night(server, greeting, stretches, games, viewers, query, speed):
             dropped += (
                 len(stretches[0]) - stored["frames"] + sum(stored["last_seq"] - each.seq for each in group)
             )
-            dropped += float(TIME.search(feed.acknowledged)[1]) != max(feed.sent_at)
+            dropped += not feed.acknowledged or float(TIME.search(feed.acknowledged)[1]) != max(feed.sent_at)
     for client in everyone:
         client.transport.close()
+    while process.cpu_percent(0.2) > 20:  # a server that fell behind must not slow the next night
+        await asyncio.sleep(0)
     latencies = [latency for client in everyone for latency in client.latencies]
-    return Result(*np.percentile(latencies, [50, 99]) * 1000, core, dropped)
+    return Result(*np.percentile(latencies, [50, 99]) * 1000, core, dropped, late)
 
 
-def compare(scenarios, kinds=("relay", "sqlite", "redis")):
-    """Each scenario is (name, seconds of play, games, viewers of each, their query, speed)."""
-    frames = {seconds: live_stretches(seconds, 150) for seconds in {each[1] for each in scenarios}}
-    results = {}
-    for kind in kinds:
-        with running(kind) as server:
-            for name, seconds, *load in scenarios:
-                results[name, kind] = uvloop.run(night(server, *frames[seconds], *load))
-    for name, *_ in scenarios:
-        relay = results[name, kinds[0]]
-        for kind in kinds[1:]:
-            ours = results[name, kind]
-            baseline = f"relay {relay.p99:.2f} ms (median {relay.median:.2f}, {relay.core:.0%} of a core)"
-            rest = f"median {ours.median:.2f} ms, {ours.core:.0%} of a core, {ours.dropped} dropped"
-            show(
-                f"{name}, {kind}: p99", f"{ours.p99:.2f} ms", baseline, f"{ours.p99 / relay.p99:.1f}×; {rest}"
-            )
+def medians(kinds, frames, *load, turns=3):
+    """Each kind's median figures for one load. They take turns, since a machine's speed drifts."""
+    with ExitStack() as stack:
+        servers = {kind: stack.enter_context(running(kind)) for kind in kinds}
+        nights = [
+            [uvloop.run(night(each, *frames, *load)) for each in servers.values()] for _ in range(turns)
+        ]
+    dropped = np.sum(nights, axis=0)[:, Result._fields.index("dropped")]
+    return {
+        kind: Result(*middle)._replace(dropped=int(lost))
+        for kind, middle, lost in zip(kinds, np.median(nights, axis=0), dropped, strict=True)
+    }
