@@ -58,6 +58,9 @@ class BasketballCheck:
         passed: list[Frames] = []
         if not len(frames.records):
             return passed
+        if not self._sides_found and self._sides.are_straight(frames):
+            self._follow(frames, passed)
+            return passed
         for run, finding in self._sides.runs(frames):
             if finding is not self._sides_found and any(map(any, lineups_in(run))):  # dead time tells nothing
                 self._sides_found = finding

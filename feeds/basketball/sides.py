@@ -20,9 +20,13 @@ class Sides:
         self._own = home - away, away - home  # jersey numbers that both teams use tell nothing
         self._straight: set[Lineup] = set()
 
+    def are_straight(self, frames: Frames) -> bool:
+        """Whether their lineups are all known to be as they should be."""
+        return self._straight.issuperset(frames.lineups)
+
     def runs(self, frames: Frames) -> Iterator[tuple[Frames, Finding | None]]:
         """The frames in runs that are alike: as they should be, `SWAPPED` and now put right, or `MIXED`."""
-        found = [] if self._straight.issuperset(frames.lineups) else list(map(self._judge, frames.lineups))
+        found = [] if self.are_straight(frames) else list(map(self._judge, frames.lineups))
         if not any(found):
             yield frames, None
             return

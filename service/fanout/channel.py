@@ -11,7 +11,6 @@ from contextlib import contextmanager, suppress
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from weakside.service.game_log import PAGE
 from weakside.service.game_log.base import LEASE_SECONDS, Append, Entry, GameLog, GameRecord, StoreError
@@ -123,7 +122,7 @@ class Channel:
         """This replica's own write tells all that reading the game's record would."""
         record = self.record
         if record and (record.epoch, record.owner) == (append.epoch, append.owner):
-            self.record = replace(record, progress=append.progress, age=0.0)
+            record.progress, record.age = append.progress, 0.0
             self._read_at, self._reachable = time.monotonic(), True
         if append.entries:
             self.publish(append.epoch, append.entries)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from weakside.engine import Engine
@@ -30,6 +30,7 @@ DOUBTED = {"clock": "game_clock", "shot_clock": "shot_clock", "sides": "score"} 
 FENCED = Refusal("fenced", "this connection no longer owns the game; connect again")
 
 decode_frames = msgspec.msgpack.Decoder(list[Frame]).decode
+_encode = msgspec.msgpack.Encoder().encode
 logger = logging.getLogger("weakside")
 
 
@@ -41,7 +42,7 @@ class Snapshot(Struct):
 class Step(Struct):
     """Frames and their events, on their way to the log."""
 
-    frames: list[Frame] = []
+    frames: list[Raw] = []  # encoded at once: as objects they would crowd the processor's cache
     events: list[Event] = []
     since: float = 0.0  # when the frame that caused the first event arrived
 
@@ -119,14 +120,15 @@ class LiveGame:
         if taken.shift != stretch.shift or (taken.time is not None and frames[0].time <= taken.time):
             value([self])
             self._snapshot_due = 0  # a takeover replays frames in order of time, under one shift
-        _, taken.jump, taken.shift, taken.second, taken.clocks = stretch
+        taken.jump, taken.shift = stretch.jump, stretch.shift
+        taken.second, taken.clocks = stretch.second, stretch.clocks
         taken.frames += len(frames)
         taken.time, (taken.period, taken.score) = last.time, last.standing()
         taken.game_clock, taken.shot_clock = last.game_clock, last.shot_clock
         if not self.unvalued:
             self._arrived = arrived
         self.unvalued += frames
-        self.waiting.frames += frames
+        self.waiting.frames += map(Raw, map(_encode, frames))
 
     def finish(self) -> None:
         value([self])
@@ -211,14 +213,14 @@ class LiveGame:
         """Hand over what waits, all valued. There follows `was_stored`, `was_overtaken` or `fail`."""
         step, self.waiting, snapshot = self.waiting, Step(), b""
         if self.taken.frames >= self._snapshot_due and not self.taken.ended:
-            snapshot = msgspec.msgpack.encode(Snapshot(self._engine.snapshot(), self._check.snapshot()))
+            snapshot = _encode(Snapshot(self._engine.snapshot(), self._check.snapshot()))
             self._snapshot_due = self.taken.frames + SNAPSHOT_FRAMES
         # The engine counts only its own events; the log has the scorer's among them.
         for seq, event in enumerate(step.events, self._last_seq + 1):
             event.seq = seq
         progress = replace(self.taken, last_tick=self.stored.last_tick)
         note(progress, step.events)
-        frames, entries = msgspec.msgpack.encode(step.frames), list(map(Entry.of, step.events))
+        frames, entries = _encode(step.frames), list(map(Entry.of, step.events))
         return step, Append(
             self.id, self.epoch, self.owner, self.revision, frames, entries, progress, snapshot
         )

@@ -7,7 +7,8 @@ in doubt  Frames that follow on from the doubted one are held. Any other ends th
 """
 
 import math
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from weakside.feeds.protocol import Frame, Refusal
 from weakside.service.game_log.base import GameRecord, Jump
@@ -30,7 +31,7 @@ CLOCK_PUT_BACK_SECONDS = 30.0  # and by which the referees may put it back
 ANOTHER_ID = "feed a new game under another id, or delete the stored one first"
 
 
-class Stretch(NamedTuple):
+class Stretch(Struct, gc=False):
     """Frames to store, in order of time, and the timeline as they leave it."""
 
     frames: list[Frame]

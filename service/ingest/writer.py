@@ -97,6 +97,7 @@ class LogWriter:
         results = await self._log.append(appends)
         now = time.perf_counter()
         metrics.APPEND.observe(now - started)
+        frames = events = 0
         for game, step, append, stored in zip(games, steps, appends, results, strict=True):
             if not stored:
                 game.was_overtaken(step, await self._log.game(game.id))
@@ -104,12 +105,13 @@ class LogWriter:
                 continue
             self._channels.was_appended(append)
             if append.entries:
-                metrics.EVENTS.inc(len(append.entries))
                 metrics.LATENCY.observe(now - step.since)
-            metrics.FRAMES.inc(len(step.frames))
+            frames, events = frames + len(step.frames), events + len(step.events)
             game.was_stored(append)
             self._unsynced[game] = append.progress
             self._to_sync.set()
+        metrics.FRAMES.inc(frames)
+        metrics.EVENTS.inc(events)
 
     async def _keep_syncing(self) -> None:
         while True:
