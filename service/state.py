@@ -18,8 +18,9 @@ from weakside.service import metrics
 from weakside.service.fanout.channel import Channels
 from weakside.service.game_log.base import DRAFT, GameLog, GameRecord, NewGame, Progress, StoreError
 from weakside.service.ingest.writer import LogWriter
+from weakside.service.jobs.packing import Packer
 from weakside.service.jobs.worker import Worker
-from weakside.service.settings import Settings
+from weakside.service.settings import FolderSettings, Settings
 
 SWEEP_SECONDS = 600.0
 ABANDONED_DRAFT_SECONDS = 3600.0
@@ -47,6 +48,7 @@ class Service:
         self.writer = LogWriter(log, self.channels)
         # Two workers, so that a timeout's summary never waits behind a season's what-if.
         self.summaries, self.studies = Worker(settings), Worker(settings)
+        self.packer = Packer(settings, log)
         self.site = Site(self.studies)
         self.players = players
         metrics.FEEDS.set_function(lambda: self.writer.feeds)
@@ -72,7 +74,7 @@ class Service:
 
     @asynccontextmanager
     async def running(self, *others: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
-        chores = (self.writer.run(), self.log.maintain(), self._sweep())
+        chores = (self.writer.run(), self.log.maintain(), self._sweep(), self.packer.run())
         tasks = [asyncio.create_task(chore) for chore in (*chores, *others)]
         try:
             yield
@@ -80,16 +82,21 @@ class Service:
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
-            for worker in (self.summaries, self.studies, self.site.worker):
+            for worker in (self.summaries, self.studies, self.site.worker, self.packer.worker):
                 worker.stop()
 
     async def _sweep(self) -> None:
         """Delete games past the retention, if one is set, and loads that a crash left unfinished."""
         days = self.settings.retention_days
         retention = float("inf") if days is None else days * 86_400
+        is_first = not isinstance(self.settings, FolderSettings)
         while True:
             with suppress(StoreError):
-                for game in await self.log.games():
+                games = await self.log.games()
+                if is_first and any(game.ended for game in games):
+                    self.log.finished.set()  # they may be from before an upgrade, or a crash
+                is_first = False
+                for game in games:
                     kept = ABANDONED_DRAFT_SECONDS if game.id.startswith(DRAFT) else retention
                     if game.age > kept and await self.log.delete(game.id):
                         logger.info("game expired", extra={"game": game.id})

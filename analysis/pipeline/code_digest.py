@@ -24,11 +24,11 @@ def without_prose(source: str) -> str:
     return "\n".join(filter(None, map(str.rstrip, _PROSE.sub(r"\1", source).splitlines())))
 
 
-def table_code(root: Path = ROOT) -> dict[str, str]:
+def table_code(root: Path = ROOT, start: str = START) -> dict[str, str]:
     """By name, the code of the module that analyses a game, and of all that it imports in turn."""
     found: dict[str, str] = {}
     # A provider is imported by name, when its first file is met.
-    pending = {START, *(f"feeds.providers.{path.stem}" for path in root.glob("feeds/providers/[!_]*.py"))}
+    pending = {start, *(f"feeds.providers.{path.stem}" for path in root.glob("feeds/providers/[!_]*.py"))}
     seen = set()
     while pending:
         seen.add(name := pending.pop())
@@ -44,5 +44,5 @@ def table_code(root: Path = ROOT) -> dict[str, str]:
 
 
 @cache
-def code_digest(root: Path = ROOT) -> str:
-    return hashlib.sha256("\0".join(sorted(table_code(root).values())).encode()).hexdigest()[:32]
+def code_digest(root: Path = ROOT, start: str = START) -> str:
+    return hashlib.sha256("\0".join(sorted(table_code(root, start).values())).encode()).hexdigest()[:32]

@@ -4,6 +4,7 @@ A game's data is filed under its epoch, a random name given when the game is cre
 mix a deleted game with one that took its id.
 """
 
+import asyncio
 import secrets
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, Protocol
@@ -15,7 +16,7 @@ from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Event
 from weakside.engine.matchup import Matchup
 
-FORMAT = 2  # 1 is the same, with fewer kinds of event
+FORMAT = 2  # 1 had no packs, and fewer kinds of event
 EPOCH_BITS = 36
 LEASE_SECONDS = 2.0  # after this long with no sign of its feed, another may take a game
 MOST_UNSYNCED = 4000  # events that viewers can be ahead of the disk, those of a whole log included
@@ -150,8 +151,17 @@ class Append(NamedTuple):
     snapshot: bytes = b""  # the engine's state after these frames, now and then
 
 
+class Part(NamedTuple):
+    """Something that is made from a finished game, and kept until the game is deleted."""
+
+    name: str
+    body: bytes
+
+
 class GameLog(Protocol):
     """Every method raises `StoreError` when the store fails."""
+
+    finished: asyncio.Event  # set when a finished game is added or changed here, for whoever packs them
 
     async def claim(self, game_id: str, feed: str, owner: str, new: NewGame) -> GameRecord | None:
         """Make `owner` the game's only writer, unless a feed other than `feed` holds a fresh lease."""
@@ -195,6 +205,11 @@ class GameLog(Protocol):
 
     async def follow(self, epoch: str, after: int, limit: int, seconds: float) -> list[Entry]:
         """As `events`, but waits up to `seconds` for there to be any."""
+
+    async def parts(self, epoch: str, names: Sequence[str]) -> list[bytes | None]: ...
+
+    async def put(self, game_id: str, epoch: str, part: Part) -> bool:
+        """False if the game is gone. A pack's index gives up the loose appends, and is never replaced."""
 
     async def rename(self, game_id: str, new_id: str) -> bool:
         """Give a game another id and drop its lease. False if that id is taken."""

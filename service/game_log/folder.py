@@ -51,6 +51,7 @@ class FolderLog:
     def __init__(self, folder: Path) -> None:
         self._folder, self._store = folder, Store(folder)
         self._open = lru_cache(OPEN_GAMES)(self._read)
+        self.finished = asyncio.Event()
         self._read_folder()
 
     def _read_folder(self) -> None:
@@ -133,4 +134,4 @@ class FolderLog:
         raise WeaksideError("this is an analysis folder, which `weakside open` only reads")
 
     claim = redeclare = renew = release = append = correct = sync = rename = delete = check = _refuse
-    snapshot = frames = follow = _refuse
+    snapshot = frames = follow = parts = put = _refuse

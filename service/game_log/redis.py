@@ -21,10 +21,12 @@ from weakside.service.game_log.base import (
     Entry,
     GameRecord,
     NewGame,
+    Part,
     StoreError,
     check_format,
     game_record,
 )
+from weakside.service.game_log.packs import INDEX, PackingLog, decode_index
 
 TIMEOUT_SECONDS = 3.0  # longer than any `follow`
 MAX_CONNECTIONS = 10_000  # each game watched here and fed elsewhere keeps one waiting
@@ -56,8 +58,9 @@ def _client(url: str) -> Redis:
     return client
 
 
-class RedisLog:
+class RedisLog(PackingLog):
     def __init__(self, url: str) -> None:
+        super().__init__()
         self._url, self._redis = url, _client(url)
         self._replicas, self._writes = 0, 0
         self._watched = False  # by `maintain`; a worker looks before each read instead
@@ -145,6 +148,8 @@ class RedisLog:
             arguments += [outline, encode(progress), frames, snapshot, *[entry.body for entry in entries]]
         stored = await self._run(scripts.APPEND, *arguments)
         self._writes = max(self._writes, *stored)  # so that even a loss before the next look shows
+        if any(append.progress.ended for append in appends):
+            self.finished.set()
         return list(map(bool, stored))
 
     async def correct(self, game_id: str, epoch: str, seen: int, entries: Sequence[Entry]) -> int | None:
@@ -179,15 +184,15 @@ class RedisLog:
         revision, snapshot = await self._call("HMGET", f"weakside:{epoch}:parts", "revision", "snapshot")
         return int(revision or 0), snapshot or b""
 
-    async def frames(self, epoch: str, after: int, limit: int) -> list[bytes]:
+    async def _loose_frames(self, epoch: str, after: int, limit: int) -> list[bytes]:
         rows = await self._call("XRANGE", f"weakside:{epoch}:frames", after + 1, after + limit)
         return [fields[1] for _, fields in rows]
 
-    async def events(self, epoch: str, after: int, limit: int, ticks: bool = True) -> list[Entry]:
+    async def _loose_events(self, epoch: str, after: int, limit: int, ticks: bool) -> list[Entry]:
         stream = f"weakside:{epoch}:{'events' if ticks else 'plays'}"
         return _entries(await self._call("XRANGE", stream, after + 1, "+", "COUNT", limit))
 
-    async def possession(self, epoch: str, number: int) -> list[Entry]:
+    async def _loose_possession(self, epoch: str, number: int) -> list[Entry]:
         first, last = await self._call(
             "HMGET", f"weakside:{epoch}:parts", f"first:{number}", f"last:{number}"
         )
@@ -199,10 +204,25 @@ class RedisLog:
         streams = await self._call(
             "XREAD", "COUNT", limit, "BLOCK", block, "STREAMS", f"weakside:{epoch}:events", after
         )
-        return _entries(streams[0][1]) if streams else []
+        entries = _entries(streams[0][1]) if streams else []
+        return entries if entries and entries[0].seq == after + 1 else await self.events(epoch, after, limit)
+
+    async def parts(self, epoch: str, names: Sequence[str]) -> list[bytes | None]:
+        found: list[bytes | None] = await self._call("HMGET", f"weakside:{epoch}:parts", *names)
+        return found
+
+    async def put(self, game_id: str, epoch: str, part: Part) -> bool:
+        if part.name != INDEX:
+            return bool(await self._run(scripts.PUT, game_id, epoch, *part))
+        index = decode_index(part.body)
+        return bool(
+            await self._run(scripts.PUT_INDEX, game_id, epoch, *part, index.last_seq, *index.all_names())
+        )
 
     async def rename(self, game_id: str, new_id: str) -> bool:
-        return bool(await self._run(scripts.RENAME, game_id, new_id))
+        renamed = await self._run(scripts.RENAME, game_id, new_id)
+        self.finished.set()
+        return bool(renamed)
 
     async def delete(self, game_id: str) -> bool:
         return bool(await self._run(scripts.DELETE, game_id))

@@ -3,10 +3,12 @@
 weakside:games           the set of game ids
 weakside:writes          a count that goes down only if Redis loses data
 weakside:game:ID         a hash: the game's record and its lease
-weakside:EPOCH:parts     a hash: matchup, snapshot, and the first and last seq of each possession
+weakside:EPOCH:parts     a hash: matchup, snapshot, the first and last seq of each possession, and the pack
 weakside:EPOCH:frames    a stream, by revision
 weakside:EPOCH:events    a stream, by seq
 weakside:EPOCH:plays     the same without ticks, which are nine tenths of its bytes
+
+Once a game is packed, its streams hold only the corrections that came later.
 """
 
 from weakside.service.game_log.base import LEASE_SECONDS
@@ -134,6 +136,36 @@ for at = 4, #ARGV do
 end
 redis.call('HSET', game, 'seq', seq, 'corrected', seq)
 return tonumber(held[2])
+"""
+)
+
+# The game, its epoch, and a part's name and body.
+_PART = """
+local prefix = 'weakside:' .. ARGV[2]
+local parts = prefix .. ':parts'
+if redis.call('HGET', 'weakside:game:' .. ARGV[1], 'epoch') ~= ARGV[2] then return 0 end
+-- A script that begins by deleting may go on to write in a full Redis, which packing will relieve.
+redis.call('HDEL', parts, 'snapshot', 'revision')
+"""
+
+PUT = _PART + "redis.call('HSET', parts, ARGV[3], ARGV[4]) return 1"
+
+# Then the last seq in the pack, and the names of its blocks, of which a failover may have lost some.
+PUT_INDEX = (
+    _PART
+    + """
+for at = 6, #ARGV do
+  if redis.call('HEXISTS', parts, ARGV[at]) == 0 then return 0 end
+end
+if tonumber(redis.call('HGET', 'weakside:game:' .. ARGV[1], 'seq')) < tonumber(ARGV[5]) then return 0 end
+if redis.call('HSETNX', parts, ARGV[3], ARGV[4]) == 0 then return 1 end
+redis.call('UNLINK', prefix .. ':frames')
+for _, stream in ipairs({prefix .. ':events', prefix .. ':plays'}) do
+  local later = redis.call('XRANGE', stream, ARGV[5] + 1, '+')
+  redis.call('UNLINK', stream)
+  for _, entry in ipairs(later) do redis.call('XADD', stream, entry[1], unpack(entry[2])) end
+end
+return 1
 """
 )
 

@@ -1,21 +1,11 @@
-"""The game log in one SQLite file.
-
-Statements run on the event loop, since a commit to the write-ahead log takes less time than a hand-over to
-a thread. Whatever waits for the disk runs in a thread: syncs and checkpoints.
-"""
+"""The game log in SQLite. An append is one row of `steps`, and a change to its row of `games`."""
 
 import asyncio
-import os
 import sqlite3
-import sys
-import threading
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from contextlib import closing, suppress
-from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
 
 import msgspec
 
@@ -28,123 +18,89 @@ from weakside.service.game_log.base import (
     Entry,
     GameRecord,
     NewGame,
+    Part,
     StoreError,
     check_format,
     game_record,
     numbered,
 )
-
-Result = TypeVar("Result")
+from weakside.service.game_log.blocks import decode_entries
+from weakside.service.game_log.packs import INDEX, PackingLog, decode_index
+from weakside.service.game_log.sqlite_file import PROBE, SqliteFile
 
 # A row's key is its game's epoch followed by its number, in one integer.
 NUMBER_BITS = 63 - EPOCH_BITS
 LAST = (1 << NUMBER_BITS) - 1
 POLL_SECONDS = 0.05  # for a game that another process writes
 TIDY_SECONDS = 1.0
-LONG_WAL_BYTES = 64 << 20
-PURGE_ROWS = 50
+PURGE_BYTES, PURGE_ROWS = 96 << 10, 100  # in one step, which live games wait for
+PURGE_SHARE = 0.25  # of the event loop's time, while games are being fed
 
-# Small pages, and rows in order of arrival, make a commit a third cheaper and the file a third smaller.
-FILE_LAYOUT = "PRAGMA page_size = 2048; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;"
-SCHEMA = f"""
-BEGIN IMMEDIATE;
+SCHEMA = """
 CREATE TABLE IF NOT EXISTS games (
     id TEXT PRIMARY KEY, epoch TEXT UNIQUE, feed TEXT, owner TEXT, leased REAL,
     revision INTEGER, seq INTEGER, written REAL, heading BLOB, progress BLOB);
+ALTER TABLE games ADD COLUMN corrected INTEGER DEFAULT 0;
 CREATE TABLE IF NOT EXISTS matchups (key INTEGER PRIMARY KEY, body BLOB);
 CREATE TABLE IF NOT EXISTS snapshots (key INTEGER PRIMARY KEY, revision INTEGER, body BLOB);
-CREATE TABLE IF NOT EXISTS frames (key INTEGER UNIQUE, body BLOB);
-CREATE TABLE IF NOT EXISTS events (key INTEGER UNIQUE, type TEXT, possession INTEGER, body BLOB);
-CREATE INDEX IF NOT EXISTS by_possession ON events (key >> {NUMBER_BITS}, possession);
-CREATE INDEX IF NOT EXISTS plays ON events (key) WHERE type != 'tick';
+-- Keyed by revision and by last seq. `low` and `high` bound its events' possessions.
+CREATE TABLE steps (
+    revision INTEGER, seq INTEGER, plays INTEGER, low INTEGER, high INTEGER, events BLOB, frames BLOB);
+CREATE UNIQUE INDEX by_revision ON steps (revision);
+CREATE UNIQUE INDEX by_seq ON steps (seq, plays, low, high) WHERE seq NOT NULL;
+CREATE TABLE parts (key INTEGER, name TEXT, body BLOB, UNIQUE (key, name));
+-- Games whose rows are still to be purged: all of them, or those that a pack holds.
 CREATE TABLE IF NOT EXISTS deleted (epoch TEXT PRIMARY KEY);
-CREATE TABLE IF NOT EXISTS probe (key INTEGER PRIMARY KEY, body BLOB);
-PRAGMA user_version = {FORMAT};
-COMMIT;
+CREATE TABLE packed (epoch TEXT PRIMARY KEY, seq INTEGER);
+CREATE TABLE IF NOT EXISTS probe (key INTEGER PRIMARY KEY, body BLOB)
 """
 GAMES = "SELECT id, epoch, owner, revision, seq, ? - written, heading, progress FROM games"
-EVENTS = f"SELECT key & {LAST}, type, possession, body FROM events"
-PLAYS = "INDEXED BY plays WHERE type != 'tick' AND"
-PROBE = "REPLACE INTO probe VALUES (0, randomblob(32768))"
+STEPS = "SELECT events FROM steps WHERE seq > ? AND seq <= ?"
+ADD_STEP = "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)"
+# Format 1 had a row for each event, and a table for frames. Its games stay there until they are packed.
+OLD_EVENTS = f"SELECT key & {LAST}, type, possession, body FROM events"
+
+_encode_entries, _encode_progress = msgspec.msgpack.Encoder().encode, msgspec.json.Encoder().encode
 
 
 def key(epoch: str, number: int = 0) -> int:
     return int(epoch, 16) << NUMBER_BITS | min(number, LAST)
 
 
-class SqliteLog:
+class SqliteLog(PackingLog):
     def __init__(self, folder: Path) -> None:
+        super().__init__()
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-        self._path = folder / "games.sqlite"
-        self._wal = folder / "games.sqlite-wal"
-        self._background = ThreadPoolExecutor(1, initializer=_yield_to_live_games)
-        self._writing, self._janitor_busy = asyncio.Lock(), threading.Lock()
-        self._wants_room = False  # a checkpoint may free some: a write failed, or a game was purged
+        path, self._appended_at = folder / "games.sqlite", 0.0
         try:
-            self._writer, self._reader, self._janitor = (self._connect() for _ in range(3))
-            (found,) = self._reader.execute("PRAGMA user_version").fetchone()
-            check_format(found, str(self._path))
-            if not found:
-                self._writer.executescript(FILE_LAYOUT)
-            if found < FORMAT:
-                self._writer.executescript(SCHEMA)
+            self._file = SqliteFile(path)
+            check_format(self._file.reader.execute("PRAGMA user_version").fetchone()[0], str(path))
+            if not _has_table(self._file.reader, "steps"):
+                self._file.transact(_create)
+            self._has_format_one = _has_table(self._file.reader, "events")
             self._note_power_cut()
-            self._janitor.execute("PRAGMA user_version")  # until it has read, its checkpoints do nothing
         except sqlite3.Error as error:
-            raise StoreError(f"cannot use {self._path}: {error}") from error
+            raise StoreError(f"cannot use {path}: {error}") from error
 
     def _note_power_cut(self) -> None:
         """A lease from before the machine started was never given up, so unsynced events may be gone."""
-        now = time.time()
+        now, noted = time.time(), []
         stranded = f"{GAMES} WHERE owner != '' AND leased < ?"
-        for row in self._reader.execute(stranded, (now, now - time.monotonic())).fetchall():
+        for row in self._file.reader.execute(stranded, (now, now - time.monotonic())).fetchall():
             game = game_record(*row)
             game.progress.power_cuts += (game.last_seq,)
-            self._writer.execute(
-                "UPDATE games SET progress = ?, owner = '' WHERE id = ? AND owner = ?",
-                (msgspec.json.encode(game.progress), game.id, game.owner),
-            )
-
-    def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self._path, timeout=2, isolation_level=None, check_same_thread=False)
-        connection.executescript(
-            "PRAGMA synchronous = NORMAL; PRAGMA fullfsync = ON; PRAGMA wal_autocheckpoint = 0;"
-            f"PRAGMA journal_size_limit = {LONG_WAL_BYTES};"
-        )
-        return connection
-
-    async def _read(self, query: str, *values: object) -> list[Any]:
-        await asyncio.sleep(0)  # so that a reader paging through a game lets live games run
-        try:
-            return self._reader.execute(query, values).fetchall()
-        except sqlite3.Error as error:
-            raise StoreError(f"SQLite: {error}") from error
-
-    def _transact(self, work: Callable[[sqlite3.Connection], Result]) -> Result:
-        try:
-            with self._writer:
-                self._writer.execute("BEGIN IMMEDIATE")
-                return work(self._writer)
-        except sqlite3.Error as error:
-            self._wants_room = True
-            raise StoreError(f"SQLite: {error}") from error
-
-    async def _write(self, work: Callable[[sqlite3.Connection], Result]) -> Result:
-        async with self._writing:
-            return self._transact(work)
-
-    async def _alone_in_thread(self, work: Callable[[], Result]) -> Result:
-        await self._writing.acquire()
-        # A cancelled caller cannot stop the thread, so the lock goes back only when the thread is done.
-        done = asyncio.get_running_loop().run_in_executor(None, work)
-        done.add_done_callback(lambda _: self._writing.release())
-        return await asyncio.shield(done)
+            noted.append((_encode_progress(game.progress), game.id, game.owner))
+        if noted:
+            note = "UPDATE games SET progress = ?, owner = '' WHERE id = ? AND owner = ?"
+            self._file.transact(lambda db: db.executemany(note, noted))
 
     async def claim(self, game_id: str, feed: str, owner: str, new: NewGame) -> GameRecord | None:
         def claim(db: sqlite3.Connection) -> GameRecord | None:
             now = time.time()
             row = (game_id, new.epoch, now, new.heading, new.progress)
-            create = "INSERT INTO games VALUES (?, ?, '', '', 0, 0, 0, ?, ?, ?) ON CONFLICT (id) DO NOTHING"
+            create = (
+                "INSERT INTO games VALUES (?, ?, '', '', 0, 0, 0, ?, ?, ?, 0) ON CONFLICT (id) DO NOTHING"
+            )
             if db.execute(create, row).rowcount:
                 db.execute("INSERT INTO matchups VALUES (?, ?)", (key(new.epoch), new.matchup))
             taken = db.execute(
@@ -158,74 +114,130 @@ class SqliteLog:
                 else None
             )
 
-        return await self._write(claim)
+        return await self._file.write(claim)
 
     async def redeclare(self, record: GameRecord, new: NewGame) -> None:
         def redeclare(db: sqlite3.Connection) -> None:
             db.execute("UPDATE games SET heading = ? WHERE epoch = ?", (new.heading, record.epoch))
             db.execute("UPDATE matchups SET body = ? WHERE key = ?", (new.matchup, key(record.epoch)))
 
-        await self._write(redeclare)
+        await self._file.write(redeclare)
 
     async def renew(self, game_id: str, owner: str) -> bool:
         renew = "UPDATE games SET leased = ? WHERE id = ? AND owner = ?"
-        return await self._write(lambda db: db.execute(renew, (time.time(), game_id, owner)).rowcount > 0)
+        return await self._file.write(
+            lambda db: db.execute(renew, (time.time(), game_id, owner)).rowcount > 0
+        )
 
     async def release(self, game_id: str, owner: str) -> None:
         release = "UPDATE games SET owner = '' WHERE id = ? AND owner = ?"
-        await self._write(lambda db: db.execute(release, (game_id, owner)))
+        await self._file.write(lambda db: db.execute(release, (game_id, owner)))
 
     async def append(self, appends: Sequence[Append]) -> list[bool]:
-        return await self._write(lambda db: [_append(db, append) for append in appends])
+        self._appended_at = time.monotonic()
+        return await self._file.write(lambda db: [self._append(db, append) for append in appends])
+
+    def _append(self, db: sqlite3.Connection, append: Append) -> bool:
+        game_id, epoch, owner, revision, frames, entries, progress, snapshot = append
+        if not db.execute(
+            "UPDATE games SET revision = ?1 + 1, seq = seq + ?2, written = ?3, leased = ?3, progress = ?4,"
+            " owner = ?7 WHERE id = ?5 AND owner = ?6 AND revision = ?1 AND ?8 IN (0, seq + 1)",
+            (
+                *(revision, len(entries), time.time(), _encode_progress(progress)),
+                *(game_id, owner, "" if progress.ended else owner, entries[0].seq if entries else 0),
+            ),
+        ).rowcount:
+            return False
+        first = key(epoch)
+        db.execute(ADD_STEP, (first + revision + 1, *_events_columns(first, entries), frames))
+        if snapshot:
+            db.execute("REPLACE INTO snapshots VALUES (?, ?, ?)", (first, revision + 1, snapshot))
+        if progress.ended:
+            self.finished.set()
+        return True
 
     async def correct(self, game_id: str, epoch: str, seen: int, entries: Sequence[Entry]) -> int | None:
         def correct(db: sqlite3.Connection) -> int | None:
-            found = db.execute(
-                "SELECT seq FROM games WHERE id = ? AND epoch = ?", (game_id, epoch)
-            ).fetchone()
-            later = f"SELECT 1 FROM events {PLAYS} type = 'correction' AND key > ? AND key <= ? LIMIT 1"
-            if not found or db.execute(later, (key(epoch, seen), key(epoch, LAST))).fetchall():
+            current = "SELECT seq FROM games WHERE id = ? AND epoch = ? AND corrected <= ?"
+            if not (found := db.execute(current, (game_id, epoch, seen)).fetchone()):
                 return None
-            db.execute("UPDATE games SET seq = seq + ? WHERE id = ?", (len(entries), game_id))
-            _insert_events(db, epoch, numbered(entries, found[0]))
+            last = found[0] + len(entries)
+            db.execute("UPDATE games SET seq = ?1, corrected = ?1 WHERE id = ?2", (last, game_id))
+            db.execute(ADD_STEP, (None, *_events_columns(key(epoch), numbered(entries, found[0])), None))
             return int(found[0])
 
-        return await self._write(correct)
+        return await self._file.write(correct)
 
     async def sync(self) -> None:
-        try:
-            await asyncio.to_thread(_flush_to_disk, self._wal)
-        except OSError as error:
-            self._wants_room = True  # the system may not try these pages again; a checkpoint rewrites them
-            raise StoreError(f"SQLite: {error}") from error
+        await self._file.sync()
 
     async def game(self, game_id: str) -> GameRecord | None:
-        rows = await self._read(f"{GAMES} WHERE id = ?", time.time(), game_id)
+        rows = await self._file.rows(f"{GAMES} WHERE id = ?", time.time(), game_id)
         return game_record(*rows[0]) if rows else None
 
     async def games(self) -> list[GameRecord]:
-        return [game_record(*row) for row in await self._read(GAMES, time.time())]
+        return [game_record(*row) for row in await self._file.rows(GAMES, time.time())]
 
     async def matchup(self, epoch: str) -> Matchup | None:
-        rows = await self._read("SELECT body FROM matchups WHERE key = ?", key(epoch))
+        rows = await self._file.rows("SELECT body FROM matchups WHERE key = ?", key(epoch))
         return msgspec.json.decode(rows[0][0], type=Matchup) if rows else None
 
     async def snapshot(self, epoch: str) -> tuple[int, bytes]:
-        rows = await self._read("SELECT revision, body FROM snapshots WHERE key = ?", key(epoch))
+        rows = await self._file.rows("SELECT revision, body FROM snapshots WHERE key = ?", key(epoch))
         return rows[0] if rows else (0, b"")
 
-    async def frames(self, epoch: str, after: int, limit: int) -> list[bytes]:
-        query = "SELECT body FROM frames WHERE key > ? AND key <= ? ORDER BY key"
-        return [body for (body,) in await self._read(query, key(epoch, after), key(epoch, after + limit))]
+    async def _loose_frames(self, epoch: str, after: int, limit: int) -> list[bytes]:
+        queries = ["SELECT frames FROM steps WHERE revision > ? AND revision <= ? ORDER BY revision"]
+        if self._has_format_one:
+            queries.insert(0, "SELECT body FROM frames WHERE key > ? AND key <= ? ORDER BY key")
+        between = key(epoch, after), key(epoch, after + limit)
+        return [body for query in queries for (body,) in await self._file.rows(query, *between)]
 
-    async def events(self, epoch: str, after: int, limit: int, ticks: bool = True) -> list[Entry]:
-        which = "WHERE" if ticks else PLAYS
-        query = f"{EVENTS} {which} key > ? AND key <= ? ORDER BY key LIMIT ?"
-        return list(map(Entry._make, await self._read(query, key(epoch, after), key(epoch, LAST), limit)))
+    async def _loose_events(self, epoch: str, after: int, limit: int, ticks: bool) -> list[Entry]:
+        def read(db: sqlite3.Connection) -> list[Entry]:
+            entries: list[Entry] = []
+            between = key(epoch, after), key(epoch, LAST)
+            if self._has_format_one:
+                which = "WHERE" if ticks else "INDEXED BY plays WHERE type != 'tick' AND"
+                old = f"{OLD_EVENTS} {which} key > ? AND key <= ? ORDER BY key LIMIT ?"
+                entries += map(Entry._make, db.execute(old, (*between, limit)))
+            with closing(db.execute(f"{STEPS} AND (? OR plays) ORDER BY seq", (*between, ticks))) as steps:
+                while len(entries) < limit and (step := steps.fetchone()):
+                    fresh = decode_entries(step[0])
+                    entries += [each for each in fresh if each.seq > after and (ticks or each.type != "tick")]
+            return entries[:limit]
 
-    async def possession(self, epoch: str, number: int) -> list[Entry]:
-        query = f"{EVENTS} WHERE key >> {NUMBER_BITS} = ? AND possession = ?"
-        return sorted(map(Entry._make, await self._read(query, int(epoch, 16), number)))
+        return await self._file.read(read)
+
+    async def _loose_possession(self, epoch: str, number: int) -> list[Entry]:
+        entries = []
+        if self._has_format_one:
+            old = f"{OLD_EVENTS} WHERE key >> {NUMBER_BITS} = ? AND possession = ?"
+            entries = sorted(map(Entry._make, await self._file.rows(old, int(epoch, 16), number)))
+        query = f"{STEPS} AND ? BETWEEN low AND high ORDER BY seq"
+        steps = await self._file.rows(query, key(epoch), key(epoch, LAST), number)
+        return entries + [
+            each for (step,) in steps for each in decode_entries(step) if each.possession == number
+        ]
+
+    async def parts(self, epoch: str, names: Sequence[str]) -> list[bytes | None]:
+        def read(db: sqlite3.Connection) -> list[bytes | None]:
+            query = "SELECT (SELECT body FROM parts WHERE key = ? AND name = ?)"
+            return [db.execute(query, (key(epoch), name)).fetchall()[0][0] for name in names]
+
+        return await self._file.read(read)
+
+    async def put(self, game_id: str, epoch: str, part: Part) -> bool:
+        def put(db: sqlite3.Connection) -> bool:
+            if not db.execute("SELECT 1 FROM games WHERE id = ? AND epoch = ?", (game_id, epoch)).fetchall():
+                return False
+            verb = "INSERT OR IGNORE" if part.name == INDEX else "REPLACE"
+            stored = db.execute(f"{verb} INTO parts VALUES (?, ?, ?)", (key(epoch), *part)).rowcount
+            if stored and part.name == INDEX:
+                db.execute("INSERT INTO packed VALUES (?, ?)", (epoch, decode_index(part.body).last_seq))
+            return True
+
+        return await self._file.write(put)
 
     async def follow(self, epoch: str, after: int, limit: int, seconds: float) -> list[Entry]:
         deadline = time.monotonic() + seconds
@@ -235,8 +247,9 @@ class SqliteLog:
 
     async def rename(self, game_id: str, new_id: str) -> bool:
         rename = "UPDATE OR IGNORE games SET id = ?, owner = '' WHERE id = ?"
-        renamed = await self._write(lambda db: db.execute(rename, (new_id, game_id)).rowcount > 0)
+        renamed = await self._file.write(lambda db: db.execute(rename, (new_id, game_id)).rowcount > 0)
         await self.sync()
+        self.finished.set()
         return renamed
 
     async def delete(self, game_id: str) -> bool:
@@ -248,111 +261,85 @@ class SqliteLog:
             db.execute("DELETE FROM games WHERE id = ?", (game_id,))
             return True
 
-        deleted = await self._write(unlist)
+        deleted = await self._file.write(unlist)
         await self.sync()
         return deleted
 
     async def check(self) -> None:
-        await self._write(lambda db: db.execute(PROBE))
+        await self._file.write(lambda db: db.execute(PROBE))
 
     async def maintain(self) -> None:
         while True:
-            await asyncio.sleep(TIDY_SECONDS)
             # A full disk is reported by `check`; housekeeping just tries again.
+            is_purging = False
             with suppress(OSError, sqlite3.Error, StoreError):
-                await self._tidy()
+                is_purging = await self._purge()
+            with suppress(OSError, sqlite3.Error, StoreError):
+                await self._file.tidy(at_rest=not (is_purging or self._is_fed))
+            await asyncio.sleep(0 if is_purging else TIDY_SECONDS)
 
-    async def _tidy(self) -> None:
-        if self._wants_room or self._wal.stat().st_size > LONG_WAL_BYTES:
-            self._wants_room = False
-            await self._checkpoint()
-        await self._purge()
+    @property
+    def _is_fed(self) -> bool:
+        return time.monotonic() - self._appended_at < LEASE_SECONDS
 
-    async def _checkpoint(self) -> None:
-        """Before 3.51.3, SQLite can corrupt a file whose write-ahead log starts over as a checkpoint begins.
-
-        So one pass copies the bulk under an open read, which keeps the log from starting over, and the
-        other copies the rest with writers locked out. Both hold against other processes too.
-        """
-
-        def copy_the_bulk() -> None:
-            with self._janitor_busy, closing(self._connect()) as reading:
-                reading.execute("BEGIN")
-                reading.execute("SELECT count(*) FROM games").fetchall()
-                self._janitor.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
-
-        def copy_the_rest() -> None:
-            with self._janitor_busy:
-                self._transact(lambda _: self._janitor.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall())
-                self._janitor.execute(PROBE)  # the write that starts the log over waits for the disk
-
-        await asyncio.wrap_future(self._background.submit(copy_the_bulk))
-        await self._alone_in_thread(copy_the_rest)
-
-    async def _purge(self) -> None:
+    async def _purge(self) -> bool:
+        """Remove rows for a while. False if there were none to."""
+        due = "SELECT epoch, NULL FROM deleted UNION ALL SELECT * FROM packed LIMIT 1"
+        if not (games := await self._file.rows(due)):
+            return False
         deadline = time.monotonic() + TIDY_SECONDS
-        for (epoch,) in await self._read("SELECT epoch FROM deleted LIMIT 1"):
-            while time.monotonic() < deadline:
-                if not await self._write(partial(_purge_some, epoch=epoch)):
-                    self._wants_room = True
-                    return
-                await asyncio.sleep(0.001)
+        while (began := time.monotonic()) < deadline:
+            if not await self._file.write(lambda db: self._purge_some(db, *games[0])):
+                self._file.wants_room = not await self._file.rows(due)
+                break
+            await asyncio.sleep((time.monotonic() - began) * (1 / PURGE_SHARE - 1) * self._is_fed)
+        return True
+
+    def _purge_some(self, db: sqlite3.Connection, epoch: str, packed_seq: int | None) -> bool:
+        """Remove a few of a game's rows and give their space back. False when none were left."""
+        is_deleted, step = packed_seq is None, "ifnull(length(events), 0) + ifnull(length(frames), 0)"
+        seq, body = LAST if packed_seq is None else packed_seq, "length(body)"
+        places = [
+            *[("parts", "key", LAST, body), ("matchups", "key", LAST, body)] * is_deleted,
+            ("steps", "revision", LAST, step),
+            ("steps", "seq", seq, step),
+            ("snapshots", "key", LAST, body),
+            *[("events", "key", LAST, body), ("frames", "key", LAST, body)] * self._has_format_one,
+        ]
+        for table, column, last, size in places:
+            # From the end, so that the file mostly has only to be cut short.
+            some = f"SELECT rowid, {size} FROM {table} WHERE {column} BETWEEN ? AND ? ORDER BY {column} DESC"
+            room = PURGE_BYTES
+            with closing(db.execute(some, (key(epoch), key(epoch, last)))) as found:
+                rows: list[tuple[int]] = []
+                while room > 0 and len(rows) < PURGE_ROWS and (row := found.fetchone()):
+                    rows.append(row[:1])
+                    room -= row[1]
+            if rows:
+                db.executemany(f"DELETE FROM {table} WHERE rowid = ?", rows)
+                db.executescript(f"PRAGMA incremental_vacuum({PURGE_BYTES >> 9})")  # `execute` frees one page
+                return True
+        db.execute(f"DELETE FROM {'deleted' if is_deleted else 'packed'} WHERE epoch = ?", (epoch,))
+        db.executescript("PRAGMA incremental_vacuum")
+        return False
 
     async def close(self) -> None:
-        self._background.shutdown(wait=False)
-        async with self._writing:
-            with self._janitor_busy:
-                for connection in (self._reader, self._janitor, self._writer):
-                    connection.close()
+        await self._file.close()
 
 
-def _yield_to_live_games() -> None:
-    """A checkpoint takes a quarter of a second of processor time, which on one core would delay ticks."""
-    if sys.platform == "linux":  # elsewhere this would slow the whole process, not just the thread
-        os.nice(12)
+def _has_table(db: sqlite3.Connection, name: str) -> bool:
+    return bool(db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (name,)).fetchall())
 
 
-def _flush_to_disk(path: Path) -> None:
-    with path.open("rb+", buffering=0) as file:
-        if sys.platform == "darwin":  # where fsync stops at the drive's own cache
-            import fcntl
-
-            with suppress(OSError):  # a network volume has only fsync
-                fcntl.fcntl(file, fcntl.F_FULLFSYNC)
-        getattr(os, "fdatasync", os.fsync)(file.fileno())
+def _create(db: sqlite3.Connection) -> None:
+    if not _has_table(db, "steps"):  # another process may have come first
+        for statement in (*SCHEMA.split(";"), f"PRAGMA user_version = {FORMAT}"):
+            db.execute(statement)
 
 
-def _append(db: sqlite3.Connection, append: Append) -> bool:
-    game_id, epoch, owner, revision, frames, entries, progress, snapshot = append
-    if not db.execute(
-        "UPDATE games SET revision = ?1 + 1, seq = seq + ?2, written = ?3, leased = ?3, progress = ?4,"
-        " owner = iif(?7, '', owner) WHERE id = ?5 AND owner = ?6 AND revision = ?1 AND ?8 IN (0, seq + 1)",
-        (
-            *(revision, len(entries), time.time(), msgspec.json.encode(progress)),
-            *(game_id, owner, progress.ended, entries[0].seq if entries else 0),
-        ),
-    ).rowcount:
-        return False
-    first = key(epoch)
-    db.execute("INSERT INTO frames VALUES (?, ?)", (first + revision + 1, frames))
-    if entries:
-        _insert_events(db, epoch, entries)
-    if snapshot:
-        db.execute("REPLACE INTO snapshots VALUES (?, ?, ?)", (first, revision + 1, snapshot))
-    return True
-
-
-def _insert_events(db: sqlite3.Connection, epoch: str, entries: Sequence[Entry]) -> None:
-    first = key(epoch)
-    db.executemany("INSERT INTO events VALUES (? + ?, ?, ?, ?)", [(first, *entry) for entry in entries])
-
-
-def _purge_some(db: sqlite3.Connection, epoch: str) -> bool:
-    """Remove a few rows of a deleted game and give their space back. False when none were left."""
-    for table in ("events", "frames", "snapshots", "matchups"):
-        some = f"SELECT key FROM {table} WHERE key BETWEEN ? AND ? LIMIT {PURGE_ROWS}"
-        if db.execute(f"DELETE FROM {table} WHERE key IN ({some})", (key(epoch), key(epoch, LAST))).rowcount:
-            db.executescript(f"PRAGMA incremental_vacuum({8 * PURGE_ROWS})")  # `execute` frees one page
-            return True
-    db.execute("DELETE FROM deleted WHERE epoch = ?", (epoch,))
-    return False
+def _events_columns(first: int, entries: Sequence[Entry]) -> tuple[object, ...]:
+    if not entries:
+        return (None,) * 5
+    seqs, types, possessions, _ = zip(*entries, strict=True)
+    plays = len(types) - types.count("tick")
+    return first + seqs[-1], plays, min(possessions), max(possessions), _encode_entries(entries)

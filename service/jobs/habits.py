@@ -68,7 +68,8 @@ def _habits_in(stored: StoredGames, game_id: str, _epoch: str) -> dict[str, Habi
     if folder := stored.folder:
         return _in_tables(folder, game_id)
     try:
-        matchup, events = stored.game(game_id).matchup, stored.events(game_id, ticks=False)
+        game = stored.game(game_id)
+        matchup, events = game.matchup, stored.events(game, ticks=False)
     except WeaksideError:  # deleted since it was listed
         return {}
     records = record_of(matchup, events).possessions

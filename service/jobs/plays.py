@@ -1,7 +1,6 @@
 """The play query, over the stored games or the open folder."""
 
 from functools import cache
-from typing import NamedTuple
 
 import msgspec
 import polars as pl
@@ -9,78 +8,44 @@ import polars as pl
 from weakside.analysis.query import export
 from weakside.analysis.query.choices import playlist
 from weakside.analysis.query.filters import Query
-from weakside.analysis.query.kinds import KINDS
 from weakside.analysis.query.search import Search
 from weakside.analysis.query.sportscode import parse_offsets
-from weakside.analysis.tables.build import Tables, game_tables
 from weakside.analysis.tables.read import Analysis, HeldAnalysis, table_schemas
 from weakside.service.game_log.base import GameRecord
+from weakside.service.jobs.game_tables import SEARCHED
 from weakside.service.jobs.stored_games import StoredGames
-
-SEARCHED = ("games", "players", *KINDS)
-
-
-class Kept(NamedTuple):
-    last_seq: int
-    last_play: int  # most new events are ticks, which change none of these tables
-    tables: Tables
+from weakside.service.jobs.stored_tables import StoredTables, TablesOf, Version
 
 
-class StoredTables:
-    """Each game's tables are made once, and again when it has a new play."""
+class Searched:
+    """The same `Analysis` for as long as no game has a new play, since a search keeps its indexes by that."""
 
     def __init__(self, stored: StoredGames) -> None:
-        self._stored = stored
-        self._kept: dict[str, Kept] = {}  # by epoch
-        self._last: tuple[list[tuple[str, str, int]], Analysis] | None = None
+        self._tables = StoredTables(stored)
+        self._last: tuple[dict[str, Version], Analysis] | None = None
 
-    def analysis(self, game_ids: list[str]) -> Analysis:
-        """Of these games if they are all stored under those ids, or else of every game."""
-        games = {game.id: game for game in self._stored.listed()}
-        epochs = {game.epoch for game in games.values()}
-        self._kept = {epoch: kept for epoch, kept in self._kept.items() if epoch in epochs}
-        ids = sorted(game_ids if game_ids and games.keys() >= set(game_ids) else games)
-        parts = [self._of(games[id]) for id in ids]
-        version = [(id, games[id].epoch, part.last_play) for id, part in zip(ids, parts, strict=True)]
-        if self._last is None or self._last[0] != version:
-            empty = {name: pl.DataFrame(schema=table_schemas()[name]) for name in SEARCHED}
-            joined = {
-                name: pl.concat([empty[name], *(part.tables[name] for part in parts)], rechunk=True)
-                for name in SEARCHED
-            }
-            self._last = version, HeldAnalysis(joined)
+    def analysis(self, games: list[GameRecord]) -> Analysis:
+        if not games:
+            return HeldAnalysis({name: pl.DataFrame(schema=table_schemas()[name]) for name in SEARCHED})
+        versions = self._tables.versions(games, ticks=False)
+        if self._last is None or self._last[0] != versions:
+            self._last = versions, HeldAnalysis(TablesOf(self._tables, games, SEARCHED))
         return self._last[1]
 
-    def _of(self, game: GameRecord) -> Kept:
-        kept = self._kept.get(game.epoch)
-        if kept is None or kept.last_seq != game.last_seq:
-            plays = self._stored.plays(game)
-            last_play = plays[-1].seq if plays else 0
-            if kept is None or kept.last_play != last_play:
-                tables = game_tables(game.id, self._stored.game(game.id).matchup, plays)
-                tables["players"] = _with_unlisted(tables)
-                kept = Kept(0, last_play, {name: tables[name] for name in SEARCHED})
-            kept = self._kept[game.epoch] = kept._replace(last_seq=game.last_seq)
-        return kept
 
-
-def _with_unlisted(tables: Tables) -> pl.DataFrame:
-    """A feed need send no rosters, and the ticks that would say who played are not read."""
-    columns = ("offense_ids", "defense_ids")
-    fives = (tables["possessions"].select("game_id", "team_id", player_id=column) for column in columns)
-    offense, defense = (five.explode("player_id", empty_as_null=False) for five in fives)
-    home, away = tables["games"].select("home_id", "away_id").row(0)
-    seen = [offense, defense.with_columns(pl.col("team_id").replace({home: away, away: home}))]
-    return pl.concat([tables["players"], *seen], how="diagonal").unique(
-        "player_id", keep="first", maintain_order=True
-    )
-
-
-_tables = cache(StoredTables)
+@cache
+def _searched(stored: StoredGames, _every_game: bool) -> Searched:
+    """Two, so that a query of a few games does not cost the season's tables their place."""
+    return Searched(stored)
 
 
 def _search(stored: StoredGames, query: Query) -> Search:
-    return Search(stored.folder or _tables(stored).analysis(query.get("game", [])), query)
+    """Over the query's games if they are all stored under those ids, or else over every game."""
+    if folder := stored.folder:
+        return Search(folder, query)
+    games, named = {game.id: game for game in stored.listed()}, set(query.get("game", ()))
+    ids = named if named and named <= games.keys() else games
+    return Search(_searched(stored, ids is games).analysis([games[id] for id in sorted(ids)]), query)
 
 
 def listed(stored: StoredGames, query: Query, skip: int, limit: int, choices: bool) -> bytes:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import OrderedDict
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -9,14 +10,16 @@ import msgspec
 from weakside.analysis.possessions import Record, record_of
 from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Event, Tick
-from weakside.service.game_log import event_pages, open_log
-from weakside.service.game_log.base import DRAFT, GameRecord
+from weakside.engine.matchup import Matchup
+from weakside.service.game_log import open_log
+from weakside.service.game_log.base import DRAFT, Entry, GameRecord
 from weakside.service.settings import Settings
 
 if TYPE_CHECKING:
     from weakside.analysis.tables.read import Analysis
 
 CACHED_GAMES = 32  # the events of each, less its ticks, take about 2 MB
+PAGE = 500
 
 decode_event = msgspec.json.Decoder(Event).decode
 
@@ -36,32 +39,43 @@ class StoredGames:
     def listed(self) -> list[GameRecord]:
         return [game for game in self._run(self._log.games()) if game.id[0] != DRAFT]
 
-    def games(self) -> list[GameRecord]:
-        """Every game, with its rosters."""
-        return list(map(self._with_rosters, self.listed()))
-
     def game(self, game_id: str) -> GameRecord:
+        """With its rosters."""
         if (record := self._run(self._log.game(game_id))) is None:
             raise WeaksideError(f"no game {game_id}")
-        return self._with_rosters(record)
-
-    def _with_rosters(self, record: GameRecord) -> GameRecord:
-        record.heading.matchup = self._run(self._log.matchup(record.epoch)) or record.matchup
+        record.heading.matchup = self.matchup(record)
         return record
 
-    def events(self, game_id: str, ticks: bool = True) -> list[Event]:
-        record = self.game(game_id)
-        return self._run(self._read(record.epoch, 0, ticks))
+    def matchup(self, record: GameRecord) -> Matchup:
+        return self._run(self._log.matchup(record.epoch)) or record.matchup
+
+    def part(self, epoch: str, name: str) -> bytes:
+        return self._run(self._log.parts(epoch, [name]))[0] or b""
+
+    def appends(self, record: GameRecord) -> Iterator[bytes]:
+        """The frames of each."""
+        for after in range(0, record.revision, PAGE):
+            yield from self._run(self._log.frames(record.epoch, after, PAGE))
+
+    def entries(self, record: GameRecord, after: int = 0, ticks: bool = True) -> list[Entry]:
+        entries: list[Entry] = []
+        while page := self._run(self._log.events(record.epoch, after, PAGE, ticks)):
+            entries += page
+            after = page[-1].seq
+        return entries
+
+    def events(self, record: GameRecord, after: int = 0, ticks: bool = True) -> list[Event]:
+        return [decode_event(entry.body) for entry in self.entries(record, after, ticks)]
 
     def plays(self, record: GameRecord) -> list[Event]:
         """A game's events but for ticks. Only those that are new since the last call are read."""
         plays = self._plays.pop(record.epoch, [])
         # The last one is read again: if it has changed, the store lost its tail in between.
-        fresh = self._run(self._read(record.epoch, plays[-1].seq - 1 if plays else 0, ticks=False))
+        fresh = self.events(record, plays[-1].seq - 1 if plays else 0, ticks=False)
         if fresh[:1] == plays[-1:] or not plays:
             plays[-1:] = fresh
         else:
-            plays = self._run(self._read(record.epoch, 0, ticks=False))
+            plays = self.events(record, ticks=False)
         self._plays[record.epoch] = plays
         if len(self._plays) > CACHED_GAMES:
             self._plays.popitem(last=False)
@@ -82,7 +96,3 @@ class StoredGames:
         seq = record.progress.last_tick
         entries = self._run(self._log.events(record.epoch, seq - 1, 1)) if seq else []
         return msgspec.json.decode(entries[0].body, type=Tick) if entries else None
-
-    async def _read(self, epoch: str, after: int, ticks: bool) -> list[Event]:
-        pages = event_pages(self._log, epoch, after, ticks)
-        return [decode_event(entry.body) async for page in pages for entry in page]

@@ -46,4 +46,7 @@ async def post_log(request: Request, service: Served, game: Stored) -> Response:
         body = await request.body()
     except ClientDisconnect:
         raise HTTPException(400, "the log was cut short") from None
-    return reply(await take_log(service, game.id, body))
+    corrected = await take_log(service, game.id, body)
+    if game.ended and corrected.corrections:
+        service.log.finished.set()
+    return reply(corrected)

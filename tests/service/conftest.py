@@ -1,11 +1,15 @@
+import asyncio
 import dataclasses
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
 
+from tests.support.logs import Blocking
 from tests.support.servers import RedisServer, Server
 from tests.support.wire import undisturbed
+from weakside.service.game_log import open_log
+from weakside.service.settings import Settings
 
 
 @pytest.fixture(scope="session")
@@ -50,3 +54,15 @@ def running(processes):
 
     yield revive
     assert not any("Traceback" in each.output for each in processes.values())
+
+
+@pytest.fixture(params=["sqlite", "redis"])
+def settings(request, tmp_path):
+    url = request.getfixturevalue("redis_server").url if request.param == "redis" else None
+    return Settings(data_dir=tmp_path, redis_url=url)
+
+
+@pytest.fixture
+def log(settings):
+    with asyncio.Runner() as runner, closing(Blocking(runner, runner.run(open_log(settings)))) as opened:
+        yield opened

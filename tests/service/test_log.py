@@ -2,18 +2,16 @@
 
 import asyncio
 import sqlite3
-import time
 from contextlib import closing
 
 import pytest
 
+from tests.support.logs import MATCHUP, step
 from weakside.engine.errors import WeaksideError
-from weakside.engine.matchup import Matchup, Player, Team
-from weakside.service.game_log import open_log, sqlite
-from weakside.service.game_log.base import FORMAT, Append, Entry, NewGame, Progress, numbered
+from weakside.service.game_log import open_log, sqlite, sqlite_file
+from weakside.service.game_log.base import FORMAT, Entry, NewGame, Progress, numbered
 from weakside.service.settings import Settings
 
-MATCHUP = Matchup(Team("1", "Hawks", players=(Player("7", "Ø. Guard"),)), Team("2"))
 ENTRIES = [
     Entry(1, "possession", 1, b"a"),
     Entry(2, "tick", 1, b"b"),
@@ -22,40 +20,6 @@ ENTRIES = [
     Entry(5, "tick", 2, b"e"),
     Entry(6, "end", 0, b"f"),
 ]
-
-
-class Blocking:
-    """A log whose methods return when they are done."""
-
-    def __init__(self, runner, log):
-        self.run, self.log = runner.run, log
-
-    def __getattr__(self, name):
-        return lambda *arguments: self.run(getattr(self.log, name)(*arguments))
-
-    def take(self, game_id="g", feed="feed", owner="owner"):
-        return self.claim(
-            game_id, feed, owner, NewGame.of(MATCHUP, "feed", time.time(), Progress("default", 1.2))
-        )
-
-
-def step(record, revision=0, entries=(), snapshot=b""):
-    progress = Progress("default", 1.2, frames=revision + 1, time=1e9 + 0.04 * revision)
-    return Append(
-        record.id, record.epoch, record.owner, revision, b"\xff%d" % revision, entries, progress, snapshot
-    )
-
-
-@pytest.fixture(params=["sqlite", "redis"])
-def settings(request, tmp_path):
-    url = request.getfixturevalue("redis_server").url if request.param == "redis" else None
-    return Settings(data_dir=tmp_path, redis_url=url)
-
-
-@pytest.fixture
-def log(settings):
-    with asyncio.Runner() as runner, closing(Blocking(runner, runner.run(open_log(settings)))) as opened:
-        yield opened
 
 
 def test_what_is_appended_is_read_back(log):
@@ -186,14 +150,14 @@ def test_no_checkpoint_begins_while_the_write_ahead_log_could_start_over(tmp_pat
         for revision in range(300):
             await log.append([step(record, revision, [Entry(revision + 1, "tick", 1, bytes(20_000))])])
             await asyncio.sleep(0.002)
-        while (tmp_path / "games.sqlite-wal").stat().st_size > 2 * sqlite.LONG_WAL_BYTES:
+        while (tmp_path / "games.sqlite-wal").stat().st_size > 2 * sqlite_file.LONG_WAL_BYTES:
             await asyncio.sleep(0.01)
         chore.cancel()
         assert len(await log.events(record.epoch, 0, 1000)) == 300
         await log.close()
 
     monkeypatch.setattr(sqlite3, "connect", watched)
-    monkeypatch.setattr(sqlite, "LONG_WAL_BYTES", 100_000)
+    monkeypatch.setattr(sqlite_file, "LONG_WAL_BYTES", 100_000)
     monkeypatch.setattr(sqlite, "TIDY_SECONDS", 0.01)
     asyncio.run(asyncio.wait_for(write_through_checkpoints(), 60))
     assert guarded and all(guarded)

@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 
 from tests.support.commands import weakside
-from tests.support.servers import RedisServer, Server
+from tests.support.servers import RedisServer, Server, wait_for
 from tests.support.wire import events_of, feeding, watching
 from tests.upgrade.conftest import unpack
 from weakside.analysis.tables.read import read_table
@@ -100,3 +100,14 @@ def test_an_export_into_an_earlier_one_has_the_whole_game(upgraded, told, releas
     weakside("games", "export", "ended", "--out", out, "--url", upgraded.url)
     assert read_table(out, "shots")["team_id", "value", "made"].rows() == SHOTS
     assert read_table(out, "ticks")["time"].to_list() == [e["time"] for e in told if e["type"] == "tick"]
+
+
+def test_an_ended_game_is_packed_whole_and_deleting_it_frees_the_file(upgraded, told, stored):
+    wait_for(lambda: '"game packed", "game": "ended"' in upgraded.output, 120)
+    assert_holds(upgraded.events("ended"), told)
+    assert len(upgraded.http.get("/v1/games/ended/frames").text.splitlines()) == 1 + 750
+    for game_id in ("ended", "unended"):
+        upgraded.http.delete(f"/v1/games/{game_id}").raise_for_status()
+    if not upgraded.options:
+        assert (stored / "sqlite" / "games.sqlite").stat().st_size > 1_000_000
+        wait_for(lambda: (upgraded.data_dir / "games.sqlite").stat().st_size < 100_000)
