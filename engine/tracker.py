@@ -17,7 +17,7 @@ from weakside.kernels.compile import source_digest
 from weakside.kernels.court import COURTS
 from weakside.kernels.records import MAX_PLAYERS, NOBODY, READING, SCENE, Records
 from weakside.kernels.tracker import step
-from weakside.kernels.tracker.forest import NODE
+from weakside.kernels.tracker.forest import NODE, lay_out
 from weakside.kernels.tracker.intake import SLOWEST_STEP, Codes
 from weakside.kernels.tracker.state import FEATURES_VERSION, HISTORY, OUTPUT, STATE
 
@@ -49,7 +49,7 @@ def load_forest(folder: Path = SHIPPED) -> Records:
         raise WeaksideError(
             f"the models in {folder} do not match this version of Weakside. Run `weakside train` again."
         )
-    return forest
+    return lay_out(forest)
 
 
 class Tracker:

@@ -16,6 +16,7 @@ NEVER = -1e9
 # The classifiers, by their place in the forest.
 HAS_BALL, IS_SHOT, IS_MADE, IS_SHOOTER, IS_THREE = range(5)
 IS_TURNOVER, IS_REBOUNDED, IS_LOSER, IS_BAD_PASS, IS_FUMBLE, IS_REBOUNDER = range(5, 11)
+CLASSIFIERS = 11
 MAX_FEATURES = 136  # kernels check no bounds, so a test does
 FEATURES_VERSION = 4  # raise it with any change to what they are told
 

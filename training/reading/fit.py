@@ -15,7 +15,7 @@ from weakside.engine.tracker import FOREST
 from weakside.feeds.game import Game
 from weakside.kernels.records import Records
 from weakside.kernels.tracker import arc_features, offense
-from weakside.kernels.tracker.forest import LEAF, NODE
+from weakside.kernels.tracker.forest import LEAF, NODE, lay_out
 from weakside.kernels.tracker.state import (
     FEATURES_VERSION,
     HAS_BALL,
@@ -117,7 +117,7 @@ def fit_endings(
     for fold in range(FOLDS):
         others = [rows for index, rows in enumerate(arcs) if index % FOLDS != fold and rows]
         forests.append(
-            pack(classifiers | fit_classifiers(({IS_SHOT: rows[IS_SHOT]} for rows in others), seed))
+            lay_out(pack(classifiers | fit_classifiers(({IS_SHOT: rows[IS_SHOT]} for rows in others), seed)))
         )
     parts = (
         ending_rows(game, forest, hidden)
@@ -151,10 +151,10 @@ def pack(classifiers: Classifiers) -> Records:
 
 def train(games: Games, out: Path, seed: int = 0) -> None:
     """Fit on `games("train")`, and write the classifiers and their accuracy on the other games to `out`."""
-    classifiers = fit_classifiers((offense_rows(game, pack({})) for game in games("train")), seed)
+    classifiers = fit_classifiers((offense_rows(game, lay_out(pack({}))) for game in games("train")), seed)
     for _ in range(ARC_ROUNDS):
         odds = classifiers[IS_SHOT].decision_function if IS_SHOT in classifiers else None
-        forest = pack(classifiers)
+        forest = lay_out(pack(classifiers))
         arcs = [arc_rows(game, forest, odds) for game in games("train")]
         classifiers |= fit_classifiers(arcs, seed)
     classifiers |= fit_endings(games, classifiers, arcs, seed)
@@ -165,5 +165,5 @@ def train(games: Games, out: Path, seed: int = 0) -> None:
     forest = pack(classifiers)
     out.mkdir(parents=True, exist_ok=True)
     np.savez_compressed(out / FOREST, nodes=forest, features_version=FEATURES_VERSION)
-    manifest = {"seed": seed, "metrics": accuracy(games(*HELD_OUT), forest)}
+    manifest = {"seed": seed, "metrics": accuracy(games(*HELD_OUT), lay_out(forest))}
     (out / "manifest.json").write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
