@@ -5,9 +5,10 @@ each mix of integer widths and constants that it is called with. A routine is on
 kernel that finally links it does the rest.
 """
 
+import gc
 import inspect
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, TypeVar, cast
 
 from numba.core import compiler, types
@@ -18,12 +19,30 @@ from numba.extending import intrinsic
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-class LinkOnly(JITCodeLibrary):  # type: ignore[misc]
-    def _optimize_final_module(self) -> None:
-        pass
+# numba writes out every field of each record, nested ones too, at each pass and call, for messages that it
+# never shows. The name says as much, and is ready.
+types.Record.__repr__ = types.Record.__str__
 
-    def _finalize_final_module(self) -> None:
+
+class Unlinked(JITCodeLibrary):  # type: ignore[misc]
+    """One routine's code as it was translated, and the libraries that it calls."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        """numba's own sets its passes up again for each function, even one that is only declared."""
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration:
+                passes, builder = self._codegen._function_pass_manager()
+                passes.run(function, builder)
+
+    def finalize(self) -> None:
         self._finalized = True
+
+    @cached_property
+    def needed(self) -> list[Any]:
+        """Itself and all that it calls, callers first: the linker drops what nothing has called for yet."""
+        below = [each for called in self._linking_libraries for each in getattr(called, "needed", [called])]
+        return [self, *reversed(dict.fromkeys(reversed(below)))]
 
 
 def widened(kind: Any) -> Any:
@@ -42,16 +61,22 @@ def routine(function: Function) -> Function:
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
         flags.error_model, flags.nrt = "numpy", False
         target = cpu_target.target_context
-        library = LinkOnly(target.codegen(), function.__name__)
-        return compiler.compile_extra(
-            cpu_target.typing_context, target, function, arguments, None, flags, {}, library
-        )
+        library = Unlinked(target.codegen(), function.__name__)
+        collecting = gc.isenabled()
+        gc.disable()  # nearly all that a translation makes is kept, so looking for garbage only costs time
+        try:
+            return compiler.compile_extra(
+                cpu_target.typing_context, target, function, arguments, None, flags, {}, library
+            )
+        finally:
+            if collecting:
+                gc.enable()
 
     def resolve(_: Any, *arguments: Any) -> Any:
         translated = translate(*map(widened, arguments))
 
         def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            context.add_linking_libs([translated.library])
+            context.add_linking_libs(translated.library.needed)
             return context.call_internal(builder, translated.fndesc, signature, values)
 
         return translated.signature, call
