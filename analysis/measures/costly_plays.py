@@ -16,8 +16,10 @@ TELLING = pl.col("telling").fill_null(True)
 def priced(analysis: Analysis) -> pl.Expr:
     """Whether a row's game has the value net's values. Without them its costs are unknown."""
     marks = (("touches", "epv_start"), ("opportunities", "cost"), ("shots", "epv"))
-    games = pl.concat(analysis.table(table).drop_nulls(column)["game_id"].unique() for table, column in marks)
-    return pl.col("game_id").is_in(games.implode())
+    games = pl.concat(
+        analysis.scan(table).drop_nulls(column).select("game_id").unique() for table, column in marks
+    )
+    return pl.col("game_id").is_in(games.collect()["game_id"].implode())
 
 
 def with_telling(analysis: Analysis, rows: pl.DataFrame) -> pl.DataFrame:

@@ -1,15 +1,74 @@
 """The double-team study of "The Advantage of Doubling", from an analysis folder."""
 
+from typing import NamedTuple
+
 import polars as pl
 
 from weakside.analysis.measures.double_windows import double_windows
 from weakside.analysis.tables.read import Analysis
+from weakside.engine.matchup import CourtName
+from weakside.kernels.court import COURTS
 
 POSSESSION = ["game_id", "possession"]
 ENDINGS = ("Two made", "Two missed", "Three made", "Three missed", "Free throws", "Turnover")
 KEPT, LOST = "Dribbled out", "Lost the ball"
 RESPONSES = {"pass": "Passed", "shot": "Shot", "turnover": LOST, "loose_ball": LOST, "dead_ball": "Whistle"}
+PERIMETER = 15.0  # ft from the hoop, as in the paper
 RESPONSE_SECONDS = 0.7  # after the last doubled tick: a touch that lasts longer has escaped it
+
+
+class Doubling(NamedTuple):
+    """All that the study needs of each tick, which is little enough to hold for a season."""
+
+    possessions: pl.DataFrame  # see `half_court_possessions`
+    doubles: pl.DataFrame
+    handlers: pl.DataFrame  # each one's `seconds`, and how many were `observed`, `advised` and `preferred`
+    left_open: pl.DataFrame
+    validated: pl.DataFrame
+
+
+def study(analysis: Analysis) -> Doubling:
+    def of(games: Analysis) -> Doubling:
+        seconds = advised_seconds(games)
+        possessions = half_court_possessions(games, seconds)
+        return Doubling(
+            possessions.select(
+                *POSSESSION,
+                "team_id",
+                "defense_id",
+                "offense_ids",
+                "points",
+                "doubled",
+                "ending",
+                "q",
+                "q_best",
+            ),
+            double_teams(games, possessions),
+            seconds.group_by("handler_id").agg(
+                seconds=pl.len(),
+                observed=pl.sum("doubled"),
+                advised=(pl.col("double_advice") == "double").sum(),
+                preferred=(pl.col("q_best") > pl.col("double_q_stay")).sum(),
+            ),
+            _left_open(games, seconds, analysis.court),
+            seconds.select(pl.col("double_validated").all()),
+        )
+
+    found = Doubling(*map(pl.concat, zip(*map(of, analysis.batches("Reading double teams")), strict=True)))
+    return found._replace(doubles=found.doubles.sort("time", maintain_order=True))
+
+
+def _left_open(analysis: Analysis, seconds: pl.DataFrame, court: CourtName) -> pl.DataFrame:
+    """In doubles on the perimeter, where the open man stood, and the man whom the model would have left."""
+    reach = ((pl.col("ball_x") + COURTS[court].hoop_x) ** 2 + pl.col("ball_y") ** 2).sqrt()
+    men = seconds.filter("doubled", pl.col("double_leave_id").is_not_null(), reach >= PERIMETER).unpivot(
+        ["doubling_open_player_id", "double_leave_id"],
+        index=["game_id", "time", "ball_y"],
+        value_name="player_id",
+    )
+    keys = ["game_id", "time", "player_id"]
+    positions = analysis.scan("positions").filter(pl.col("time").is_in(men["time"].implode()))
+    return positions.select(*keys, "x", "y").collect().join(men, on=keys)
 
 
 def advised_seconds(analysis: Analysis) -> pl.DataFrame:
@@ -31,7 +90,7 @@ def advised_seconds(analysis: Analysis) -> pl.DataFrame:
 
 
 def half_court_possessions(analysis: Analysis, seconds: pl.DataFrame) -> pl.DataFrame:
-    """Those whose end is known, with their `ending`, and whether they were `doubled`."""
+    """Those whose end is known, with their `ending`, whether they were `doubled`, and their mean Qs."""
     last_shots = analysis.table("shots").group_by(POSSESSION).agg(pl.col("value").last())
     doubled = analysis.table("double_teams").select(POSSESSION).unique().with_columns(doubled=True)
     outcome, kind = pl.col("outcome"), pl.col("value").replace_strict({2: "Two ", 3: "Three "}, default=None)
@@ -39,9 +98,9 @@ def half_court_possessions(analysis: Analysis, seconds: pl.DataFrame) -> pl.Data
     return (
         analysis.with_defense(analysis.table("possessions"))
         .filter(~outcome.is_in(["cut", "unknown"]))
-        .join(seconds, on=POSSESSION, how="semi")
-        .join(last_shots, on=POSSESSION, how="left")
-        .join(doubled, on=POSSESSION, how="left")
+        .join(seconds.group_by(POSSESSION).agg(pl.mean("q", "q_best")), on=POSSESSION, maintain_order="left")
+        .join(last_shots, on=POSSESSION, how="left", maintain_order="left")
+        .join(doubled, on=POSSESSION, how="left", maintain_order="left")
         .with_columns(
             pl.col("doubled").fill_null(False),
             ending=pl.when(outcome.is_in(["made", "missed"])).then(kind + outcome).otherwise(others),
@@ -98,13 +157,11 @@ def by_pair(doubles: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def by_defense(possessions: pl.DataFrame, seconds: pl.DataFrame) -> pl.DataFrame:
+def by_defense(possessions: pl.DataFrame) -> pl.DataFrame:
     """How often each team doubles and what it concedes, with its mean Q as played and at best."""
-    values = seconds.group_by(POSSESSION).agg(pl.mean("q", "q_best"))
     points, doubled = pl.col("points"), pl.col("doubled")
     return (
-        possessions.join(values, on=POSSESSION)
-        .group_by("defense_id")
+        possessions.group_by("defense_id")
         .agg(
             pl.mean("q", "q_best"),
             possessions=pl.len(),

@@ -33,17 +33,10 @@ def shrunk_rate(hits: pl.Series, tries: pl.Series) -> pl.Series:
 
 def handlers(analysis: Analysis) -> pl.DataFrame:
     """A row for each player who was on the floor on offense. MOV and delta are means over the missed ones."""
-    step = pl.col("time").diff()
-    steps = analysis.scan("ticks").group_by("game_id").agg(step=step.filter(step < LONGEST_STEP).mean())
     minutes = (
-        analysis.scan("positions")
-        .filter("is_offense")
-        .group_by("game_id", "player_id")
-        .len()
-        .join(steps, on="game_id")
+        analysis.by_games("Counting minutes", _seconds)
         .group_by("player_id")
-        .agg(minutes=(pl.col("len") * pl.col("step")).sum() / 60)
-        .collect(engine="streaming")
+        .agg(minutes=pl.sum("seconds") / 60)
     )
     counts = (
         analysis.table("opportunities")
@@ -72,6 +65,21 @@ def handlers(analysis: Analysis) -> pl.DataFrame:
     return table.with_columns(
         ft_rate=shrunk_rate(table["ft_made"], table["ft_attempts"]),
         pass_opportunities_per_minute=ratio("pass_opportunities", "minutes"),
+    )
+
+
+def _seconds(analysis: Analysis) -> pl.DataFrame:
+    """Each player's on offense in each game."""
+    step = pl.col("time").diff()
+    steps = analysis.scan("ticks").group_by("game_id").agg(step=step.filter(step < LONGEST_STEP).mean())
+    return (
+        analysis.scan("positions")
+        .filter("is_offense")
+        .group_by("game_id", "player_id")
+        .len()
+        .join(steps, on="game_id")
+        .select("player_id", seconds=pl.col("len") * pl.col("step"))
+        .collect(engine="streaming")
     )
 
 
@@ -116,7 +124,7 @@ def split_halves(analysis: Analysis, kind: str, fewest: int = ENOUGH // 2) -> pl
     """`mor`, `mov`, `delta` and `per_touch` in each team's odd games and, as `_even`, in its even games."""
     keys = ["game_id", "team_id", "player_id"]
     opportunities = analysis.table("opportunities").filter(kind=kind).with_columns(player_id="handler_id")
-    touches = analysis.table("touches").group_by(keys).len("touches")
+    touches = analysis.scan("touches").group_by(keys).len("touches").collect()
     rows = pl.concat([opportunities.select(*keys, "missed", "mov", "delta"), touches], how="diagonal")
 
     def figures(half: pl.DataFrame) -> pl.DataFrame:

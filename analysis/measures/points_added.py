@@ -27,6 +27,10 @@ Z = 1.96
 @lru_cache(maxsize=1)
 def valued_touches(analysis: Analysis) -> pl.DataFrame:
     """The touches that count, with `added` and the ROLES that add up to it."""
+    return analysis.by_games("Valuing touches", _valued_touches)
+
+
+def _valued_touches(analysis: Analysis) -> pl.DataFrame:
     man = [*POSSESSION, "player_id"]
     touches = telling(analysis, analysis.table("touches").drop_nulls("points_added"))
     touches = touches.with_columns(end=pl.col("time") + pl.col("duration")).sort("end")

@@ -83,7 +83,11 @@ def ledger(analysis: Analysis) -> pl.DataFrame:
             tracked_shots=pl.count("expected"),
             tracked_expected=pl.sum("expected"),
         ),
-        analysis.table("holes").group_by(owner).agg(holes=(pl.col("lifetime") >= LASTING_HOLE_SECONDS).sum()),
+        analysis.scan("holes")
+        .filter(pl.col("lifetime") >= LASTING_HOLE_SECONDS)
+        .group_by(owner)
+        .len("holes")
+        .collect(engine="streaming"),
     ]
     for part in parts:
         rows = rows.join(part, on=owner, how="left", nulls_equal=True, maintain_order="left")

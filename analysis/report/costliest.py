@@ -35,8 +35,10 @@ def costliest(analysis: Analysis) -> pl.DataFrame:
 
     The very dearest are often misread: tracking had only just found the ball, or took a layup for a heave.
     """
-    touches = analysis.table("touches").select(
-        "game_id", "possession", "time", let_go=pl.col("time") + pl.col("duration")
+    touches = (
+        analysis.scan("touches")
+        .select("game_id", "possession", "time", let_go=pl.col("time") + pl.col("duration"))
+        .collect()
     )
     return (
         costly_plays(analysis)

@@ -34,15 +34,12 @@ DOUBLES = Column("doubles", "Possessions doubled", ",d", bar=True)
 def section(analysis: Analysis) -> Section | None:
     if analysis.table("double_teams").is_empty():
         return None
-    seconds = doubling.advised_seconds(analysis)
-    possessions = doubling.half_court_possessions(analysis, seconds)
-    doubles = doubling.double_teams(analysis, possessions)
+    study = doubling.study(analysis)
+    possessions, doubles = study.possessions, study.doubles
     if doubles.is_empty():
         return None
-    teams = doubling.by_defense(possessions, seconds).with_columns(team=analysis.team_name("defense_id"))
-    both = halves(
-        analysis, possessions, lambda half: doubling.by_defense(half, seconds), ["defense_id"], "defense_id"
-    )
+    teams = doubling.by_defense(possessions).with_columns(team=analysis.team_name("defense_id"))
+    both = halves(analysis, possessions, doubling.by_defense, ["defense_id"], "defense_id")
     repeats = agreements(both)
     blocks: list[Block] = [
         headline(possessions),
@@ -51,7 +48,7 @@ def section(analysis: Analysis) -> Section | None:
         ranked(team_table(teams, doubles), repeats, "possessions", by="rate"),
         handler_table(analysis, doubles, possessions),
         pair_table(analysis, doubles),
-        *learned_blocks(analysis, seconds, teams, holds(repeats["q"])),
+        *learned_blocks(analysis, study, teams, holds(repeats["q"])),
     ]
     intro = (
         "Two defenders on the handler, and on nobody else, for over a second of half-court play. Defenses "

@@ -1,12 +1,13 @@
 """All that `weakside report` writes: the pages, the workbook, the CSV files and the video timelines."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
 import polars as pl
 
 from weakside.analysis.pipeline.safe_output import Output
+from weakside.analysis.progress import Progress, silently, tracked
 from weakside.analysis.query.search import find_plays
 from weakside.analysis.query.sportscode import parse_offsets, sportscode_xml
 from weakside.analysis.report import pages
@@ -23,16 +24,15 @@ from weakside.analysis.tables.read import Analysis
 WORKBOOK, CSV, VIDEO = "report.xlsx", "csv", "sportscode"
 
 
-def write_report(folder: Path, offsets: Iterable[str] = ()) -> list[str]:
+def write_report(folder: Path, offsets: Iterable[str] = (), progress: Progress = silently) -> list[str]:
     """Write into an analysis folder. Returns the tables that were too long for a spreadsheet."""
-    analysis, output = Analysis(folder), Output(folder)
+    analysis, output = Analysis(folder, progress), Output(folder)
     video_offsets = parse_offsets(analysis, offsets)
     output.refuse_to_overwrite([HOME, WORKBOOK])
-    made = {address: make() for address, make in pages.makers(analysis).items()}
+    makers = pages.makers(analysis).items()
+    made = {address: make() for address, make in tracked(makers, "Making the pages", progress)}
     tables = [block for address in pages.TOPICS for block in made[address].blocks if isinstance(block, Table)]
-    too_long = [
-        name for name in TABLE_NAMES if analysis.scan(name).select(pl.len()).collect().item() > SHEET_ROWS
-    ]
+    too_long = [name for name in TABLE_NAMES if _is_too_long(analysis.scan(name))]
 
     with output.publishing() as draft:
         _write_pages(analysis, made, draft)
@@ -40,7 +40,7 @@ def write_report(folder: Path, offsets: Iterable[str] = ()) -> list[str]:
         _write_csv(analysis, set(TABLE_NAMES) - set(too_long), tables, draft / CSV)
         (draft / VIDEO).mkdir()
         opportunities = find_plays(analysis, of="opportunities")
-        for game_id in analysis.games["game_id"]:
+        for game_id in tracked(analysis.games["game_id"].to_list(), "Writing the timelines", progress):
             timeline = sportscode_xml(
                 analysis, opportunities.filter(game_id=game_id), video_offsets, "opportunities"
             )
@@ -55,17 +55,21 @@ def write_report(folder: Path, offsets: Iterable[str] = ()) -> list[str]:
     return too_long
 
 
+def _is_too_long(rows: pl.LazyFrame) -> bool:
+    return not rows.select("game_id").slice(SHEET_ROWS, 1).collect(engine="streaming").is_empty()
+
+
 def _write_pages(analysis: Analysis, made: dict[str, Page], folder: Path) -> None:
     tracks = tracks_of(analysis, (clip for page in made.values() for clip in clips_on(page)))
-    for address, page in made.items():
+    for address, page in tracked(made.items(), "Writing the pages", analysis.progress):
         (folder / address).parent.mkdir(parents=True, exist_ok=True)
         html = render_page(analysis, page, pages.site_of(analysis, address), tracks)
         (folder / address).write_text(html, encoding="utf-8")
 
 
-def _write_csv(analysis: Analysis, names: Iterable[str], tables: Sequence[Table], folder: Path) -> None:
+def _write_csv(analysis: Analysis, names: Collection[str], tables: Sequence[Table], folder: Path) -> None:
     folder.mkdir()
-    for name in names:
-        write_csv(analysis.with_names(analysis.scan(name, whole=True).collect()), folder / f"{name}.csv")
+    for name in tracked(names, "Writing CSV", analysis.progress):
+        write_csv(analysis.with_names(analysis.scan(name, whole=True)), folder / f"{name}.csv")
     for table in tables:
         write_csv(table.rows, folder / f"report_{table.name}.csv")

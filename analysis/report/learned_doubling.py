@@ -14,21 +14,20 @@ from weakside.analysis.report.ranking import unnamed
 from weakside.analysis.tables.read import Analysis
 from weakside.kernels.court import COURTS
 
-PERIMETER = 15.0  # ft from the hoop, as in the paper
 HANDLERS_SHOWN = 15
 FEWEST_TEAMS = 3
 UNPROVEN = "Not validated"
 
 
 def learned_blocks(
-    analysis: Analysis, seconds: pl.DataFrame, teams: pl.DataFrame, q_repeats: bool
+    analysis: Analysis, study: doubling.Doubling, teams: pl.DataFrame, q_repeats: bool
 ) -> list[Block]:
-    policy = "" if seconds["double_validated"].all() else UNPROVEN
+    policy = "" if study.validated["double_validated"].all() else UNPROVEN
     passed = {test.name for test in evidence_of(analysis) if test.passed}
     values = "" if "defense_value" in passed else UNPROVEN
     blocks: list[Block] = [
-        whom_to_leave(analysis, seconds, policy),
-        whom_to_double(analysis, seconds, policy),
+        whom_to_leave(analysis, study.left_open, policy),
+        whom_to_double(analysis, study.handlers, policy),
     ]
     if len(teams) >= FEWEST_TEAMS:
         teams = teams.join(doubling.winning(analysis), on="defense_id").sort("q", "defense_id")
@@ -43,20 +42,7 @@ def learned_blocks(
     return blocks
 
 
-def whom_to_leave(analysis: Analysis, seconds: pl.DataFrame, mark: str) -> Chart:
-    reach = ((pl.col("ball_x") + COURTS[analysis.court].hoop_x) ** 2 + pl.col("ball_y") ** 2).sqrt()
-    left_open = (
-        seconds.filter("doubled", pl.col("double_leave_id").is_not_null(), reach >= PERIMETER)
-        .unpivot(
-            ["doubling_open_player_id", "double_leave_id"],
-            index=["game_id", "time", "ball_y"],
-            value_name="player_id",
-        )
-        .lazy()
-    )
-    keys = ["game_id", "time", "player_id"]
-    positions = analysis.scan("positions").select(*keys, "x", "y")
-    spots = positions.join(left_open, on=keys).collect(engine="streaming")
+def whom_to_leave(analysis: Analysis, spots: pl.DataFrame, mark: str) -> Chart:
     drawn = charts.figure("full", 230)
     court = COURTS[analysis.court]
     extent = (-court.half_width, court.half_width, -court.half_length, 0)
@@ -84,22 +70,17 @@ def whom_to_leave(analysis: Analysis, seconds: pl.DataFrame, mark: str) -> Chart
             )
         axes.set_title(title)
     caption = (
-        f"{len(spots) // 2:,} seconds in which a handler at least {PERIMETER:.0f} ft out was doubled: "
-        "where the open man stood, and the man whom the model would have left. Darker is more often."
+        f"{len(spots) // 2:,} seconds in which a handler at least {doubling.PERIMETER:.0f} ft out was "
+        "doubled: where the open man stood, and the man whom the model would have left. Darker is more often."
     )
     return charts.chart(drawn, "Whom to leave open", caption, mark)
 
 
-def whom_to_double(analysis: Analysis, seconds: pl.DataFrame, mark: str) -> Chart:
+def whom_to_double(analysis: Analysis, counts: pl.DataFrame, mark: str) -> Chart:
     handlers = (
-        seconds.group_by("handler_id")
-        .agg(
-            pl.len(),
-            observed=pl.mean("doubled"),
-            advised=(pl.col("double_advice") == "double").mean(),
-            preferred=(pl.col("q_best") > pl.col("double_q_stay")).mean(),
-        )
-        .sort("len", "handler_id", descending=[True, False])
+        counts.group_by("handler_id")
+        .agg(pl.sum("seconds"), pl.sum("observed", "advised", "preferred") / pl.sum("seconds"))
+        .sort("seconds", "handler_id", descending=[True, False])
         .head(HANDLERS_SHOWN)
         .reverse()
     )

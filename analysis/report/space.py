@@ -17,6 +17,10 @@ from weakside.engine.events.space import ActionKind
 PLAYS_LISTED = 5
 FEW = 5  # actions, under which a row is faint
 KEYS = ["side_id", "kind", "label"]
+READ = (
+    *("game_id", "possession", "period", "game_clock", "team_id", "kind", "space_change"),
+    *("player_id", "screener_id", "defender_id", "coverage", "screener_coverage"),
+)
 COLUMNS = [
     Column("what", "Action"),
     team_column(id="side_id"),
@@ -32,7 +36,7 @@ KIND = pl.col("kind").replace(
 
 
 def section(analysis: Analysis) -> Section | None:
-    rows = telling(analysis, best_actions(analysis).drop_nulls(["space_change", "player_id"]))
+    rows = telling(analysis, best_actions(analysis, *READ).drop_nulls(["space_change", "player_id"]))
     if rows.is_empty():
         return None
     rows = analysis.with_defense(rows).join(analysis.titles, on="game_id", maintain_order="left")
@@ -138,8 +142,8 @@ def _biggest(analysis: Analysis, actions: pl.DataFrame) -> pl.DataFrame:
     screener = (" with " + analysis.player_name("screener_id")).fill_null("")
     size = CHANGE.round().cast(pl.Int64).cast(pl.String).str.replace(r"^([1-9])", "+$1").str.replace("-", "−")
     return (
-        actions.sort(CHANGE, descending=True, maintain_order=True)
-        .filter(pl.int_range(pl.len()).over(KEYS) < PLAYS_LISTED)
+        actions.filter(CHANGE.rank("ordinal", descending=True).over(KEYS) <= PLAYS_LISTED)
+        .sort(CHANGE, descending=True, maintain_order=True)
         .with_columns(plays=pl.format("{}{}: {}{}, {}", game, WHEN, analysis.player_name(), screener, size))
         .group_by(KEYS)
         .agg("plays")

@@ -10,8 +10,10 @@ SHEET_ROWS = 1_048_575  # what Excel and LibreOffice hold under a header; they d
 FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r\n])"
 
 
-def write_csv(table: pl.DataFrame, path: Path | IO[bytes]) -> None:
+def write_csv(table: pl.DataFrame | pl.LazyFrame, path: Path | IO[bytes]) -> None:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    table.with_columns(cs.list().cast(pl.List(pl.String)).list.join("; "), cs.float().round(4)).with_columns(
-        cs.string().str.replace(FORMULA, "'$1")
-    ).write_csv(path, include_bom=True, quote_style="non_numeric")  # Excel needs the BOM to read UTF-8
+    table.lazy().with_columns(
+        cs.list().cast(pl.List(pl.String)).list.join("; "), cs.float().round(4)
+    ).with_columns(cs.string().str.replace(FORMULA, "'$1")).sink_csv(
+        path, include_bom=True, quote_style="non_numeric"
+    )  # Excel needs the BOM to read UTF-8

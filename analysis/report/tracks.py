@@ -1,5 +1,6 @@
 """The movement behind the clips on a page, as the JSON that player.js animates."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -23,8 +24,17 @@ def clips_on(page: Page) -> list[Clip]:
 
 def tracks_of(analysis: Analysis, clips: Iterable[Clip]) -> dict[Clip, Track]:
     """In one pass over the tables, however many the clips. One with no ticks is left out."""
-    if not (distinct := list(dict.fromkeys(clips))):
-        return {}
+    of_game = defaultdict(list)
+    for clip in dict.fromkeys(clips):
+        of_game[clip.game_id].append(clip)
+    tracks = {}
+    for games in analysis.batches("Reading the clips", of_game) if of_game else ():
+        own = [clip for game_id in games.games["game_id"] for clip in of_game[game_id]]
+        tracks |= _tracks(games, own, analysis.player_name())
+    return tracks
+
+
+def _tracks(analysis: Analysis, distinct: list[Clip], name: pl.Expr) -> dict[Clip, Track]:
     wanted = pl.DataFrame(
         [(each.game_id, each.possession, each.time, each.player_id, each.other_id) for each in distinct],
         {
@@ -40,7 +50,7 @@ def tracks_of(analysis: Analysis, clips: Iterable[Clip]) -> dict[Clip, Track]:
     def around(table: str, *columns: str) -> pl.DataFrame:
         return (
             analysis.scan(table)
-            .filter(pl.col("game_id").is_in(wanted["game_id"].unique().implode()))
+            .filter(pl.col("possession").is_in(wanted["possession"].implode()))
             .select(*POSSESSION, "time", *columns)
             .join(wanted.lazy(), on=POSSESSION)
             .with_columns(t=pl.col("time") - pl.col("at"))
@@ -66,7 +76,7 @@ def tracks_of(analysis: Analysis, clips: Iterable[Clip]) -> dict[Clip, Track]:
             "left",
         )
         .sort("clip", "picked", "role", "player_id")
-        .with_columns(name=analysis.player_name())
+        .with_columns(name=name)
         .group_by("clip")
         .agg(players=pl.struct("name", "jersey", "role", "picked", "t", "x", "y"))
     )

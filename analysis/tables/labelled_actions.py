@@ -31,7 +31,8 @@ def labelled_actions(labels: pl.DataFrame | None, actions: pl.DataFrame, ticks: 
     )
 
 
-def best_actions(analysis: Analysis) -> pl.DataFrame:
+def best_actions(analysis: Analysis, *columns: str) -> pl.DataFrame:
     """The provider's labels for the games that have them, and detected actions for the rest."""
     labelled = analysis.table("labelled_actions")
-    return pl.concat([analysis.table("actions").join(labelled, on="game_id", how="anti"), labelled])
+    detected = analysis.scan("actions").filter(~pl.col("game_id").is_in(labelled["game_id"].implode()))
+    return pl.concat([detected, labelled.lazy()]).select(columns or pl.all()).collect()

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache, cached_property
 from pathlib import Path
+from typing import TypeVar
 
 import polars as pl
 
 from weakside.analysis.progress import Progress, silently, tracked
 from weakside.engine.errors import WeaksideError
 from weakside.engine.matchup import CourtName, Matchup, Team
+
+Rows = TypeVar("Rows", pl.DataFrame, pl.LazyFrame)
 
 FORMAT = {"weakside_format": "1"}  # in each file's Parquet metadata
 # Every version has written these, so a folder that lacks one is incomplete rather than old.
@@ -91,10 +94,8 @@ def read_table(folder: Path | str, name: str) -> pl.DataFrame:
 class Analysis:
     """The tables of a folder, and the names behind their ids."""
 
-    progress: Progress = staticmethod(silently)  # of work that goes through the games
-
-    def __init__(self, folder: Path | str) -> None:
-        self.folder = Path(folder)
+    def __init__(self, folder: Path | str, progress: Progress = silently) -> None:
+        self.folder, self.progress = Path(folder), progress
         self._tables: dict[str, pl.DataFrame] = {}
         self.games = read_table(folder, "games")
 
@@ -177,19 +178,19 @@ class Analysis:
         opponents = self.sides.select("game_id", "team_id", defense_id="opponent_id")
         return table.join(opponents, on=["game_id", "team_id"], how="left", maintain_order="left")
 
-    def with_names(self, table: pl.DataFrame) -> pl.DataFrame:
+    def with_names(self, table: Rows) -> Rows:
         """A name beside each id: `handler` after `handler_id`, `team` after `team_id`."""
-        columns = []
-        for column, kind in table.schema.items():
+        columns, schema = [], table.collect_schema()
+        for column, kind in schema.items():
             columns.append(pl.col(column))
             name, names = column.removesuffix("_id"), column.removesuffix("_ids") + "_names"
-            if kind == pl.List(pl.String) and column.endswith("_ids") and names not in table:
+            if kind == pl.List(pl.String) and column.endswith("_ids") and names not in schema:
                 columns.append(pl.col(column).list.eval(pl.element().replace(self.player_names)).alias(names))
-            if kind != pl.String or name in table:
+            if kind != pl.String or name in schema:
                 continue
             if column in TEAM_COLUMNS:
                 columns.append(self.team_name(column).alias(name))
-            elif column not in NOT_PLAYERS and "name" not in table:
+            elif column not in NOT_PLAYERS and "name" not in schema:
                 columns.append(self.player_name(column).alias(name))
         return table.select(columns)
 
@@ -198,7 +199,7 @@ class SomeGames(Analysis):
     def __init__(
         self, games: pl.DataFrame, stored: Callable[[str, bool], pl.LazyFrame], game_ids: Collection[str]
     ) -> None:
-        self._source, self._tables = stored, {}
+        self._source, self._tables, self.progress = stored, {}, silently
         self.games = games.filter(pl.col("game_id").is_in(list(game_ids)))
 
     def _stored(self, name: str, whole: bool) -> pl.LazyFrame:
@@ -212,7 +213,7 @@ class HeldAnalysis(Analysis):
     """The same over tables that are in memory."""
 
     def __init__(self, tables: Mapping[str, pl.DataFrame]) -> None:
-        self._held, self._tables = tables, {}
+        self._held, self._tables, self.progress = tables, {}, silently
         self.games = self._whole("games")
 
     def _stored(self, name: str, whole: bool) -> pl.LazyFrame:

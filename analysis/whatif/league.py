@@ -76,16 +76,29 @@ class League:
             raise WeaksideError(
                 f"a team has over {MOST_PLAYERS} players; do their ids change from game to game?"
             )
-        members = roster.select("team_id", "player_id", "slot", "person", "position_code")
+        members = roster.select("team_id", "player_id", "team", "slot", "person")
         catchers = roster.select("team_id", receiver_id="player_id", receiver="slot", catcher="position_code")
-        steps = plays.steps.join(members, on=["team_id", "player_id"], maintain_order="left").join(
-            catchers, on=["team_id", "receiver_id"], how="left", maintain_order="left"
+        steps = (
+            plays.steps.lazy()
+            .join(members.lazy(), on=["team_id", "player_id"], maintain_order="left")
+            .join(catchers.lazy(), on=["team_id", "receiver_id"], how="left", maintain_order="left")
+            .drop("game_id", "team_id", "player_id", "receiver_id")
+            .collect(engine="streaming")
+        )
+        self._games = dict(
+            plays.steps.lazy()
+            .select("team_id", "game_id")
+            .unique()
+            .group_by("team_id")
+            .len()
+            .collect()
+            .iter_rows()
         )
         self._draws, self._ratings = draws, plays.ratings
         self._rosters = roster.partition_by("team_id")
         self.team_ids: list[str] = [team["team_id"][0] for team in self._rosters]
-        by_team = steps.partition_by("team_id", as_dict=True)
-        self._steps = [by_team[team_id,] for team_id in self.team_ids]
+        by_team = steps.partition_by("team", as_dict=True)
+        self._steps = [by_team[team,] for team in range(len(self.team_ids))]
         idle = sorted({*plays.games["home_id"], *plays.games["away_id"]} - set(self.team_ids))
         self._names = _team_names(plays.games, self.team_ids + idle)
         self._habits = Habits(
@@ -127,7 +140,7 @@ class League:
             self.team_ids[team],
             list(self._names)[team],
             _players(self._rosters[team]),
-            steps["game_id"].n_unique(),
+            self._games[self.team_ids[team]],
             int(steps["first"].sum()),
             mean,
             Rating.of(self._ratings.filter(team_id=self.team_ids[team]), mean),
@@ -200,12 +213,15 @@ def _roster(plays: Plays) -> pl.DataFrame:
         col("position").str.to_uppercase().str.extract("[A-Z0-9]+", 0).str.replace("^(.)[A-Z]{3,}", "$1")
     )
     return (
-        plays.steps.group_by("team_id", "player_id")
+        plays.steps.lazy()
+        .group_by("team_id", "player_id")
         .len()
+        .collect()
         .sort("team_id", "len", "player_id", descending=[False, True, False])
         .join(details, on="player_id", how="left", maintain_order="left")
         .with_columns(
-            slot=pl.int_range(pl.len()).over("team_id"),
+            team=col("team_id").rank("dense") - 1,
+            slot=pl.int_range(pl.len(), dtype=pl.UInt32).over("team_id"),
             person=col("player_id").rank("dense") - 1,
             position_code=position.fill_null("").rank("dense") - 1,
         )

@@ -5,15 +5,14 @@ line. One whose end was not seen is left out.
 """
 
 import math
-from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
+import polars.selectors as cs
 from polars import col
 
 from weakside.analysis.measures.ratings import Scan, rating_counts
-from weakside.analysis.tables.read import scan_table
+from weakside.analysis.tables.read import Source, analysis_of
 from weakside.analysis.whatif.states import (
     ARC_THREE,
     CONTESTED_WITHIN,
@@ -66,9 +65,9 @@ class Plays(NamedTuple):
         return Plays(*(table.filter(col("game_id").is_in(game_ids)) for table in self))
 
 
-def read_plays(folder: Path | str) -> Plays:
+def read_plays(source: Source) -> Plays:
     """The plays of an analysis folder."""
-    return Plays.of(partial(scan_table, folder))
+    return Plays.joined([Plays.of(games.scan) for games in analysis_of(source).batches("Reading the plays")])
 
 
 def _moments(scan: Scan) -> pl.DataFrame:
@@ -149,21 +148,25 @@ def _with_states(moments: pl.DataFrame, scan: Scan) -> pl.DataFrame:
         tolerance=NEAREST_TICK,
         check_sortedness=False,
     )
-    positions = scan("positions")
-    handlers = (
-        timed.lazy()
-        .select("index", *TICK, "player_id")
-        .join(positions.select("game_id", "player_id", "x", "y", tick_time="time"), on=[*TICK, "player_id"])
+    ticks = timed.select(TICK).drop_nulls().unique().with_row_index("tick")
+    # Whole numbers join much faster than a game's id and a time do.
+    timed = timed.join(ticks, on=TICK, how="left", maintain_order="left")
+    positions = (
+        scan("positions")
+        .select("game_id", "player_id", "is_offense", "x", "y", tick_time="time")
+        .join(ticks.lazy(), on=TICK)
+        .drop(TICK)
         .collect(engine="streaming")
     )
-    defenders = positions.filter(~col("is_offense")).select("game_id", tick_time="time", to_x="x", to_y="y")
+    defenders = positions.filter(~col("is_offense")).select("tick", to_x="x", to_y="y")
     room = ((col("to_x") - col("x")) ** 2 + (col("to_y") - col("y")) ** 2).min().sqrt()
     places = (
-        handlers.lazy()
-        .join(defenders, on=TICK)
+        timed.select("index", "tick", "player_id")
+        .join(positions.drop("is_offense"), on=["tick", "player_id"])
+        .drop("player_id")
+        .join(defenders, on="tick")
         .group_by("index")
         .agg(room=room, held_x=col("x").first(), held_y=col("y").first())
-        .collect(engine="streaming")
     )
     x, y, is_three = pl.coalesce("x", "held_x"), pl.coalesce("y", "held_y"), col("value") == 3
     region = pl.coalesce(
@@ -231,4 +234,5 @@ def _with_actions(steps: pl.DataFrame) -> pl.DataFrame:
             lapse=pl.when(passed).then(lapse.clip(1, LONGEST_LAPSE)),
             trip_points=pl.when(at_line).then("trip_points"),
         )
+        .with_columns(cs.integer().cast(pl.Int16))  # a season has millions
     )

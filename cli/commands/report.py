@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from weakside.cli.progress import progress_bar
+
 app = typer.Typer()
 
 
@@ -23,7 +25,8 @@ def report(
     from weakside.analysis.report.addresses import HOME
     from weakside.analysis.report.files import CSV, VIDEO, WORKBOOK, write_report
 
-    too_long = write_report(folder, offset or ())
+    with progress_bar() as progress:
+        too_long = write_report(folder, offset or (), progress)
     typer.echo(
         f"Wrote {folder / HOME}, with tables in {folder / WORKBOOK} and {folder / CSV}, "
         f"and video timelines in {folder / VIDEO}."

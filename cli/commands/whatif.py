@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from weakside.cli.progress import progress_bar
+
 app = typer.Typer()
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A folder made by `weakside analyze`.")]
@@ -25,6 +27,7 @@ def whatif(
 ) -> None:
     """Replay a team's season under another policy."""
     from weakside.analysis.pipeline.safe_output import Output
+    from weakside.analysis.tables.read import Analysis
     from weakside.analysis.whatif.comparison import compare
     from weakside.analysis.whatif.league import League
     from weakside.analysis.whatif.policy import read_policy
@@ -37,7 +40,9 @@ def whatif(
     if plot:
         Output(folder).refuse_to_overwrite([plot.absolute()])
     change = read_policy(policy)
-    result = compare(League(read_plays(folder)).offense(team), change, seasons, seed)
+    with progress_bar() as progress:
+        league = League(read_plays(Analysis(folder, progress)))
+    result = compare(league.offense(team), change, seasons, seed)
     if as_json:
         print(json.dumps(json.loads(result.model_dump_json()), indent=2))  # in ASCII, to suit any encoding
     else:
@@ -59,11 +64,14 @@ def whatif_check(
     """Test the what-if model against the games of a folder."""
     import polars as pl
 
+    from weakside.analysis.tables.read import Analysis
     from weakside.analysis.whatif.policy import read_policy
     from weakside.analysis.whatif.steps import read_plays
     from weakside.analysis.whatif.validation import across_halves, across_teams, fit_to_games
 
-    policies, plays = [read_policy(path) for path in policy or []], read_plays(folder)
+    policies = [read_policy(path) for path in policy or []]
+    with progress_bar() as progress:
+        plays = read_plays(Analysis(folder, progress))
     with pl.Config(
         tbl_rows=-1, tbl_cols=-1, tbl_width_chars=160, fmt_str_lengths=60, float_precision=3
     ) as plain:

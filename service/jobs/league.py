@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 from weakside.analysis.tables.read import Analysis
 from weakside.analysis.whatif.league import League
-from weakside.analysis.whatif.steps import Plays
+from weakside.analysis.whatif.steps import Plays, read_plays
 from weakside.engine.errors import WeaksideError
 from weakside.service.jobs.game_tables import WHAT_IF
 from weakside.service.jobs.stored_games import StoredGames
@@ -40,7 +40,7 @@ _kept = cache(StoredLeague)
 
 @lru_cache(1)
 def _of_folder(analysis: Analysis) -> League:
-    return League(Plays.of(analysis.scan))
+    return League(read_plays(analysis))
 
 
 def stored_league(stored: StoredGames) -> League:

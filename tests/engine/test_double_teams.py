@@ -131,7 +131,7 @@ def test_the_study_of_a_scripted_game(scripted):
     assert doubles["response"].to_list() == ["Passed", "Dribbled out"]
     assert doubling.by_handler(doubles, possessions).rows() == [("h0", 2, 1.5, 1.0, 0.5)]
     assert doubling.by_pair(doubles).rows() == [("A", "a0", "a3", 2, 1.5, 0.5, 0.5, 0.0)]
-    (team,) = doubling.by_defense(possessions, seconds).to_dicts()
+    (team,) = doubling.by_defense(possessions).to_dicts()
     assert (team["defense_id"], team["rate"], team["q"], team["q_best"]) == pytest.approx(
         ("A", 0.5, -1.075, -0.9)
     )
