@@ -1,14 +1,35 @@
 """How long work says how far it has come."""
 
+import sys
+import time
 from collections.abc import Callable, Collection, Iterator
 from typing import TypeVar
 
 Item = TypeVar("Item")
 Progress = Callable[[str, float, int], None]  # what is happening, how much is done, and of how much
 
+LINE_SECONDS = 5.0
+
 
 def silently(text: str, done: float, total: int) -> None:
     pass
+
+
+def in_lines(each_step: bool = False) -> Progress:
+    """On standard error, every few seconds of work and, with `each_step`, whenever the count goes up."""
+    steps, last_line, last_call = 0, time.monotonic(), time.monotonic()
+
+    def log(text: str, done: float, total: int) -> None:
+        nonlocal steps, last_line, last_call
+        now = time.monotonic()
+        if not done and now > last_call + LINE_SECONDS:  # new work, after a rest
+            last_line = now
+        last_call = now
+        if total > 1 and ((each_step and done >= steps + 1) or now > last_line + LINE_SECONDS):
+            steps, last_line = max(steps, int(done)), now
+            print(f"[{int(done)}/{total}] {text}", file=sys.stderr, flush=True)
+
+    return log
 
 
 def tracked(items: Collection[Item], text: str, progress: Progress) -> Iterator[Item]:

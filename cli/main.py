@@ -22,6 +22,8 @@ for _module in pkgutil.iter_modules(commands.__path__):
 
 
 def run() -> None:
+    # No matrix here is large enough to share out, and the idle threads would spin on every core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A file or pipe would get the locale's encoding, which on Windows cannot spell many a player.

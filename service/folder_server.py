@@ -10,7 +10,7 @@ from pathlib import Path
 
 import uvicorn
 
-from weakside.analysis.query.filters import USUAL_PORT
+from weakside.analysis.query.filters import USUAL_PORT, Query
 from weakside.engine.errors import WeaksideError
 from weakside.engine.models.sets import load_models
 from weakside.service.app import create_app
@@ -23,6 +23,7 @@ from weakside.service.sockets import Socket
 from weakside.service.state import Service
 
 DRAIN_SECONDS = 1
+SEARCHED_MOST = ("plays", "opportunities", "shots", "actions")
 
 
 def serve_folder(folder: Path, port: int | None, browser: bool) -> None:
@@ -75,12 +76,15 @@ class Server(uvicorn.Server):
 
 
 async def _get_ready(service: Service) -> None:
-    """While the report is being read, prepare for its first playlist."""
+    """While the report is being read, prepare for its playlists. Short steps keep no request waiting."""
+    teams = {side.id for game in await service.log.games() for side in (game.matchup.home, game.matchup.away)}
+    queries = [{"of": [name]} for name in SEARCHED_MOST] + [{"team": [id]} for id in sorted(teams)]
     with suppress(WeaksideError):
-        await service.summaries.run(_search_once)
+        for query in queries:
+            await service.summaries.run(_search_once, query)
 
 
-def _search_once(stored: StoredGames) -> None:
+def _search_once(stored: StoredGames, query: Query) -> None:
     from weakside.service.jobs.plays import listed
 
-    listed(stored, {}, skip=0, limit=0, choices=False)
+    listed(stored, query, skip=0, limit=0, choices=True)

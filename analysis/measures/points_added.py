@@ -21,16 +21,36 @@ TRIES = {**dict.fromkeys(("added", *ROLES), "possessions"), "making": "shots"}
 ENOUGH = {"possessions": 150, "shots": 25}  # in each half of the games, to count in the check for repeating
 POOLED_TRIES = 30  # what everyone's variance counts for, beside a player's own
 SLACK = 0.25  # s between a touch's end and the last tick or the release that belongs to it
+BEST = 3  # touches
 Z = 1.96
 
 
+def player_games(analysis: Analysis) -> pl.DataFrame:
+    """For each player and game: his TRIES and `touches`, each measure's sum, and that of its `_squares`."""
+    return _from_touches(analysis)[0]
+
+
+def best_touches(analysis: Analysis) -> pl.DataFrame:
+    """Each player's BEST of `valued_touches`, the best first."""
+    return _from_touches(analysis)[1]
+
+
 @lru_cache(maxsize=1)
+def _from_touches(analysis: Analysis) -> tuple[pl.DataFrame, pl.DataFrame]:
+    def best(touches: pl.DataFrame) -> pl.DataFrame:
+        ranked = touches.filter(pl.col("added") > 0).sort("added", "game_id", "time", descending=True)
+        return ranked.filter(pl.int_range(pl.len()).over("player_id") < BEST)
+
+    sums, bests, is_priced = [], [], priced(analysis)
+    for games in analysis.batches("Valuing touches"):
+        touches = valued_touches(games)
+        sums.append(_player_games(games, touches, is_priced))
+        bests.append(best(touches))
+    return pl.concat(sums, rechunk=True), best(pl.concat(bests))
+
+
 def valued_touches(analysis: Analysis) -> pl.DataFrame:
     """The touches that count, with `added` and the ROLES that add up to it."""
-    return analysis.by_games("Valuing touches", _valued_touches)
-
-
-def _valued_touches(analysis: Analysis) -> pl.DataFrame:
     man = [*POSSESSION, "player_id"]
     touches = telling(analysis, analysis.table("touches").drop_nulls("points_added"))
     touches = touches.with_columns(end=pl.col("time") + pl.col("duration")).sort("end")
@@ -69,9 +89,7 @@ def _valued_touches(analysis: Analysis) -> pl.DataFrame:
     )
 
 
-@lru_cache(maxsize=1)
-def player_games(analysis: Analysis) -> pl.DataFrame:
-    """For each player and game: his TRIES and `touches`, each measure's sum, and that of its `_squares`."""
+def _player_games(analysis: Analysis, touches: pl.DataFrame, is_priced: pl.Expr) -> pl.DataFrame:
     keys = ["game_id", "team_id", "player_id"]
 
     def sums(rows: pl.DataFrame, tries: str, *others: str) -> pl.DataFrame:
@@ -79,11 +97,11 @@ def player_games(analysis: Analysis) -> pl.DataFrame:
         squares = (measures**2).sum().name.suffix("_squares")
         return rows.group_by(keys).agg(measures.sum(), squares, pl.len().alias(tries), *map(pl.sum, others))
 
-    played = analysis.table("possessions").filter(TELLING, priced(analysis))
+    played = analysis.table("possessions").filter(TELLING, is_priced)
     on_floor = (
         played.select(*POSSESSION, "team_id", player_id="offense_ids").explode("player_id").drop_nulls()
     )
-    touches = valued_touches(analysis).select(*on_floor.columns, "added", *ROLES)
+    touches = touches.select(*on_floor.columns, "added", *ROLES)
     possessions = (
         pl.concat([on_floor, touches], how="diagonal")
         .group_by(on_floor.columns)

@@ -55,7 +55,9 @@ def ending(empty: bytes, parts: Sequence[RowGroups]) -> bytes:
         start += part.size
     fresh = {
         NUM_ROWS: _varint(2 * sum(part.rows for part in parts)),
-        ROW_GROUPS: bytes([LONG_LIST << 4 | STRUCT]) + _varint(sum(part.groups for part in parts)) + entries,
+        ROW_GROUPS: bytearray([LONG_LIST << 4 | STRUCT])
+        + _varint(sum(part.groups for part in parts))
+        + entries,
     }
     reader, footer = _Reader(empty), bytearray()
     copied = reader.at

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import polars as pl
+import polars.selectors as cs
 from polars import col
 
 from weakside.analysis.query.kinds import in_words
 from weakside.analysis.query.playlist import Choice, ChoiceGroup, Chosen, Playlist
-from weakside.analysis.query.rows import POSSESSION
+from weakside.analysis.query.rows import POSSESSION, coded
 from weakside.analysis.query.search import Search
 from weakside.analysis.query.sets import has_sets
 from weakside.analysis.query.values import period_name
@@ -18,12 +19,20 @@ MOST_CHOICES = 6
 MOST_TEAMS = 40
 PAIR = ("action", "handler", "screener")
 PLAYERS = ("player", "handler", "screener", "defender")
+# What the choices are counted from, beside the ids.
+COUNTED = (
+    *("possession", "period", "kind", "action", "play_type", "coverage", "screener_coverage"),
+    *("outcome", "ending", "points", "made", "missed", "completed"),
+)
 OUTCOMES_NOT_OFFERED = ("shot", "scored", "cut", "unknown")
 
 
 def playlist(search: Search, offset: int, limit: int, choices: bool) -> Playlist:
-    rows = search.rows
-    shown: Any = search.told(rows.slice(offset, limit)).to_dicts()
+    counted = [name for name in search.schema if name in COUNTED or name.endswith("_id")]
+    rows = coded(
+        search.found.select(counted if choices else cs.by_name("game_id", "points", require_all=False))
+    ).collect()
+    shown: Any = search.told(search.take(search.ordered.slice(offset, limit))).to_dicts()
     return Playlist(
         of=search.of.replace("_", " "),
         singular=search.kind.singular,
@@ -31,7 +40,7 @@ def playlist(search: Search, offset: int, limit: int, choices: bool) -> Playlist
         games=rows["game_id"].n_unique(),
         points=int(rows["points"].sum()) if search.of == "plays" else None,
         chosen=list(_chosen(search)),
-        choices=[group for group in _groups(search) if group.choices] if choices else [],
+        choices=[group for group in _groups(search, rows) if group.choices] if choices else [],
         plays=shown,
     )
 
@@ -57,16 +66,18 @@ def _titled(label: str) -> str:
     return label[:1].upper() + label[1:]
 
 
-def _sets(search: Search) -> Iterator[Choice]:
+def _sets(search: Search, rows: pl.DataFrame) -> Iterator[Choice]:
     teams = search.teams["team"]
     if len(teams) == 1 and "set" not in search.query and has_sets(search.analysis):
-        runs = sets_of(search.analysis, teams[0]).join(search.rows[POSSESSION], on=POSSESSION)
+        runs = sets_of(search.analysis, teams[0]).join(
+            rows[POSSESSION].cast({"game_id": pl.String}), on=POSSESSION
+        )
         counts = runs.group_by("set_id", "set").len().sort("len", "set_id", descending=True)
         yield from (Choice(name, count, {"set": id}) for id, name, count in counts.head(MOST_CHOICES).rows())
 
 
-def _groups(search: Search) -> Iterator[ChoiceGroup]:
-    names, query, rows = search.names, search.query, search.rows
+def _groups(search: Search, rows: pl.DataFrame) -> Iterator[ChoiceGroup]:
+    names, query = search.names, search.query
 
     def group(
         title: str, columns: dict[str, str], label: Callable[..., str], most: int = MOST_CHOICES
@@ -76,9 +87,14 @@ def _groups(search: Search) -> Iterator[ChoiceGroup]:
             return ChoiceGroup(title, [])
         by = list(columns.values())
         counts = rows.lazy().drop_nulls(by).group_by(by).len().filter(col("len") < len(rows))
+        counts = counts.cast({pl.Categorical: pl.String})
         for name in set(columns) & set(PLAYERS):
             counts = counts.filter(col(columns[name]).is_in(list(names.players)))
-        top = counts.sort("len", *by, descending=[True] + [False] * len(by)).head(most).collect()
+        top = (
+            counts.sort("len", *by, descending=[True] + [False] * len(by))
+            .head(most)
+            .collect(engine="in-memory")
+        )
         return ChoiceGroup(
             title,
             [
@@ -110,7 +126,7 @@ def _groups(search: Search) -> Iterator[ChoiceGroup]:
         yield group("Player", {"player": his[0]}, names.players.__getitem__)
     outcomes = {name: test for name, test in search.kind.outcomes.items() if name not in OUTCOMES_NOT_OFFERED}
     yield counted("Outcome", "outcome", outcomes)
-    yield ChoiceGroup("Set", list(_sets(search)))
+    yield ChoiceGroup("Set", list(_sets(search, rows)))
     yield group("Action", {"action": action}, in_words, MOST_TEAMS)
     yield group("Defender", {"defender": "defender_id"}, names.players.__getitem__)
     yield in_order(group("Period", {"period": "period"}, period_name), "period")

@@ -1,4 +1,6 @@
-"""A table made ready to search: with lineups, the opponent, and the span of each clip."""
+"""A table made ready to search: with its possession, the opponent, and the span of each clip."""
+
+from typing import NamedTuple
 
 import polars as pl
 from polars import col, lit, when
@@ -8,14 +10,37 @@ from weakside.analysis.tables.read import Analysis
 
 POSSESSION = ["game_id", "possession"]
 LINEUPS = ("offense_ids", "defense_ids")
+PLACE = "_possession"  # the number of its row in `possessions`, which alone has the LINEUPS
+LEFT_ON_DISK = ("holes",)  # a season has five million
 
 
-def searchable(analysis: Analysis, name: str) -> pl.DataFrame:
+class Searchable(NamedTuple):
+    """`rows` have PLACE, and may be coded. `schema` is that of the rows as they are handed out."""
+
+    rows: pl.LazyFrame
+    schema: pl.Schema
+    size: int  # bytes held
+
+
+def coded(rows: pl.LazyFrame) -> pl.LazyFrame:
+    """In half the memory, and several times as quick to filter and count."""
+    return rows.cast({pl.String: pl.Categorical})
+
+
+def searchable(analysis: Analysis, name: str) -> Searchable:
+    rows = _with_context(analysis, name)
+    schema = pl.Schema({column: kind for column, kind in rows.collect_schema().items() if column != PLACE})
+    if name in LEFT_ON_DISK:
+        return Searchable(rows, schema, 0)
+    held = coded(rows).collect(engine="streaming").rechunk()
+    return Searchable(held.lazy(), schema, int(held.estimated_size()))
+
+
+def _with_context(analysis: Analysis, name: str) -> pl.LazyFrame:
     kind = KINDS[name]
     # Version 0.1.0 did not mark these.
-    possessions = (
-        analysis.table("possessions").lazy().with_columns(col("telling", "ending_tracked").fill_null(True))
-    )
+    marked = col("telling", "ending_tracked").fill_null(True)
+    possessions = analysis.scan("possessions").with_row_index(PLACE).with_columns(marked)
     start, end = kind.start, kind.end
     if name == "possessions":
         rows = possessions.with_columns(time="start_time", game_clock="start_clock")
@@ -24,12 +49,13 @@ def searchable(analysis: Analysis, name: str) -> pl.DataFrame:
         seen = when("ending_tracked")
         context = possessions.select(
             *POSSESSION,
-            *LINEUPS,
+            PLACE,
             "telling",
             "defense",
             first=seen.then("start_time"),
             last=seen.then("end_time"),
         )
+        context = context.collect().lazy()
         rows = _table(analysis, name).join(context, on=POSSESSION, how="left", maintain_order="left")
         # What only the scorer has is somewhere in its possession.
         start, end = start.fill_null(col("first")), end.fill_null(col("last"))
@@ -38,8 +64,17 @@ def searchable(analysis: Analysis, name: str) -> pl.DataFrame:
         rows.join(opponents, on=["game_id", "team_id"], how="left", maintain_order="left")
         .with_columns(col("telling").fill_null(True), clip_start=start, clip_end=end + LAG_SECONDS)
         .drop("first", "last", strict=False)
-        .collect()
     )
+
+
+def fives(analysis: Analysis) -> dict[str, pl.DataFrame]:
+    """For each of the LINEUPS, a row for each possession's PLACE and `player_id`."""
+    places = analysis.scan("possessions").with_row_index(PLACE)
+    men = {
+        column: places.select(PLACE, player_id=column).explode("player_id", empty_as_null=False)
+        for column in LINEUPS
+    }
+    return {column: coded(rows).collect(engine="streaming") for column, rows in men.items()}
 
 
 def _table(analysis: Analysis, name: str) -> pl.LazyFrame:
@@ -50,8 +85,8 @@ def _table(analysis: Analysis, name: str) -> pl.LazyFrame:
         )
         return rows.join(led_to, on=["game_id", "play_id"], how="left", maintain_order="left")
     if name == "plays":
-        rows = (table := rows.collect()).lazy()
-        if older := set(analysis.games["game_id"]) - set(table["game_id"].unique()):
+        typed = rows.select("game_id").unique().collect()["game_id"]
+        if older := set(analysis.games["game_id"]) - set(typed):
             both = [rows, _untyped_plays(analysis, list(older))]
             return pl.concat(both, how="diagonal_relaxed").sort("game_id", maintain_order=True)
     return rows

@@ -1,6 +1,7 @@
 """The one query for plays, behind `find_plays`, `GET /v1/plays` and `weakside clips`."""
 
 from collections.abc import Collection, Iterable
+from functools import cached_property
 from typing import get_args
 from weakref import WeakKeyDictionary
 
@@ -11,7 +12,7 @@ from weakside.analysis.query import values
 from weakside.analysis.query.filters import Query, query_of
 from weakside.analysis.query.kinds import KINDS, LEAD_SECONDS, in_words
 from weakside.analysis.query.names import Directory
-from weakside.analysis.query.rows import LINEUPS, POSSESSION, searchable
+from weakside.analysis.query.rows import LINEUPS, PLACE, POSSESSION, Searchable, fives, searchable
 from weakside.analysis.query.values import Test, listed, word
 from weakside.analysis.tables.read import NOT_PLAYERS, Analysis, Source, analysis_of
 from weakside.engine.errors import WeaksideError
@@ -38,6 +39,7 @@ PARTS = {
     "any": "{} involved",
 }
 IN_OPPORTUNITIES = ("passer", "open")
+MOST_HELD = 256 << 20  # bytes of searchable tables
 
 
 def find_plays(tables: Source, **filters: object) -> pl.DataFrame:
@@ -57,21 +59,22 @@ class Index:
 
     def __init__(self, analysis: Analysis) -> None:
         self.names = Directory(analysis)
-        self.tables: dict[str, pl.DataFrame] = {}
+        self.tables: dict[str, Searchable] = {}  # the last used last
+        self.fives: dict[str, pl.DataFrame] = {}
 
 
 _indexes: WeakKeyDictionary[Analysis, Index] = WeakKeyDictionary()
 
 
 class Search:
-    """`rows` are those found, and `labels` has each filter in words."""
+    """`found` gives the rows, for `take` or for counting, and `labels` has each filter in words."""
 
     def __init__(self, analysis: Analysis, query: Query) -> None:
         self.analysis, self.query = analysis, query
         self._index = _indexes.get(analysis) or _indexes.setdefault(analysis, Index(analysis))
         self.names = self._index.names
         self.of = word(self._one("of") or "plays", KINDS, "table")
-        self.kind, self.rows = KINDS[self.of], self._table(self.of)
+        self.kind, (self.found, self.schema, _) = KINDS[self.of], self._table(self.of)
         self.labels: dict[str, str] = {}
         self.games = [self.names.game(text) for text in listed(query.get("game", ()))]
         self.teams = {
@@ -84,10 +87,21 @@ class Search:
         self._by_words()
         self._by_players()
         self._by_set()
+        self.ordered = self.found
         if order := self._one("order"):
-            plain = [name for name, kind in self.rows.schema.items() if not kind.is_nested()]
+            plain = [name for name, kind in self.schema.items() if not kind.is_nested()]
             column, largest_first = word(order, plain, "column"), order.startswith("-")
-            self.rows = self.rows.sort(column, descending=largest_first, nulls_last=True, maintain_order=True)
+            self.ordered = self.found.sort(
+                column, descending=largest_first, nulls_last=True, maintain_order=True
+            )
+
+    @cached_property
+    def rows(self) -> pl.DataFrame:
+        return self.take(self.ordered)
+
+    def take(self, rows: pl.LazyFrame) -> pl.DataFrame:
+        """Some of those found, with the columns of their table."""
+        return rows.drop(PLACE).collect().cast(self.schema)
 
     def told(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Some of the rows, with names and in words."""
@@ -96,8 +110,9 @@ class Search:
             return col(column).replace(self.names.surnames)
 
         return (
-            self.analysis.with_names(rows if self.of == "possessions" else rows.drop(LINEUPS))
+            self.analysis.with_names(rows.lazy())
             .with_columns(text=self.kind.text(who), detail=self.kind.detail(who))
+            .collect()
             .insert_column(1, col("game_id").replace(self.names.games).alias("game"))
         )
 
@@ -117,10 +132,22 @@ class Search:
         others |= {"on_floor": ("offense_ids",), "any": tuple(ids) or LINEUPS}
         return roles | {role: columns for role, columns in others.items() if role not in roles}
 
-    def _table(self, name: str) -> pl.DataFrame:
-        if name not in self._index.tables:
-            self._index.tables[name] = searchable(self.analysis, name)
-        return self._index.tables[name]
+    def _table(self, name: str) -> Searchable:
+        held = self._index.tables
+        table = held[name] = held.pop(name) if name in held else searchable(self.analysis, name)
+        while len(held) > 2 and sum(each.size for each in held.values()) > MOST_HELD:
+            del held[next(iter(held))]
+        return table
+
+    def _lists(self, column: str, player_id: str) -> pl.Expr:
+        if column not in LINEUPS:
+            return col(column).list.contains(player_id)
+        self._index.fives = self._index.fives or fives(self.analysis)
+        return col(PLACE).is_in(self._index.fives[column].filter(player_id=player_id)[PLACE].implode())
+
+    def _within(self, possessions: pl.DataFrame) -> None:
+        keys = possessions.lazy().select(POSSESSION).cast(self.found.select(POSSESSION).collect_schema())
+        self.found = self.found.join(keys, on=POSSESSION, how="semi", maintain_order="left")
 
     def _one(self, name: str) -> str | None:
         if len(given := self.query.get(name, [])) > 1:
@@ -132,9 +159,9 @@ class Search:
         if name not in self.query:
             return
         tests = list(tests)
-        if any(set(test.holds.meta.root_names()) - set(self.rows.columns) for test in tests):
+        if any(set(test.holds.meta.root_names()) - {*self.schema, PLACE} for test in tests):
             raise WeaksideError(f"{self.of} have no {name}")
-        self.rows = self.rows.filter(pl.any_horizontal(False, *(test.holds for test in tests)))
+        self.found = self.found.filter(pl.any_horizontal(False, *(test.holds for test in tests)))
         self.labels[name] = form.format(" or ".join(test.label for test in tests))
 
     def _each(self, name: str) -> list[str]:
@@ -154,9 +181,11 @@ class Search:
         self._keep("chance", chances, "Chance {}")
         if "possession" in self.query:
             places = pl.DataFrame(
-                list(map(self._place, self._each("possession"))), self.rows[POSSESSION].schema, orient="row"
+                list(map(self._place, self._each("possession"))),
+                {name: self.schema[name] for name in POSSESSION},
+                orient="row",
             )
-            self.rows = self.rows.join(places, on=POSSESSION, how="semi", maintain_order="left")
+            self._within(places)
             self.labels["possession"] = "Chosen possessions"
 
     def _place(self, text: str) -> tuple[str, int]:
@@ -176,7 +205,7 @@ class Search:
         if telling := self._one("telling"):
             wanted = values.truth(telling, "telling")
             self._keep("telling", [Test(col("telling") == wanted, f"{'No g' if wanted else 'G'}arbage time")])
-        if tests := [values.column_test(text, self.rows.schema) for text in self.query.get("where", ())]:
+        if tests := [values.column_test(text, self.schema) for text in self.query.get("where", ())]:
             every = pl.all_horizontal(test.holds for test in tests)
             self._keep("where", [Test(every, ", ".join(test.label for test in tests))])
 
@@ -205,14 +234,14 @@ class Search:
         ):
             if ids := self._players(name, [column]):
                 for id in ids:
-                    self.rows = self.rows.filter(col(column).list.contains(id))
+                    self.found = self.found.filter(self._lists(column, id))
                 self.labels[name] = form.format(", ".join(self.names.surnames[id] for id in ids))
         self._by_opportunities(in_opportunities)
 
     def _players(self, name: str, columns: Collection[str]) -> list[str]:
         sides = {"opponent" if "defen" in column or "helper" in column else "team" for column in columns}
         # A rebounder, a fouler or the other man of a play may be of either team.
-        either = len(sides) > 1 or "player_team_id" in self.rows or "other_player_id" in columns
+        either = len(sides) > 1 or "player_team_id" in self.schema or "other_player_id" in columns
         teams = [] if either else self.teams[sides.pop()]
         return [
             id for text in self.query.get(name, ()) for id in self.names.players_in(text, self.games, teams)
@@ -221,9 +250,7 @@ class Search:
     def _player_test(self, name: str, columns: Collection[str]) -> Test:
         ids = self._players(name, columns)
         tests = [col(column).is_in(ids) for column in columns if column.endswith("_id")]
-        tests += [
-            col(column).list.contains(id) for column in columns if column.endswith("_ids") for id in ids
-        ]
+        tests += [self._lists(column, id) for column in columns if column.endswith("_ids") for id in ids]
         return Test(pl.any_horizontal(False, *tests), " or ".join(self.names.players[id] for id in ids))
 
     def _by_set(self) -> None:
@@ -233,7 +260,7 @@ class Search:
 
         teams = self.teams["team"] or list(self.names.teams)
         runs = runs_of(self.analysis, self.query["set"], {id: self.names.teams[id] for id in teams})
-        self.rows = self.rows.join(runs, on=POSSESSION, how="semi", maintain_order="left")
+        self._within(runs)
         self.labels["set"] = " or ".join(runs["set"].unique(maintain_order=True))
 
     def _by_opportunities(self, his: Test | None) -> None:
@@ -242,19 +269,20 @@ class Search:
         if text:
             self.labels["missed"] = "Missed opportunity" if missed else "No missed opportunity"
         if self.of == "opportunities":
-            self.rows = self.rows.filter(col("missed").fill_null(False) == missed) if text else self.rows
+            self.found = self.found.filter(col("missed").fill_null(False) == missed) if text else self.found
             return
         if not (text or his):
             return
-        found = self._table("opportunities").filter(his.holds if his else True)
+        found = self._table("opportunities").rows.filter(his.holds if his else True)
         if text:
             found = found.filter(col("missed").fill_null(False) == (missed or not his))
         first = found.group_by(POSSESSION).agg(opening=pl.min("time") - LEAD_SECONDS)
+        first = first.cast(self.found.select(POSSESSION).collect_schema())
         if text and not missed and not his:
-            self.rows = self.rows.join(first, on=POSSESSION, how="anti", maintain_order="left")
+            self.found = self.found.join(first, on=POSSESSION, how="anti", maintain_order="left")
             return
-        self.rows = (
-            self.rows.join(first, on=POSSESSION, maintain_order="left")
+        self.found = (
+            self.found.join(first, on=POSSESSION, maintain_order="left")
             .with_columns(
                 clip_start=pl.when(col("clip_start") > col("opening")).then("opening").otherwise("clip_start")
             )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from urllib.parse import quote
 
 from weakside.analysis.report import addresses as at
@@ -83,15 +83,16 @@ def served_page(
 def makers(analysis: Analysis) -> dict[str, Callable[[], Page]]:
     """What makes the page at each address."""
 
-    def topic(sections: Sequence[SectionMaker]) -> Page:
-        return Page(folder_title(analysis), build_sections(analysis, sections))
+    @cache  # in a season, some take many seconds
+    def topic(address: str) -> Page:
+        return Page(folder_title(analysis), build_sections(analysis, TOPICS[address][1]))
 
     game_ids = analysis.games["game_id"]
     front = (
         partial(games.page, analysis, game_ids[0]) if len(game_ids) == 1 else partial(overview.page, analysis)
     )
     found: dict[str, Callable[[], Page]] = {at.HOME: front}
-    found |= {address: partial(topic, sections) for address, (_, sections) in TOPICS.items()}
+    found |= {address: partial(topic, address) for address in TOPICS}
     for ids, address_of, make in (
         (game_ids, at.game_page, games.page),
         (analysis.sides["team_id"], at.team_page, teams.page),

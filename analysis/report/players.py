@@ -7,10 +7,10 @@ import polars as pl
 from weakside.analysis.measures.points_added import (
     ROLES,
     TRIES,
+    best_touches,
     player_games,
     player_rates,
     player_repeats,
-    valued_touches,
 )
 from weakside.analysis.measures.repeats import holds
 from weakside.analysis.report import costliest
@@ -39,7 +39,7 @@ from weakside.analysis.report.ranking import ranked
 from weakside.analysis.report.shot_maps import shot_map, tracked_shots
 from weakside.analysis.tables.read import Analysis
 
-LEADERS, SHOWN = 10, 3
+LEADERS = 10
 FEW = 200  # possessions, under which a rate is more the league's than his own
 TOUCHES: Filter = {"of": "touches", "telling": True, "where": "points_added!=null"}
 MEASURES: dict[str, tuple[str, str, Filter]] = {
@@ -136,8 +136,7 @@ def page(analysis: Analysis, player_id: str) -> Page:
     for rates in named_rates(analysis).filter(player_id=player_id).to_dicts():
         stats = [_stat(analysis, rates, name) for name in MEASURES if rates[name] is not None]
         figures = [Stats(stats), Note(SHRUNK)] if stats else figures
-    touches = valued_touches(analysis).filter(player_id=player_id).filter(pl.col("added") > 0)
-    best = touches.top_k(SHOWN, by=["added", "game_id", "time"]).sort("added", descending=True)
+    best = best_touches(analysis).filter(player_id=player_id)
     best = best.join(analysis.titles, on="game_id", maintain_order="left").with_columns(when=WHEN)
     clips = [
         Clips([_clip(row) for row in best.to_dicts()], "His best touches"),

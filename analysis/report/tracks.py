@@ -27,7 +27,7 @@ def tracks_of(analysis: Analysis, clips: Iterable[Clip]) -> dict[Clip, Track]:
     of_game = defaultdict(list)
     for clip in dict.fromkeys(clips):
         of_game[clip.game_id].append(clip)
-    tracks = {}
+    tracks: dict[Clip, Track] = {}
     for games in analysis.batches("Reading the clips", of_game) if of_game else ():
         own = [clip for game_id in games.games["game_id"] for clip in of_game[game_id]]
         tracks |= _tracks(games, own, analysis.player_name())

@@ -26,12 +26,12 @@ class LeadingPlays:
 
     def _latest(self, title: str, plays: Filter, scores: bool) -> Clip | None:
         search = Search(self._analysis, query_of(plays))
-        rows = search.rows.drop_nulls(["possession", "time"])
+        rows = search.ordered.drop_nulls(["possession", "time"])
         scored = col("made") if search.of == "shots" else col("points") > 0
-        rows = fitting if len(fitting := rows.filter(scored == scores)) else rows
-        if rows.is_empty():
+        lasts = (search.take(each.tail(1)) for each in (rows.filter(scored == scores), rows))
+        if (last := next(filter(len, lasts), None)) is None:
             return None
-        last, names = rows.tail(1), search.names
+        names = search.names
         surnames = {
             id: names.surnames[id] for id in last.row(0) if isinstance(id, str) and id in names.surnames
         }

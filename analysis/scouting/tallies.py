@@ -74,6 +74,12 @@ class Rows:
         """Less what each of these attackers usually gets from such a play."""
         return Rows(self.frame.with_columns(col("points", "worth") - col("usual")), self.plays)
 
+    @cached_property
+    def _by_game(self) -> tuple[pl.DataFrame, float]:
+        """`all` the rows of each game, and the sum of their squares."""
+        by_game = self.frame.group_by("game_id").agg(all=pl.len().cast(pl.Float64))
+        return by_game, float(by_game["all"].dot(by_game["all"]) or 0)
+
     @property
     def whole(self) -> Tally | None:
         return self.by().get(())
@@ -85,7 +91,7 @@ class Rows:
                 (group := row[: len(columns)]): Tally._make(
                     (*row[len(columns) :], narrowed(self.plays, dict(zip(columns, group, strict=True))))
                 )
-                for row in _tallied(self.frame, columns).iter_rows()
+                for row in _tallied(self.frame, columns, *self._by_game).iter_rows()
             }
         return self._tallies[columns]
 
@@ -109,12 +115,12 @@ def narrowed(plays: Filter, values: Mapping[str, Any]) -> Filter:
     return filters
 
 
-def _tallied(frame: pl.DataFrame, columns: tuple[str, ...]) -> pl.DataFrame:
+def _tallied(
+    frame: pl.DataFrame, columns: tuple[str, ...], by_game: pl.DataFrame, squares: float
+) -> pl.DataFrame:
     """A game's plays are not independent, so each error is the larger of that by play and that by game."""
     size, total = col("size").sum(), max(len(frame), 1)
     worth, share = col("worth").sum() / size, size / total
-    by_game = frame.lazy().group_by("game_id").agg(all=pl.len().cast(pl.Float64))
-    squares = by_game.select((col("all") ** 2).sum()).collect().item()
     worth_errors = (
         (col("squares").sum() / size - worth**2) / (size - 1).clip(1),
         ((col("worth") - worth * col("size")) ** 2).sum() / size**2 * pl.len() / (pl.len() - 1).clip(1),
@@ -127,7 +133,7 @@ def _tallied(frame: pl.DataFrame, columns: tuple[str, ...]) -> pl.DataFrame:
         .drop_nulls(columns or "game_id")
         .group_by(*columns, "game_id")
         .agg(pl.sum("points", "worth"), squares=(col("worth") ** 2).sum(), size=pl.len().cast(pl.Int64))
-        .join(by_game, on="game_id")
+        .join(by_game.lazy(), on="game_id")
         .group_by(keys)
         .agg(
             size,
@@ -140,5 +146,5 @@ def _tallied(frame: pl.DataFrame, columns: tuple[str, ...]) -> pl.DataFrame:
         )
         .drop("_", strict=False)
         .sort(-col("size"), *columns)
-        .collect()
+        .collect(engine="in-memory")  # which starts sooner, and a page makes a hundred of these
     )

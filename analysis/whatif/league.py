@@ -76,8 +76,9 @@ class League:
             raise WeaksideError(
                 f"a team has over {MOST_PLAYERS} players; do their ids change from game to game?"
             )
-        members = roster.select("team_id", "player_id", "team", "slot", "person")
-        catchers = roster.select("team_id", receiver_id="player_id", receiver="slot", catcher="position_code")
+        coded = roster.with_columns(col("team_id", "player_id").cast(pl.Categorical))
+        members = coded.select("team_id", "player_id", "team", "slot", "person")
+        catchers = coded.select("team_id", receiver_id="player_id", receiver="slot", catcher="position_code")
         steps = (
             plays.steps.lazy()
             .join(members.lazy(), on=["team_id", "player_id"], maintain_order="left")
@@ -217,6 +218,7 @@ def _roster(plays: Plays) -> pl.DataFrame:
         .group_by("team_id", "player_id")
         .len()
         .collect()
+        .cast({pl.Categorical: pl.String})
         .sort("team_id", "len", "player_id", descending=[False, True, False])
         .join(details, on="player_id", how="left", maintain_order="left")
         .with_columns(

@@ -234,5 +234,5 @@ def _with_actions(steps: pl.DataFrame) -> pl.DataFrame:
             lapse=pl.when(passed).then(lapse.clip(1, LONGEST_LAPSE)),
             trip_points=pl.when(at_line).then("trip_points"),
         )
-        .with_columns(cs.integer().cast(pl.Int16))  # a season has millions
+        .cast({cs.integer(): pl.Int16, pl.String: pl.Categorical})  # a season has millions
     )

@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from weakside.analysis.pipeline.game_cache import Store, StoredGame
+from weakside.analysis.progress import in_lines
 from weakside.analysis.tables.read import Analysis
 from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Event, Tick
@@ -55,7 +56,7 @@ class FolderLog:
         self._read_folder()
 
     def _read_folder(self) -> None:
-        self._analysis, self._written = Analysis(self._folder), self._written_at()
+        self._analysis, self._written = Analysis(self._folder, in_lines()), self._written_at()
         self._records = {
             row["game_id"]: self._record(row) for row in self._analysis.games.iter_rows(named=True)
         }

@@ -11,7 +11,7 @@
 
 // On a dead network a request would otherwise hang for minutes.
 const PATIENCE_MS = 8000;
-const STUDY_PATIENCE_MS = 30_000;
+const STUDY_PATIENCE_MS = 120_000; // the first what-if reads a whole season's plays
 
 /** The service answered, and said no. */
 export class Refusal extends Error {
