@@ -2,53 +2,25 @@
 
 import hashlib
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import msgspec
 
+from weakside.engine.batch import this_thread
 from weakside.engine.errors import WeaksideError
 from weakside.engine.events import End, Event
 from weakside.engine.frames import Frames
 from weakside.engine.matchup import Matchup, Player
+from weakside.engine.measures import Measures, nets_of
 from weakside.engine.models.sets import ModelSet, load_models
-from weakside.engine.play_events import PlayEvents
 from weakside.engine.saved_state import State
 from weakside.engine.spans import SpanIds, known
 from weakside.engine.tracker import Tracker, load_forest
-from weakside.engine.valuers.actions import Actions
-from weakside.engine.valuers.advice import AdviceValuer
-from weakside.engine.valuers.assignments import AssignmentValuer
-from weakside.engine.valuers.base import Valuer
-from weakside.engine.valuers.double_teams import DoubleTeams
-from weakside.engine.valuers.eav import EavValuer
-from weakside.engine.valuers.epv import EpvValuer
-from weakside.engine.valuers.hole_ranks import HoleRanks
-from weakside.engine.valuers.opportunities import OpportunityValuer
-from weakside.engine.valuers.plays import Plays
-from weakside.engine.valuers.shooters import ShooterValuer
-from weakside.engine.valuers.space import SpaceValuer
-from weakside.engine.valuers.yields import Yields
-from weakside.kernels.records import Records
+from weakside.engine.valuation import VALUERS, Valuation
+from weakside.kernels.batch.record import BATCH_SIZE
 
-# In this order, since each may use what those before it found.
-VALUERS: tuple[Callable[[Matchup, ModelSet, float], Valuer], ...] = (
-    ShooterValuer,
-    EavValuer,
-    SpaceValuer,
-    AssignmentValuer,
-    Actions,
-    EpvValuer,
-    HoleRanks,
-    OpportunityValuer,
-    AdviceValuer,
-    DoubleTeams,
-    Yields,
-    Plays,
-)
-SNAPSHOT_FORMAT = 2  # raise it when state changes its meaning; a change of shape is noticed without
-# Frames: enough to spread the nets' overhead, few enough to stay in the processor's cache.
-LARGEST_BATCH = 4096
+SNAPSHOT_FORMAT = 3  # raise it when state changes its meaning; a change of shape is noticed without
 
 
 class Snapshot(State):
@@ -57,7 +29,7 @@ class Snapshot(State):
     last_frame: tuple[float, int | None, float | None] | None
     ids: SpanIds
     tracker: Any
-    valuers: list[Any]  # in the order of VALUERS
+    valuation: Any
 
 
 class Engine:
@@ -82,12 +54,11 @@ class Engine:
         self.seq = 0
         self._last_frame: tuple[float, int | None, float | None] | None = None
         self._players = players
-        self._tracker, self._plays, self._valuers = self._new_parts()
+        self._tracker, self._valuation = self._new_parts()
 
-    def _new_parts(self) -> tuple[Tracker, PlayEvents, list[Valuer]]:
+    def _new_parts(self) -> tuple[Tracker, Valuation]:
         tracker = Tracker(self.matchup, load_forest(self.models.part("reading")), self._players)
-        valuers = [valuer(self.matchup, self.models, self.threshold) for valuer in VALUERS]
-        return tracker, PlayEvents(self.matchup, tracker.players), valuers
+        return tracker, Valuation(self.matchup, nets_of(self.models), self.threshold, tracker.players)
 
     @property
     def last_time(self) -> float | None:
@@ -96,15 +67,19 @@ class Engine:
 
     def feed(self, frames: Frames) -> list[Event]:
         """The events that these frames cause. A frame that does not advance in time is skipped."""
-        if len(frames.records) > LARGEST_BATCH:
-            starts = range(0, len(frames), LARGEST_BATCH)
-            return [event for start in starts for event in self.feed(frames[start : start + LARGEST_BATCH])]
-        readings, scenes = self._tracker.read(frames)
-        return self._value(readings, scenes) if len(readings) else []
+        events: list[Event] = []
+        position, end = 0, len(frames.records)
+        while position < end:
+            position, count = self._tracker.advance(frames, position)
+            if count:
+                _tell([self._take(0, count, events)])
+        return events
 
     def finish(self) -> list[Event]:
         """Close whatever is open, and end the game."""
-        events = self._value(*self._tracker.finish())
+        events: list[Event] = []
+        if count := self._tracker.end():
+            _tell([self._take(0, count, events)])
         time, period, game_clock = self._last() or (0.0, None, None)
         self.seq += 1
         return [*events, End(seq=self.seq, time=time, period=period, game_clock=game_clock, possession=None)]
@@ -115,44 +90,38 @@ class Engine:
         time, period, game_clock = last
         return time, period or None, known(game_clock)
 
-    def _value(self, readings: Records, scenes: Records) -> list[Event]:
-        batch = self._plays.batch_of(readings, scenes)
-        for valuer in self._valuers:
-            valuer.value(batch)
-        events = [event for caused in batch.events for event in caused]
-        for event in events:
-            self.seq += 1
-            event.seq = self.seq
-        return events
+    def _take(self, start: int, count: int, events: list[Event]) -> "Share":
+        tracker, measures = self._tracker, self._valuation.measures
+        measures.take(this_thread.batch, start, start + count, tracker.readings, tracker.scenes)
+        return measures, start, start + count, self, events
 
     def _version(self) -> str:
-        valuers = [type(valuer).__name__ for valuer in self._valuers]
+        valuers = [valuer.__name__ for valuer in VALUERS]
         parts = SNAPSHOT_FORMAT, self._tracker.version, self.models.digest, self.threshold, valuers
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
     def snapshot(self) -> bytes:
         """The engine's whole state, as plain data."""
-        valuers = [valuer.snapshot() for valuer in self._valuers]
-        state = self._version(), self.seq, self._last_frame, self._plays.ids, self._tracker.snapshot()
-        return msgspec.msgpack.encode(Snapshot(*state, valuers))
+        parts = self._valuation.ids, self._tracker.snapshot(), self._valuation.snapshot()
+        return msgspec.msgpack.encode(Snapshot(self._version(), self.seq, self._last_frame, *parts))
 
     def restore(self, snapshot: bytes) -> bool:
         """Make a new engine carry on from a snapshot.
 
         False, with the engine as it was, if the snapshot is damaged or of other code, models or threshold.
         """
-        tracker, plays, valuers = self._new_parts()
+        tracker, valuation = self._new_parts()
         try:
             state = msgspec.msgpack.decode(snapshot, type=Snapshot)
             if state.version != self._version():
                 return False
             tracker.restore(state.tracker)
-            for valuer, remembered in zip(valuers, state.valuers, strict=True):
-                valuer.restore(remembered)
+            valuation.restore(state.valuation)
         except (msgspec.DecodeError, ValueError, TypeError, LookupError):
             return False
-        self.seq, self._last_frame, plays.ids = state.seq, state.last_frame, state.ids
-        self._tracker, self._plays, self._valuers = tracker, plays, valuers
+        self.seq, self._last_frame = state.seq, state.last_frame
+        valuation.ids.floor, valuation.ids.last = state.ids.floor, state.ids.last
+        self._tracker, self._valuation = tracker, valuation
         return True
 
     def resume_after_cut(self, *, seq: int, possession: int, last_time: float | None) -> None:
@@ -160,4 +129,40 @@ class Engine:
         self.seq = seq
         self._last_frame = None if last_time is None else (last_time, None, None)
         self._tracker.continue_from(possession)
-        self._plays.ids = SpanIds(floor=seq)  # no id so far can exceed the number of events so far
+        self._valuation.ids.floor = seq  # no id so far can exceed the number of events so far
+
+
+Share = tuple[Measures, int, int, Engine, list[Event]]  # a game's rows in the batch, and where its events go
+
+
+def _tell(shares: list[Share]) -> None:
+    batch = this_thread.batch
+    shares[0][3]._valuation.nets.answer(batch, shares)
+    for _, start, stop, engine, events in shares:
+        for index in range(start, stop):
+            for event in engine._valuation.tell(batch, index).events:
+                event.seq = engine.seq = engine.seq + 1
+                events.append(event)
+
+
+def feed_together(games: Iterable[tuple[Engine, Frames]]) -> list[list[Event]]:
+    """What `engine.feed(frames)` gives for each, for less: the nets run once for all."""
+    told: list[list[Event]] = []
+    shares: list[Share] = []
+    filled = 0
+    for engine, frames in games:
+        events: list[Event] = []
+        told.append(events)
+        position, end = 0, len(frames.records)
+        while position < end:
+            position, count = engine._tracker.advance(frames, position)
+            if not count:
+                continue
+            if shares and (filled + count > BATCH_SIZE or engine.models is not shares[0][3].models):
+                _tell(shares)
+                shares, filled = [], 0
+            shares.append(engine._take(filled, count, events))
+            filled += count
+    if shares:
+        _tell(shares)
+    return told

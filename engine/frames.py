@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from weakside.kernels.records import FRAME, Records
+from weakside.kernels.records import FRAME, Records, copied
 
 UNKNOWN_FRAME = np.zeros(1, FRAME)
 for _field in ("time", "game_clock", "shot_clock", "ball", "xy", "error"):
@@ -37,5 +37,4 @@ class Frames:
 
 def unknown_frames(count: int) -> Records:
     """Records to fill in, with every value unknown."""
-    # Copying bytes is many times faster than copying a structured array field by field.
-    return np.frombuffer(bytearray(UNKNOWN_FRAME.data) * count, FRAME)
+    return copied(UNKNOWN_FRAME, count)

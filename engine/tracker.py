@@ -15,11 +15,12 @@ from weakside.engine.frames import Frames, Lineup, unknown_frames
 from weakside.engine.matchup import Matchup, Player
 from weakside.kernels.compile import source_digest
 from weakside.kernels.court import COURTS
-from weakside.kernels.records import MAX_PLAYERS, NOBODY, READING, SCENE, Records
+from weakside.kernels.records import MAX_PLAYERS, NOBODY, READING, SCENE, Records, copied
 from weakside.kernels.tracker import step
 from weakside.kernels.tracker.forest import NODE, lay_out
 from weakside.kernels.tracker.intake import SLOWEST_STEP, Codes
 from weakside.kernels.tracker.state import FEATURES_VERSION, HISTORY, OUTPUT, STATE
+from weakside.kernels.tracker.step import read_frames
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +28,6 @@ SHIPPED = Path(model_artifacts.__file__).parent / "reading"
 FOREST = "forest.npz"
 OUTDATED = range(2, FEATURES_VERSION)  # of released versions, whose model folders must still load
 END_OF_GAME = -1
-NO_READINGS = np.zeros(0, READING), np.zeros(0, SCENE)
 
 
 @cache
@@ -62,7 +62,7 @@ class Tracker:
         self.players: list[Player] = []  # by code
         self._teams = matchup.home, matchup.away
         self._codes: dict[tuple[int, str], int] = {}
-        self._lineups: list[Lineup] = []
+        self._lineups: tuple[Lineup, ...] = ()
         self._lineup_codes = np.zeros((0, 2, MAX_PLAYERS), np.int32)
         self._forest = load_forest() if forest is None else forest
         self._memory = bytearray(STATE.itemsize)
@@ -70,32 +70,33 @@ class Tracker:
         self._state["court"] = COURTS[matchup.court]
         self._state["frame_step"] = SLOWEST_STEP
         self._out = np.zeros(1, OUTPUT)
-        self._readings = self._out["readings"][0].view(np.uint8).data
-        self._scenes = self._out["scenes"][0].view(np.uint8).data
+        self.readings, self.scenes = self._out["readings"][0], self._out["scenes"][0]
+
+    def advance(self, frames: Frames, position: int) -> tuple[int, int]:
+        """Read from `position` until the output is full: (the next position, how many readings were made).
+
+        They are the first of `readings` and `scenes`, until the next call.
+        """
+        if frames.lineups is not self._lineups and (lineups := tuple(frames.lineups)) != self._lineups:
+            self._lineup_codes, self._lineups = self._encode(lineups), lineups
+        return read_frames(self._state, self._out, self._forest, frames.records, self._lineup_codes, position)
+
+    def end(self) -> int:
+        """Close whatever is open, and return how many readings that made."""
+        return self.advance(Frames(unknown_frames(0), self._lineups), END_OF_GAME)[1]
 
     def read(self, frames: Frames) -> tuple[Records, Records]:
         """The READINGs that these frames settle, and their SCENEs."""
-        return self._read(frames, 0)
+        position, readings, scenes = 0, bytearray(), bytearray()
+        while position < len(frames):
+            position, count = self.advance(frames, position)
+            readings += self.readings[:count].tobytes()
+            scenes += self.scenes[:count].tobytes()
+        return np.frombuffer(readings, READING), np.frombuffer(scenes, SCENE)
 
     def finish(self) -> tuple[Records, Records]:
-        return self._read(Frames(unknown_frames(0), self._lineups), END_OF_GAME)
-
-    def _read(self, frames: Frames, position: int) -> tuple[Records, Records]:
-        if frames.lineups != self._lineups:
-            self._lineup_codes = self._encode(frames.lineups)
-            self._lineups = list(frames.lineups)
-        records = frames.records
-        readings, scenes = bytearray(), bytearray()
-        while position < len(records):
-            position, count = self._advance(records, position)
-            if count:
-                # As bytes, because NumPy copies records field by field.
-                readings += self._readings[: count * READING.itemsize]
-                scenes += self._scenes[: count * SCENE.itemsize]
-        return (np.frombuffer(readings, READING), np.frombuffer(scenes, SCENE)) if readings else NO_READINGS
-
-    def _advance(self, records: Records, position: int) -> tuple[int, int]:
-        return step.read_frames(self._state, self._out, self._forest, records, self._lineup_codes, position)
+        count = self.end()
+        return copied(self.readings[:count]), copied(self.scenes[:count])
 
     def _encode(self, lineups: Sequence[Lineup]) -> Codes:
         codes = np.full((len(lineups), 2, MAX_PLAYERS), NOBODY, np.int32)

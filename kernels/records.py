@@ -113,3 +113,8 @@ READING = np.dtype(
     ],
     align=True,
 )
+
+
+def copied(records: Records, times: int = 1) -> Records:
+    """By their bytes, which is many times faster than NumPy's way of copying field by field."""
+    return np.frombuffer(bytearray(records.view(np.uint8).data) * times, records.dtype)

@@ -22,12 +22,12 @@ from weakside.engine.matchup import Matchup, Player
 from weakside.engine.models.shooter_types import ShooterTypes, read_types
 from weakside.engine.models.shooters import Shooters
 from weakside.engine.play_events import PlayEvents
+from weakside.engine.spans import SpanIds
 from weakside.engine.tracker import Tracker, load_forest
-from weakside.engine.valuers.base import Batch
 from weakside.feeds import find_games, read_game
 from weakside.feeds.game import Game
 from weakside.feeds.play_by_play.read import LogFiles
-from weakside.kernels.records import TICK, Records
+from weakside.kernels.records import Records
 from weakside.training.split import Split, split_of
 
 FULL_RATE = 5.0  # Hz: below this, quick passes fall between frames and a release is up to half a second off
@@ -53,12 +53,6 @@ class TrackedGame:
         """What the live engine would know of each player at each reading."""
         shooters = Shooters(self.matchup.court, self.shooter_types or read_types())
         return shooters.follow(self.readings, self.scenes, self.players)
-
-    def batch(self) -> Batch:
-        """The whole game, as the engine hands it to its valuers."""
-        batch = PlayEvents(self.matchup, self.players).batch_of(self.readings, self.scenes)
-        batch.profiles = self.profiles
-        return batch
 
 
 class Stored(NamedTuple):
@@ -112,9 +106,8 @@ def tracked(game: Game, rate: float, forest: Records) -> TrackedGame:
     tracker = Tracker(game.matchup, forest)
     parts = zip(tracker.read(game.frames), tracker.finish(), strict=True)
     readings, scenes = (np.concatenate(part, dtype=part[0].dtype) for part in parts)
-    spans = readings["kind"] != TICK
-    told = PlayEvents(game.matchup, tracker.players).batch_of(readings[spans], scenes[spans])
-    links = join_log([event for events in told.events for event in events], game.play_by_play)
+    told = PlayEvents(game.matchup, tracker.players, SpanIds()).plays(readings, scenes)
+    links = join_log(list(told), game.play_by_play)
     check_fit(links)
     return TrackedGame(
         game.id, game.matchup, tracker.players, rate, readings, scenes, game.play_by_play, links

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from weakside.engine.models.sets import open_net
+from weakside.engine.models.nets import open_net
 
 TOLERANCE = 1e-4
 

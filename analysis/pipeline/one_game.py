@@ -18,7 +18,7 @@ from weakside.analysis.pipeline.game_inputs import log_of, with_inputs
 from weakside.analysis.pipeline.safe_output import digest_of
 from weakside.analysis.play_by_play.corrections import with_log
 from weakside.analysis.tables.build import Provenance, Tables, game_tables
-from weakside.engine.engine import LARGEST_BATCH, Engine
+from weakside.engine.engine import Engine
 from weakside.engine.events import Event
 from weakside.engine.matchup import Matchup, Player
 from weakside.engine.models.sets import SETS, load_models
@@ -26,6 +26,7 @@ from weakside.feeds.play_by_play.read import LogFiles
 
 QUARTER_SECONDS = {"nba": 720, "fiba": 600}
 OVERTIME_SECONDS = 300
+CHUNK_FRAMES = 4096  # between reports of progress
 
 
 @dataclass(frozen=True)
@@ -77,9 +78,9 @@ def analyze_game(
     matchup = game.matchup
     engine = Engine(matchup, load_models(settings.models), settings.threshold)
     events: list[Event] = []
-    for start in range(0, len(game.frames), LARGEST_BATCH):
+    for start in range(0, len(game.frames), CHUNK_FRAMES):
         progress(start / len(game.frames))
-        events += engine.feed(game.frames[start : start + LARGEST_BATCH])
+        events += engine.feed(game.frames[start : start + CHUNK_FRAMES])
     events += engine.finish()
     if game.play_by_play is not None:
         events = with_log(events, game.play_by_play)

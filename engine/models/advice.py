@@ -11,14 +11,12 @@ import msgspec
 from weakside.engine.errors import WeaksideError
 from weakside.engine.models.evidence import Evidence
 from weakside.engine.models.sets import MANIFEST, SHIPPED, digest_of
-from weakside.engine.models.value import MATES, VALUE_NET, StateNet, odds_beside
-from weakside.kernels.value.record import STATE_VERSION
+from weakside.engine.models.value import VALUE_NET, odds_beside, state_net
+from weakside.kernels.value.record import DEFENSES, MATES, STATE_VERSION
 
 ADVICE_FORMAT = 2
 SHOOT_OR_PASS, DOUBLE_TEAM = "shoot_or_pass", "double_team"
 
-# The defense's actions. The last four go by the handler's teammate: double the ball and leave him open.
-STAY, DEFENSES = 0, 1 + MATES
 LEAST_USUAL = 0.05  # of the odds of the commonest action
 
 # Points. The best of four noisy values usually beats a fifth, so a pass must be clearly better than holding.
@@ -69,7 +67,7 @@ class AdviceModels:
 
     def __init__(self, folder: Path) -> None:
         self.manifest = read_advice_manifest(folder)
-        self.doubling = StateNet(folder / f"{DOUBLE_TEAM}.onnx", 2 * DEFENSES)
+        self.doubling = state_net(folder / f"{DOUBLE_TEAM}.onnx", 2 * DEFENSES)
         self.passed = {test.name for test in self.manifest.evidence if test.passed}
 
 

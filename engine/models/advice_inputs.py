@@ -1,10 +1,10 @@
-"""When advice is due. Training and the live engine both ask here."""
+"""When advice is due, over a whole game, as training asks it."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from weakside.kernels.actions.double_teams import MOMENT, watch_handler
+from weakside.kernels.actions.double_teams import MOMENT, watch_game
 from weakside.kernels.records import ON_COURT, Records
 
 # By the handler's slot, those of his teammates, in the order of the nets' actions.
@@ -31,5 +31,5 @@ class Observer:
     def moments(self, readings: Records, scenes: Records) -> Records:
         """A MOMENT for each of the game's next readings."""
         moments = np.zeros(len(readings), MOMENT)
-        watch_handler(readings, scenes, self.last, moments)
+        watch_game(readings, scenes, self.last, moments)
         return moments

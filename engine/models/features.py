@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from weakside.engine.models.sets import ModelSet
 from weakside.kernels.court import COURTS
-from weakside.kernels.features.options import describe_options
+from weakside.kernels.features.options import describe_chosen
 from weakside.kernels.features.record import FEATURES, OPTION
 from weakside.kernels.records import ON_COURT, Floats, Records
 
@@ -43,9 +43,7 @@ class Describer:
         spots = np.ascontiguousarray(spots, np.float32)
         features = np.zeros((len(slots) or ON_COURT * len(indexes), len(FEATURES)), np.float32)
         options = np.frombuffer(features, OPTION)
-        describe_options(
-            options, features, self._court, scenes, indexes, slots, spots, profiles, self._frozen
-        )
+        describe_chosen(options, features, self._court, scenes, indexes, slots, spots, profiles, self._frozen)
         return features
 
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import msgspec
 import numpy as np
-import onnxruntime
 
 from weakside import model_artifacts
 from weakside.engine.errors import WeaksideError
+from weakside.engine.models.nets import Net
 from weakside.engine.models.shooter_types import SHOOTERS, read_types
 from weakside.kernels.court import COURTS
 from weakside.kernels.features.record import FEATURES, FEATURES_VERSION
@@ -42,38 +42,6 @@ class Manifest(msgspec.Struct, kw_only=True):
     metrics: dict[str, Any] = {}
 
 
-def open_net(path: Path) -> onnxruntime.InferenceSession:
-    """A session on the calling thread alone, which is fastest for a few rows and gives repeatable sums."""
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.enable_mem_pattern = False  # it keeps a plan for every batch size that it has seen
-    try:
-        return onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
-    except FileNotFoundError:
-        raise WeaksideError(f"the model folder {path.parent} has no {path.name}") from None
-    except Exception as error:  # onnxruntime's errors share no other base
-        raise WeaksideError(f"{path} is not a net that onnxruntime can load") from error
-
-
-class Net:
-    """Rows of features in, a probability for each out. A row's result does not depend on its batch."""
-
-    def __init__(self, path: Path) -> None:
-        session = open_net(path)
-        inputs = [(each.name, each.shape[1:]) for each in session.get_inputs()]
-        outputs = [each.name for each in session.get_outputs()]
-        if inputs != [("features", [len(FEATURES)])] or outputs != ["probability"]:
-            raise WeaksideError(f"{path} does not turn this version's features into a probability")
-        self._run = session.run
-
-    def __call__(self, features: Floats) -> Floats:
-        """`features` is (rows, len(FEATURES)), and the result (rows, 1)."""
-        if len(features) == 1:  # onnxruntime sums a single row in another order
-            return self(features.repeat(2, axis=0))[:1]
-        probability: Floats = self._run(["probability"], {"features": features})[0]
-        return probability
-
-
 class ModelSet:
     """A pass net, a shot net a value map for each court, and the threshold that suits them."""
 
@@ -82,8 +50,10 @@ class ModelSet:
         self.manifest = read_manifest(folder)
         self.threshold = self.manifest.threshold
         self.name = folder.name if folder.parent == SHIPPED.resolve() else str(folder)
-        self.pass_net = Net(folder / "pass.onnx")
-        self.shot_net = Net(folder / "shot.onnx")
+        self.pass_net, self.shot_net = (
+            Net(folder / name, ("features", len(FEATURES)), ("probability", 1))
+            for name in ("pass.onnx", "shot.onnx")
+        )
         # The sets of a folder share their types of shooter. A folder without any has the shipped ones.
         homes = folder, folder.parent / "default", SHIPPED / "default"
         types = next(home / SHOOTERS for home in homes if (home / SHOOTERS).is_file())

@@ -18,34 +18,34 @@ class Shooters:
     def __init__(self, court: str, types: ShooterTypes) -> None:
         self.seen = np.zeros(0, SIGHTINGS)  # by code: all that the game has taught, and so all of the state
         self._court, self._league = COURTS[court], types
-        self._types = np.array(
+        self.types = np.array(
             [(each.rate, np.log(each.attempts), np.log(each.stations)) for each in types.types], TYPE
         )
-        self._shooters = np.zeros(0, SHOOTER)
+        self.known = np.zeros(0, SHOOTER)  # by code
 
     def follow(self, readings: Records, scenes: Records, players: Sequence[Player]) -> Records:
         """A `PROFILE` for each of the game's next readings, by side and slot. `players` go by code."""
-        if len(players) > len(self._shooters):
-            self._meet(players)
+        if len(players) > len(self.known):
+            self.meet(players)
         profiles = np.zeros((len(scenes), 2, ON_COURT), PROFILE)
-        known = self._shooters, self.seen, self._types, self._league.newcomer
+        known = self.known, self.seen, self.types, self._league.newcomer
         follow_shooters(profiles, self._court, readings, scenes, *known)
         return profiles
 
     def skills(self, players: Sequence[Player]) -> Array:
         """Log-odds above the league, (players, zones), as things stand and taking nobody for a newcomer."""
-        self._meet(players)
-        return self._shooters["skill"].copy()
+        self.meet(players)
+        return self.known["skill"].copy()
 
-    def _meet(self, players: Sequence[Player]) -> None:
-        new = np.zeros(len(players) - len(self._shooters), SHOOTER)
-        for shooter, player in zip(new, players[len(self._shooters) :], strict=True):
+    def meet(self, players: Sequence[Player]) -> None:
+        new = np.zeros(len(players) - len(self.known), SHOOTER)
+        for shooter, player in zip(new, players[len(self.known) :], strict=True):
             shooter["height"], shooter["prior"] = self._league.height_of(player), self._league.prior(player)
             shooter["made"], shooter["attempts"] = np.nan_to_num(record_of(player))
             shooter["shots"] = shooter["attempts"].sum() + (player.two_attempts or 0)
-        self._shooters = np.concatenate([self._shooters, new])
+        self.known = np.concatenate([self.known, new])
         self.seen = np.concatenate([self.seen, np.zeros(max(len(players) - len(self.seen), 0), SIGHTINGS)])
-        rate_shooters(self._shooters, self.seen, self._types)
+        rate_shooters(self.known, self.seen, self.types)
 
 
 def zone_skills(player: Player) -> list[float]:

@@ -6,28 +6,27 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from weakside.engine.errors import WeaksideError
-from weakside.engine.models.sets import MANIFEST, ModelSet, load_models, open_net
+from weakside.engine.models.nets import Net
+from weakside.engine.models.sets import MANIFEST, ModelSet, load_models
 from weakside.engine.saved_state import State
 from weakside.kernels.court import MID_ENDS, RIM_ENDS, SHORT_ENDS, THREE
-from weakside.kernels.records import ON_COURT, Floats
-from weakside.kernels.value.record import STATE_SIZE, STATE_VERSION
+from weakside.kernels.value.record import (
+    FIRST_PASS,
+    HOLE_FEATURES,
+    OUTLOOK_SIZE,
+    SHOOT,
+    STATE_SIZE,
+    STATE_VERSION,
+)
 
 VALUE_FORMAT = 1
 VALUE_NET = "value.onnx"
 
-# The handler's actions: the last four are passes, by teammate. His options are the same without HOLD.
-HOLD, SHOOT, FIRST_PASS = range(3)
-MATES = ON_COURT - 1
-ACTIONS = FIRST_PASS + MATES
 ACTS_WITHIN = 0.55  # s: an option that is taken this soon is taken now
 TAKEN_WITHIN = 1.5  # s
-
-# The net's columns, which are the fields of an Outlook.
-EPV, Q = 0, slice(1, 1 + ACTIONS)
-HABIT = slice(Q.stop, Q.stop + ACTIONS)
-LIKELY = slice(HABIT.stop, HABIT.stop + ON_COURT)
 
 REBOUND_FROM, REBOUND_BY = 1.5, 5.0  # s left at a release: too few for any second chance, and enough
 
@@ -83,28 +82,21 @@ class ValueManifest(msgspec.Struct, kw_only=True):
     metrics: dict[str, Any] = {}
 
 
-class StateNet:
-    """States in, a row of numbers for each out. A row's result does not depend on its batch."""
-
-    def __init__(self, path: Path, width: int) -> None:
-        session = open_net(path)
-        shapes = [(each.name, each.shape[1:]) for each in (*session.get_inputs(), *session.get_outputs())]
-        if shapes != [("state", [STATE_SIZE]), ("values", [width])]:
-            raise WeaksideError(f"{path} does not turn this version's states into values")
-        self._run = session.run
-
-    def __call__(self, states: Floats) -> Floats:
-        if len(states) == 1:  # onnxruntime sums a single row in another order
-            return self(states.repeat(2, axis=0))[:1]
-        values: Floats = self._run(("values",), {"state": states})[0]
-        return values
+def state_net(path: Path, width: int) -> Net:
+    return Net(path, ("state", STATE_SIZE), ("values", width))
 
 
 class ValueModels:
     def __init__(self, folder: Path) -> None:
         self.manifest = read_value_manifest(folder)
-        self.net = StateNet(folder / VALUE_NET, LIKELY.stop)
+        self.net = state_net(folder / VALUE_NET, OUTLOOK_SIZE)
         self.odds = odds_beside(folder)
+        self.weigh_holes(self.manifest.holes)
+
+    def weigh_holes(self, weights: HoleWeights) -> None:
+        self.manifest.holes = weights
+        self.hole_weights = np.zeros((2, len(HOLE_FEATURES)))
+        self.hole_weights[0], self.hole_weights[1, : len(weights.epv)] = weights.use, weights.epv
 
 
 def odds_beside(folder: Path) -> ModelSet:

@@ -5,95 +5,53 @@ import math
 from typing import cast
 
 import msgspec
-import numpy as np
 
 from weakside.engine.events import Action
 from weakside.engine.events.space import AFTER, BEFORE, ActionKind, Mismatch
-from weakside.engine.matchup import Matchup, Player
-from weakside.engine.models.sets import ModelSet
+from weakside.engine.matchup import Player
 from weakside.engine.models.shooter_types import position_of
-from weakside.engine.saved_state import SavedArray
 from weakside.engine.spans import Stamp, closed, dated
 from weakside.engine.valuers import screen_coverage
-from weakside.engine.valuers.base import Batch
-from weakside.kernels.actions.detect import FOUND, FRESH, KINDS, NEW_LINEUP, advance
-from weakside.kernels.actions.history import AHEAD, BLANK, NEWEST, NOW
+from weakside.engine.valuers.base import Reading, Setting
+from weakside.kernels.actions.detect import KINDS
+from weakside.kernels.actions.history import NOW
 from weakside.kernels.court import COURTS
-from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, STOPPAGE, TICK, Records
+from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, Record, Records
 
 ATTACKS = ("drive", "isolation", "post_up")
 MISMATCH_INCHES, MISMATCH_POSITIONS = 6, 2.5  # positions run from 1 to 5: a guard and a power forward
 
 
 class Actions:
-    """Tells each action 2 s after it, or when play stops. It needs `space` and `guards`."""
+    """Tells each action 2 s after it, or when play stops."""
 
-    def __init__(
-        self, matchup: Matchup, models: ModelSet | None = None, threshold: float | None = None
-    ) -> None:
-        self._hoop_x = COURTS[matchup.court].hoop_x
-        self._history = BLANK.repeat(NEWEST + 3)
-        self._watch = FRESH.copy()
-        self._found = np.zeros(len(KINDS) + ON_COURT**2, FOUND)
-        self._play: Stamp | None = None  # of the run's latest tick
+    def __init__(self, setting: Setting) -> None:
+        matchup, self._players, self._ids = setting.matchup, setting.players, setting.ids
+        self._hoop_x, self._teams = COURTS[matchup.court].hoop_x, (matchup.home.id, matchup.away.id)
 
-    def value(self, batch: Batch) -> None:
-        for index, kind in enumerate(batch.kinds):
-            if kind == TICK:
-                while behind := self._advance(batch, index, index):
-                    if behind == NEW_LINEUP:
-                        self._finish_run(batch, index)
-            elif kind == STOPPAGE and self._play:
-                self._finish_run(batch, index)
+    def follow(self, reading: Reading) -> None:
+        for (watch,) in reading.watches:
+            found = watch["found"][: watch["count"]].tolist()
+            reading.events += [self._tell(reading.stamp, watch, *each) for each in found]
 
-    def _finish_run(self, batch: Batch, index: int) -> None:
-        for _ in range(AHEAD):
-            self._advance(batch, index, NOBODY)
-        self._history, self._watch, self._play = BLANK.repeat(NEWEST + 3), FRESH.copy(), None
-
-    def _advance(self, batch: Batch, index: int, scene: int) -> int:
-        space = in_holes = math.nan
-        helper = NOBODY
-        if scene != NOBODY:
-            tick, self._play = batch.ticks[index], batch.stamps[index]
-            if tick.space is not None and tick.space_holes is not None:
-                space, in_holes = tick.space, tick.space_holes
-            if tick.helper is not None:
-                helper = tick.helper - ON_COURT
-        count, behind = advance(
-            batch.scenes,
-            batch.guards,
-            scene,
-            helper,
-            space,
-            in_holes,
-            self._hoop_x,
-            self._history,
-            self._watch,
-            self._found,
-        )
-        if count:
-            batch.events[index] += [self._tell(batch, index, *each) for each in self._found[:count].tolist()]
-        return behind
-
-    def _tell(self, batch: Batch, index: int, kind: int, *slots: int) -> Action:
-        assert self._play is not None
-        history, screen, now = self._history, screen_coverage.Screen(*slots), batch.stamps[index]
-        moment, lineup = history[NOW], self._watch["player"][0].tolist()
+    def _tell(self, now: Stamp, watch: Record, kind: int, *slots: int) -> Action:
+        history, screen, direction = watch["history"], screen_coverage.Screen(*slots), int(watch["direction"])
+        moment, lineup = history[NOW], watch["player"].tolist()
 
         def name(side: int, slot: int) -> str | None:
-            return None if NOBODY in (slot, lineup[side][slot]) else batch.players[lineup[side][slot]].id
+            return None if NOBODY in (slot, lineup[side][slot]) else self._players[lineup[side][slot]].id
 
         spots = moment["at"][OFFENSE].tolist()
         has_screener = screen.screener != NOBODY and not cmath.isnan(spots[screen.screener])
         spot = spots[screen.screener if has_screener else screen.user]
-        spot = (spot - self._hoop_x) * -self._play["attack_direction"]
-        began = dated(self._play, moment["time"], moment["game_clock"])
-        began["chance"] = int(moment["chance"])
+        spot = (spot - self._hoop_x) * -direction
+        began = dated(now, moment["time"], moment["game_clock"])
+        began["possession"], began["chance"] = int(watch["possession"]), int(moment["chance"])
+        began["team_id"], began["attack_direction"] = self._teams[watch["offense"]], direction
         action = Action(
-            **closed(batch.ids.next(Action), began, now),
+            **closed(self._ids.next(Action), began, now),
             kind=cast(ActionKind, KINDS[kind]),
-            player_id=batch.players[lineup[OFFENSE][screen.user]].id,
+            player_id=self._players[lineup[OFFENSE][screen.user]].id,
             x=round(spot.real, 2),
             y=round(spot.imag, 2),
             defender_id=name(DEFENSE, screen.defender),
@@ -114,18 +72,15 @@ class Actions:
             action.helper_id = name(DEFENSE, _helper(history, screen))
             if action.defender_id:
                 men = lineup[OFFENSE][screen.user], lineup[DEFENSE][screen.defender]
-                mismatch = _mismatch(*(batch.players[code] for code in men))
+                mismatch = _mismatch(*(self._players[code] for code in men))
                 action.mismatch = None if (action.kind, mismatch) == ("post_up", "smaller") else mismatch
         return action
 
     def snapshot(self) -> object:
-        return self._play and (self._play, SavedArray.of(self._history), SavedArray.of(self._watch))
+        return None
 
     def restore(self, state: object) -> None:
-        if state is not None:
-            self._play, history, watch = msgspec.convert(state, tuple[Stamp, SavedArray, SavedArray])
-            history.copy_to(self._history)
-            watch.copy_to(self._watch)
+        msgspec.convert(state, None)
 
 
 def _helper(history: Records, screen: screen_coverage.Screen) -> int:

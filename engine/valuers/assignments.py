@@ -1,27 +1,15 @@
 """Who guards whom: at each tick, on each touch and shot, and over each run of live play."""
 
-import math
-
 import msgspec
-import numpy as np
 
 from weakside.engine.events import Assignments, Shot, Tick, Touch
 from weakside.engine.events.defense import Assignment, Defense
-from weakside.engine.matchup import Matchup
-from weakside.engine.models.sets import ModelSet
-from weakside.engine.saved_state import SavedArray, State
+from weakside.engine.saved_state import State
 from weakside.engine.spans import Stamp, closed
-from weakside.engine.valuers.base import Batch
-from weakside.kernels.actions.assignments import GUARDING, NOBODY_YET, assign
-from weakside.kernels.court import COURTS
+from weakside.engine.valuers.base import Reading, Setting
 from weakside.kernels.records import (
-    DEFENSE,
-    NOBODY,
-    ON_COURT,
-    PASS,
     SHOT,
     STOPPAGE,
-    TICK,
     TICK_SECONDS,
     TOUCH,
 )
@@ -50,58 +38,52 @@ class Run(State):
 
 
 class AssignmentValuer:
-    """Fills `guards`, `helper`, each touch's and shot's defender and distances, and tells `assignments`."""
+    """Fills each touch's defender, and plays' distances from the rim. Tells `assignments`."""
 
-    def __init__(
-        self, matchup: Matchup, models: ModelSet | None = None, threshold: float | None = None
-    ) -> None:
-        self._hoop_x = COURTS[matchup.court].hoop_x
-        self._following = NOBODY_YET.copy()
+    def __init__(self, setting: Setting) -> None:
+        self._ids = setting.ids
         self._run: Run | None = None
         self._from_rim: dict[int, float] = {}  # the latest distance of each touch that is still to be told
 
-    def value(self, batch: Batch) -> None:
-        count = len(batch.kinds)
-        batch.guards, guardings = np.zeros((count, ON_COURT), np.int64), np.zeros(count, GUARDING)
-        assign(batch.readings, batch.scenes, self._hoop_x, self._following, batch.guards, guardings)
-        for index, (kind, guards, seen) in enumerate(
-            zip(batch.kinds, batch.guards.tolist(), guardings.tolist(), strict=True)
-        ):
-            touch, from_rim, whole, changed, helper, followed, let_go, nearest, room = seen
-            if kind in (TICK, PASS, SHOT) and not math.isnan(from_rim):
-                self._from_rim[touch] = from_rim
-            if kind == TICK and whole:
-                run = self._run = self._run or Run(batch.stamps[index])
-                tick = batch.ticks[index]
-                tick.guards = [ON_COURT + guard for guard in guards]
-                _extend(run.spells, tick, bool(changed))
-                run.followed += followed
-                run.let_go += let_go
-                if helper != NOBODY:
-                    tick.helper = ON_COURT + helper
-                    left = touch, tick.players[tick.helper].id, tick.players[guards.index(helper)].id
-                    if left not in run.helps:
-                        run.helps.append(left)
-            elif kind == SHOT:
-                shot = batch.events[index][0]
-                assert isinstance(shot, Shot)
-                shot.distance = round(from_rim, 1)
-                if nearest != NOBODY:
-                    shot.defender_id = batch.players[batch.scenes["player"][index, DEFENSE, nearest]].id
-                    shot.defender_distance = round(room, 1)
-            elif kind == TOUCH:
-                event = batch.events[index][0]
-                assert isinstance(event, Touch)
-                event.catch_distance = round(from_rim, 1)
-                event.release_distance = round(self._from_rim.pop(touch, from_rim), 1)
-                event.defender_id = self._guard_of(event)
-            elif kind == STOPPAGE:
-                if self._run:
-                    span = closed(batch.ids.next(Assignments), self._run.began, batch.stamps[index])
-                    batch.events[index].append(
-                        Assignments(**span, pairs=_pairs(self._run), defense=_defense(self._run))
-                    )
-                self._run, self._from_rim = None, {}
+    def follow(self, reading: Reading) -> None:
+        kind, from_rim = reading.kind, reading.from_rim
+        if reading.options:
+            self._from_rim[reading.touch] = from_rim
+        if (tick := reading.tick) is not None:
+            if reading.whole:
+                self._add_tick(reading, tick)
+        elif kind == SHOT:
+            shot = reading.events[0]
+            assert isinstance(shot, Shot)
+            shot.distance = round(from_rim, 1)
+        elif kind == TOUCH:
+            event = reading.events[0]
+            assert isinstance(event, Touch)
+            event.catch_distance = round(from_rim, 1)
+            event.release_distance = round(self._from_rim.pop(reading.touch, from_rim), 1)
+            event.defender_id = self._guard_of(event)
+        elif kind == STOPPAGE:
+            if self._run:
+                span = closed(self._ids.next(Assignments), self._run.began, reading.stamp)
+                reading.events.append(
+                    Assignments(**span, pairs=_pairs(self._run), defense=_defense(self._run))
+                )
+            self._run, self._from_rim = None, {}
+
+    def _add_tick(self, reading: Reading, tick: Tick) -> None:
+        if (run := self._run) is None:
+            run = self._run = Run(reading.stamp)
+        _extend(run.spells, tick, reading.changed)
+        run.followed += reading.followed
+        run.let_go += reading.let_go
+        if tick.helper is not None:
+            left = (
+                reading.touch,
+                tick.players[tick.helper].id,
+                tick.players[tick.guards.index(tick.helper)].id,
+            )
+            if left not in run.helps:
+                run.helps.append(left)
 
     def _guard_of(self, touch: Touch) -> str | None:
         spells = self._run.spells if self._run else []
@@ -113,13 +95,10 @@ class AssignmentValuer:
         return dict(spell.pairs).get(touch.player_id) if spell else None
 
     def snapshot(self) -> object:
-        return SavedArray.of(self._following), self._run, list(self._from_rim.items())
+        return self._run, list(self._from_rim.items())
 
     def restore(self, state: object) -> None:
-        following, self._run, from_rim = msgspec.convert(
-            state, tuple[SavedArray, Run | None, list[tuple[int, float]]]
-        )
-        following.copy_to(self._following)
+        self._run, from_rim = msgspec.convert(state, tuple[Run | None, list[tuple[int, float]]])
         self._from_rim = dict(from_rim)
 
 

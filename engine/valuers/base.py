@@ -1,45 +1,59 @@
-"""What the tracker hands to the valuers, and what a valuer is."""
+"""What a valuer is, and what it is given."""
 
-from dataclasses import dataclass, field
-from typing import Protocol
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
 
 from weakside.engine.events import Event, Tick
 from weakside.engine.events.value import ActionValue
-from weakside.engine.matchup import Player
-from weakside.engine.models.value import Outlook
-from weakside.engine.spans import SpanIds, Stamp
-from weakside.kernels.actions.assignments import Slots
-from weakside.kernels.records import Floats, Records
+from weakside.engine.matchup import Matchup, Player
+from weakside.engine.measures import Nets
+from weakside.engine.spans import SpanIds, Stamp, known
+from weakside.kernels.batch.record import Facts, HoleFacts
+from weakside.kernels.records import Records
 
 
-@dataclass(slots=True)
-class Batch:
-    """The readings from one chunk of frames, in order, with the events that each has caused so far."""
+class Setting(NamedTuple):
+    """What all of a game's valuers share."""
 
-    readings: Records  # READING
-    scenes: Records  # SCENE, one for each reading
+    matchup: Matchup
+    nets: Nets
+    threshold: float
     players: list[Player]  # by code; the same list, growing, for the whole game
-    ids: SpanIds  # the game's
-    kinds: list[int] = field(default_factory=list)  # of each reading
-    stamps: list[Stamp] = field(default_factory=list)  # of each reading
-    events: list[list[Event]] = field(default_factory=list)  # for each reading; a TICK's first is its `Tick`
-    ticks: dict[int, Tick] = field(default_factory=dict)  # by the index of the reading
-    profiles: Records = field(init=False)  # PROFILE, by reading, side and slot: the first valuer fills it
-    guards: Slots = field(init=False)  # at ticks, by reading and attacker: the slot of his defender
-    options: dict[int, list[ActionValue]] = field(default_factory=dict)  # at ticks, passes and shots, by slot
-    states: Floats = field(init=False)  # what the value net was told, a row for each tick
-    outlooks: dict[int, Outlook] = field(default_factory=dict)  # what it made of ticks, and of shots
-    # Where a tick has `double`: the value of doubling off each of the handler's teammates.
-    q_leave: dict[int, list[float]] = field(default_factory=dict)
+    ids: SpanIds
+
+
+class Reading(Facts, gc=False):
+    """One of the tracker's readings, with the events that it has caused so far."""
+
+    team_id: str = ""
+    events: list[Event] = []  # noqa: RUF012 (msgspec copies it). a tick, pass, shot or the like comes first
+    tick: Tick | None = None
+    options: Sequence[ActionValue] = ()  # by slot, at a tick with a handler, a pass or a shot
+    outlook: Any = None  # an `Outlook`, at any tick, pass or shot
+    holes: Sequence[HoleFacts] = ()
+    watches: Sequence[Records] = ()  # each a WATCH that has just found actions
+    doubling: Sequence[float] = ()  # if it `defends`: the double-team net's answer
+    q_leave: Sequence[float] = ()  # and from it, the value of doubling off each of the handler's teammates
+    outcome: int = 0  # of a touch or a stoppage, as in a READING
+    duration: float = 0.0
+
+    @property
+    def stamp(self) -> Stamp:
+        return {
+            "time": self.time,
+            "period": self.period or None,
+            "game_clock": known(self.game_clock),
+            "possession": self.possession,
+            "chance": self.chance,
+            "team_id": self.team_id,
+            "attack_direction": self.direction,
+        }
 
 
 class Valuer(Protocol):
-    """Adds to a batch's ticks and events. The result must not depend on how frames were chunked.
+    """Adds to a reading's events. A STOPPAGE closes every run of live play, so what is open ends there."""
 
-    A STOPPAGE reading closes every run of live play, so whatever is still open ends there.
-    """
-
-    def value(self, batch: Batch) -> None: ...
+    def follow(self, reading: Reading) -> None: ...
 
     def snapshot(self) -> object:
         """All that must survive a restart: `State`s, `SavedArray`s and plain data."""

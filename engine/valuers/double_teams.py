@@ -2,16 +2,14 @@
 
 import msgspec
 
-from weakside.engine.events import DoubleTeam, Event
+from weakside.engine.events import DoubleTeam, Event, Tick
 from weakside.engine.events.advice import Doubling
-from weakside.engine.matchup import Matchup
 from weakside.engine.models.advice_inputs import TEAMMATES
-from weakside.engine.models.sets import ModelSet
 from weakside.engine.saved_state import State
 from weakside.engine.spans import SpanStamp, Stamp, closed, opened
-from weakside.engine.valuers.base import Batch
-from weakside.kernels.actions.double_teams import SLACK, double_at
-from weakside.kernels.records import NOBODY, ON_COURT, STOPPAGE, TICK
+from weakside.engine.valuers.base import Reading, Setting
+from weakside.kernels.actions.double_teams import SLACK
+from weakside.kernels.records import NOBODY, ON_COURT, STOPPAGE
 
 # The paper asks for two one-second windows running, which leaves out help on a drive or round a screen.
 # Here the first window starts with the double, so the verdict does not depend on when the feed began.
@@ -58,32 +56,29 @@ class Trap(State):
 class DoubleTeams:
     """Fills `Tick.doubling` and tells `double_team` events. It quotes any advice that the ticks carry."""
 
-    def __init__(
-        self, matchup: Matchup, models: ModelSet | None = None, threshold: float | None = None
-    ) -> None:
+    def __init__(self, setting: Setting) -> None:
+        self._ids = setting.ids
         self._trap: Trap | None = None
         self._standing: Standing | None = None
 
-    def value(self, batch: Batch) -> None:
-        for index, kind in enumerate(batch.kinds):
-            if kind == TICK:
-                tick = batch.ticks[index]
-                if self._trap or (tick.half_court and tick.handler_id is not None):
-                    self._follow(batch, index)
-            elif kind == STOPPAGE:
-                batch.events[index] += self._close(batch.stamps[index])
+    def follow(self, reading: Reading) -> None:
+        if (tick := reading.tick) is not None:
+            if self._trap or tick.double or reading.open != NOBODY:
+                self._follow(reading, tick)
+        elif reading.kind == STOPPAGE:
+            reading.events += self._close(reading.stamp)
 
-    def _follow(self, batch: Batch, index: int) -> None:
-        tick, now = batch.ticks[index], batch.stamps[index]
-        elapsed, touch, handler, left_open, *defenders = double_at(batch.scenes, index)
+    def _follow(self, reading: Reading, tick: Tick) -> None:
+        elapsed, touch, handler, left_open = reading.elapsed, reading.touch, reading.handler, reading.open
         standing = self._standing if self._standing and self._standing.touch == touch else None
         if tick.double:
-            self._standing = Standing(touch, tick.double.advice == "double", batch.q_leave[index])
+            self._standing = Standing(touch, tick.double.advice == "double", [*reading.q_leave])
         trap = self._trap
         if trap and (touch != trap.touch or (left_open == NOBODY and elapsed - trap.last > LONGEST_LAPSE)):
-            batch.events[index] += self._close(now)
+            reading.events += self._close(reading.stamp)
         if left_open == NOBODY:
             return
+        now, defenders = reading.stamp, (reading.first_doubler, reading.second_doubler)
         q = standing.q_leave[TEAMMATES[handler].index(left_open)] if standing else None
         tick.doubling = Doubling(tick.players[left_open].id, q)
         trap = self._trap = self._trap or Trap(
@@ -100,8 +95,8 @@ class DoubleTeams:
         )
         trap.last = elapsed
         if trap.id is None and trap.last - trap.start + SLACK >= SECOND_WINDOW:
-            trap.id = batch.ids.next(DoubleTeam)
-            batch.events[index].append(trap.event(opened(trap.id, trap.began, now)))
+            trap.id = self._ids.next(DoubleTeam)
+            reading.events.append(trap.event(opened(trap.id, trap.began, now)))
 
     def _close(self, now: Stamp) -> list[Event]:
         trap, self._trap = self._trap, None

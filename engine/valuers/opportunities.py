@@ -1,15 +1,15 @@
 """Opportunities: options worth clearly more than playing on, and that players take in such a scene."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import msgspec
 
 from weakside.engine.events import Pass, Shot, Tick
 from weakside.engine.events.value import ActionValue, OpportunityOutcome
-from weakside.engine.matchup import Matchup
-from weakside.engine.models.sets import ModelSet
-from weakside.engine.models.value import HOLD, TAKEN_WITHIN, Outlook
-from weakside.engine.valuers.base import Batch
+from weakside.engine.models.value import TAKEN_WITHIN, Outlook
+from weakside.engine.spans import SpanIds
+from weakside.engine.valuers.base import Reading, Setting
 from weakside.engine.valuers.openness import is_open, is_plainly_open
 from weakside.engine.valuers.paper_opportunities import PaperOpportunities
 from weakside.engine.valuers.windows import Sample, Window
@@ -17,17 +17,15 @@ from weakside.kernels.records import (
     CUT,
     DEAD_BALL,
     LOOSE_BALL,
-    ON_COURT,
     PASS,
     PASSED,
     SHOT,
     STOPPAGE,
-    TICK,
     TICK_SECONDS,
     TOUCH,
     TURNOVER,
 )
-from weakside.kernels.value.state import instant_at
+from weakside.kernels.value.record import HOLD
 
 
 class Bar(NamedTuple):
@@ -82,40 +80,45 @@ class Opportunities:
     `threshold` is the least EAV. The gain that is needed moves half as far as it does from the `usual` one.
     """
 
-    def __init__(self, threshold: float, usual: float) -> None:
-        self._threshold = threshold
+    def __init__(self, ids: SpanIds, threshold: float, usual: float) -> None:
+        self._ids, self._threshold = ids, threshold
         self._shot_bar, self._pass_bar = (
             Bar(max(bar.gain + (threshold - usual) / 2, AS_GOOD), bar.likely) for bar in (SHOT_BAR, PASS_BAR)
         )
         self._openings: list[Opening] = []  # only the last can be open, or unannounced
         self._found = -1  # the touch that a pass opportunity led to, whose shot is that same opportunity
 
-    def follow(self, batch: Batch, index: int, options: list[ActionValue]) -> None:
-        """Take in one reading, with the handler's options in its scene."""
-        kind = batch.kinds[index]
-        if kind == TICK:
-            self._tick(batch, index, options)
-        elif self._openings and kind in (PASS, SHOT):
-            self._release(batch, index, options)
-        elif self._openings and kind in (TOUCH, STOPPAGE):
-            self._settle(batch, index)
+    def follow(self, reading: Reading) -> None:
+        if (tick := reading.tick) is not None:
+            # A defender whom the cameras lost has not left his man open.
+            options = reading.options if reading.whole else ()
+            if self._openings:
+                self._go_on(reading, tick, options)
+            if not self._openings or self._openings[-1].closed is not None:
+                self._look_for_one(reading, tick, options)
+        elif self._openings and reading.kind in (PASS, SHOT):
+            self._release(reading)
+        elif self._openings and reading.kind in (TOUCH, STOPPAGE):
+            self._settle(reading)
 
-    def _tick(self, batch: Batch, index: int, options: list[ActionValue]) -> None:
-        tick, outlook = batch.ticks[index], batch.outlooks[index]
-        # A defender whom the cameras lost has not left his man open.
-        options = options if len(tick.players) == 2 * ON_COURT else []
-        if self._openings and self._openings[-1].closed is None:
-            self._extend(self._openings[-1], batch, index, options)
+    def _look_for_one(self, reading: Reading, tick: Tick, options: Sequence[ActionValue]) -> None:
+        on = []
+        for slot, option in enumerate(options):
+            if option.eav > self._threshold and self._clears(tick, reading.outlook, slot, option):
+                on.append(option)
+        if on and not hurried(tick):
+            self._begin(reading, tick, on)
+
+    def _go_on(self, reading: Reading, tick: Tick, options: Sequence[ActionValue]) -> None:
+        outlook: Outlook = reading.outlook
+        if self._openings[-1].closed is None:
+            self._extend(self._openings[-1], reading, tick, options)
         for opening in self._openings:
             if options and opening.closed is not None and opening.awaits(outlook.elapsed):
                 opening.went_on(outlook.epv)
                 handler = options[outlook.handler]
                 if handler.player_id != opening.player_id and (handler.epv or 0) > GOOD_LOOK:
                     opening.bettered |= is_open(tick, outlook.handler, outlook.handler)
-        if not self._openings or self._openings[-1].closed is not None:
-            on = [each for slot, each in enumerate(options) if self._clears(tick, outlook, slot, each)]
-            if on and not hurried(tick):
-                self._begin(batch, index, on)
 
     def _clears(
         self, tick: Tick, outlook: Outlook, slot: int, option: ActionValue, announced: bool = False
@@ -130,20 +133,20 @@ class Opportunities:
             return gain > bar.gain / 2
         return bar.cleared_by(gain, likely) and is_open(tick, slot, outlook.handler)
 
-    def _begin(self, batch: Batch, index: int, on: list[ActionValue]) -> None:
-        tick, outlook = batch.ticks[index], batch.outlooks[index]
+    def _begin(self, reading: Reading, tick: Tick, on: list[ActionValue]) -> None:
+        outlook: Outlook = reading.outlook
         assert tick.handler_id is not None
         flagged = {opening.player_id for opening in self._openings}
         if outlook.touch == self._found:
             flagged.add(tick.handler_id)
         if fresh := [option for option in on if option.player_id not in flagged]:
             best = max(fresh, key=lambda option: option.epv or 0.0)
-            opening = Opening(outlook.touch, tick.handler_id, best.player_id, batch.stamps[index], [])
+            opening = Opening(outlook.touch, tick.handler_id, best.player_id, reading.stamp, [])
             self._openings.append(opening)
             opening.see(best, tick, outlook)
 
-    def _extend(self, opening: Opening, batch: Batch, index: int, options: list[ActionValue]) -> None:
-        tick, outlook = batch.ticks[index], batch.outlooks[index]
+    def _extend(self, opening: Opening, reading: Reading, tick: Tick, options: Sequence[ActionValue]) -> None:
+        outlook: Outlook = reading.outlook
         same_touch = bool(options) and outlook.touch == opening.touch
         for slot, option in enumerate(options if same_touch else []):
             if option.player_id == opening.player_id and self._clears(
@@ -151,7 +154,7 @@ class Opportunities:
             ):
                 opening.see(option, tick, outlook)
                 if opening.id is None and opening.seconds_until(outlook.elapsed) >= SHORTEST:
-                    opening.announce(batch, index, outlook.elapsed)
+                    opening.announce(self._ids, reading, outlook.elapsed)
                     for earlier in self._openings[:-1]:
                         earlier.bettered |= earlier.awaits(opening.samples[0].elapsed)
                 return
@@ -159,9 +162,8 @@ class Opportunities:
         if opening.id is None:
             self._openings.pop()
 
-    def _release(self, batch: Batch, index: int, options: list[ActionValue]) -> None:
-        elapsed, touch, _ = instant_at(batch.scenes, index)
-        event = batch.events[index][0]
+    def _release(self, reading: Reading) -> None:
+        event, elapsed, touch, options = reading.events[0], reading.elapsed, reading.touch, reading.options
         assert isinstance(event, Pass | Shot)
         chosen = event.target_id if isinstance(event, Pass) else event.player_id
         lost = isinstance(event, Pass) and not event.completed
@@ -183,12 +185,11 @@ class Opportunities:
                 opening.went_on(event.epv)
                 opening.bettered |= event.epv > GOOD_LOOK
 
-    def _settle(self, batch: Batch, index: int) -> None:
-        reading, stopped = batch.readings[index], batch.kinds[index] == STOPPAGE
-        elapsed, touch, _ = instant_at(batch.scenes, index)
-        ended = elapsed if stopped else elapsed + float(reading["duration"])
-        cut_short = reading["outcome"] in (DEAD_BALL, CUT)
-        last = stopped or reading["outcome"] != PASSED
+    def _settle(self, reading: Reading) -> None:
+        elapsed, touch, stopped = reading.elapsed, reading.touch, reading.kind == STOPPAGE
+        ended = elapsed if stopped else elapsed + reading.duration
+        cut_short = reading.outcome in (DEAD_BALL, CUT)
+        last = stopped or reading.outcome != PASSED
         for opening in [each for each in self._openings if stopped or each.touch <= touch]:
             # The far side of a cut says nothing of how long the window lasted.
             seen = min(ended, opening.samples[-1].elapsed + TICK_SECONDS)
@@ -201,11 +202,17 @@ class Opportunities:
                 stripped = (
                     opening.kind == "shot"
                     and opening.touch == touch
-                    and reading["outcome"] in (LOOSE_BALL, TURNOVER)
+                    and reading.outcome in (LOOSE_BALL, TURNOVER)
                 )
                 outcome = outcome_of(opening, (cut_short or stripped) and opening.awaits(ended, TAKEN_WITHIN))
                 opening.end(
-                    batch, index, opening.closed, self._threshold, outcome, opening.actual, opening.instead
+                    self._ids,
+                    reading,
+                    opening.closed,
+                    self._threshold,
+                    outcome,
+                    opening.actual,
+                    opening.instead,
                 )
 
     def snapshot(self) -> object:
@@ -229,21 +236,8 @@ def outcome_of(opening: Opening, cut_short: bool) -> OpportunityOutcome:
     return "missed" if len(opening.plain) >= PLAIN_TICKS else "unclear"
 
 
-class OpportunityValuer:
-    """Tells opportunities: by the paper's rule for its models, and by their value for any others."""
-
-    def __init__(self, matchup: Matchup, models: ModelSet, threshold: float) -> None:
-        published = models.manifest.name == "paper"
-        self._rule = (
-            PaperOpportunities(threshold) if published else Opportunities(threshold, models.threshold)
-        )
-
-    def value(self, batch: Batch) -> None:
-        for index in range(len(batch.kinds)):
-            self._rule.follow(batch, index, batch.options.get(index, []))
-
-    def snapshot(self) -> object:
-        return self._rule.snapshot()
-
-    def restore(self, state: object) -> None:
-        self._rule.restore(state)
+def opportunity_rule(setting: Setting) -> Opportunities | PaperOpportunities:
+    """The paper's rule for its models, and that of their value for any others."""
+    if (models := setting.nets.models).manifest.name == "paper":
+        return PaperOpportunities(setting.ids, setting.threshold)
+    return Opportunities(setting.ids, setting.threshold, models.threshold)

@@ -2,9 +2,10 @@
 
 import msgspec
 
-from weakside.engine.events import Pass, Touch
-from weakside.engine.events.value import ActionValue, OpportunityOutcome
-from weakside.engine.valuers.base import Batch
+from weakside.engine.events import Pass, Tick, Touch
+from weakside.engine.events.value import OpportunityOutcome
+from weakside.engine.spans import SpanIds
+from weakside.engine.valuers.base import Reading
 from weakside.engine.valuers.windows import Sample, Window
 from weakside.kernels.records import (
     CUT,
@@ -15,7 +16,6 @@ from weakside.kernels.records import (
     SHOT,
     SHOT_TAKEN,
     STOPPAGE,
-    TICK,
     TICK_SECONDS,
     TOUCH,
 )
@@ -26,30 +26,26 @@ MIN_SECONDS = 1.0 - 5e-4  # elapsed time is in whole milliseconds
 class PaperOpportunities:
     """Follows readings in order. A window is judged when its touch ends, which is known a little later."""
 
-    def __init__(self, threshold: float) -> None:
-        self._threshold = threshold
+    def __init__(self, ids: SpanIds, threshold: float) -> None:
+        self._ids, self._threshold = ids, threshold
         self._windows: list[Window] = []
 
-    def follow(self, batch: Batch, index: int, options: list[ActionValue]) -> None:
-        """Take in one reading, with the handler's options in its scene."""
-        kind = batch.kinds[index]
-        if kind == TICK:
-            self._tick(batch, index, options)
+    def follow(self, reading: Reading) -> None:
+        kind = reading.kind
+        if reading.tick is not None:
+            self._tick(reading, reading.tick)
         elif not self._windows:
             return
         elif kind in (PASS, SHOT):
-            self._decision(batch, index, options)
-        elif kind == STOPPAGE or (
-            kind == TOUCH and batch.readings[index]["outcome"] not in (PASSED, SHOT_TAKEN)
-        ):
-            self._no_decision(batch, index)
+            self._decision(reading)
+        elif kind == STOPPAGE or (kind == TOUCH and reading.outcome not in (PASSED, SHOT_TAKEN)):
+            self._no_decision(reading)
 
-    def _tick(self, batch: Batch, index: int, options: list[ActionValue]) -> None:
+    def _tick(self, reading: Reading, tick: Tick) -> None:
+        options, elapsed, touch = reading.options, reading.elapsed, reading.touch
         over = [option for option in options if option.eav > self._threshold]
         if not over and not self._windows:
             return
-        tick, scene = batch.ticks[index], batch.scenes[index]
-        elapsed, touch = float(scene["elapsed"]), int(scene["touch"])
         # A defender whom the cameras lost has not left his man open.
         if len(tick.players) - len(options) < ON_COURT:
             over = []
@@ -66,38 +62,34 @@ class PaperOpportunities:
                 if window.closed is not None:
                     self._windows.remove(window)
             elif same_touch:
-                window.announce(batch, index, elapsed)
+                window.announce(self._ids, reading, elapsed)
         for option in offered.values():
             assert tick.handler_id is not None
             samples = [Sample.of(option, tick, elapsed)]
-            self._windows.append(
-                Window(touch, tick.handler_id, option.player_id, batch.stamps[index], samples)
-            )
+            self._windows.append(Window(touch, tick.handler_id, option.player_id, reading.stamp, samples))
 
-    def _decision(self, batch: Batch, index: int, options: list[ActionValue]) -> None:
-        scene = batch.scenes[index]
-        release = float(scene["elapsed"])
-        thrown = next((event for event in batch.events[index] if isinstance(event, Pass)), None)
-        for window in self._take(int(scene["touch"])):
+    def _decision(self, reading: Reading) -> None:
+        options, release = reading.options, reading.elapsed
+        thrown = next((event for event in reading.events if isinstance(event, Pass)), None)
+        for window in self._take(reading.touch):
             chosen = thrown.target_id if thrown else window.handler_id
             actual = next((option for option in options if option.player_id == chosen), None)
             in_time = not window.fell or window.closed is None or release <= window.closed
             lost = thrown is not None and not thrown.completed
             outcome: OpportunityOutcome = "taken" if in_time and chosen == window.player_id else "missed"
             eav = None if lost or actual is None else actual.eav
-            self._end(window, batch, index, release, outcome, eav, actual.epv if actual else None)
+            self._end(window, reading, release, outcome, eav, actual.epv if actual else None)
 
-    def _no_decision(self, batch: Batch, index: int) -> None:
-        reading, scene = batch.readings[index], batch.scenes[index]
-        of_touch = batch.kinds[index] == TOUCH
-        end = float(scene["elapsed"] + (reading["duration"] if of_touch else 0))
-        instead = next((event.epv_end for event in batch.events[index] if isinstance(event, Touch)), None)
-        for window in self._take(int(scene["touch"]) if of_touch else None):
+    def _no_decision(self, reading: Reading) -> None:
+        of_touch = reading.kind == TOUCH
+        end = reading.elapsed + (reading.duration if of_touch else 0)
+        instead = next((event.epv_end for event in reading.events if isinstance(event, Touch)), None)
+        for window in self._take(reading.touch if of_touch else None):
             # A whistle or a cut took the opportunity away from the handler; he did not let it go by.
-            interrupted = reading["outcome"] in (DEAD_BALL, CUT) and not window.fell
+            interrupted = reading.outcome in (DEAD_BALL, CUT) and not window.fell
             # The far side of a cut says nothing of how long the window lasted.
             seen = min(end, window.samples[-1].elapsed + TICK_SECONDS) if window.closed is None else end
-            self._end(window, batch, index, seen, "interrupted" if interrupted else "missed", None, instead)
+            self._end(window, reading, seen, "interrupted" if interrupted else "missed", None, instead)
 
     def _take(self, touch: int | None) -> list[Window]:
         taken = [window for window in self._windows if touch in (None, window.touch)]
@@ -107,8 +99,7 @@ class PaperOpportunities:
     def _end(
         self,
         window: Window,
-        batch: Batch,
-        index: int,
+        reading: Reading,
         decided: float,
         outcome: OpportunityOutcome,
         actual: float | None,
@@ -116,7 +107,7 @@ class PaperOpportunities:
     ) -> None:
         end = decided if window.closed is None else min(decided, window.closed)
         if window.id is not None or window.seconds_until(end) >= MIN_SECONDS:
-            window.end(batch, index, end, self._threshold, outcome, actual, instead)
+            window.end(self._ids, reading, end, self._threshold, outcome, actual, instead)
 
     def snapshot(self) -> object:
         return self._windows

@@ -4,12 +4,10 @@ import msgspec
 
 from weakside.engine.events import Action, Attempt, Event, FreeThrow, Shot, Touch, Turnover
 from weakside.engine.events.play import Ending
-from weakside.engine.matchup import Matchup
-from weakside.engine.models.sets import ModelSet
 from weakside.engine.play_types import Origin, origin_of
 from weakside.engine.saved_state import State
 from weakside.engine.spans import Stamp, closed
-from weakside.engine.valuers.base import Batch
+from weakside.engine.valuers.base import Reading, Setting
 from weakside.kernels.actions.history import AHEAD
 from weakside.kernels.records import POSSESSION_END, TICK, TICK_SECONDS
 
@@ -29,23 +27,22 @@ class Ended(State):
 class Plays:
     """Tells a play once the actions before it are known and no free throw is to come."""
 
-    def __init__(
-        self, matchup: Matchup, models: ModelSet | None = None, threshold: float | None = None
-    ) -> None:
+    def __init__(self, setting: Setting) -> None:
+        self._ids = setting.ids
         self._touches: list[Touch] = []
         self._actions: list[Action] = []
         self._ended: list[Ended] = []
 
-    def value(self, batch: Batch) -> None:
-        for kind, events, now in zip(batch.kinds, batch.events, batch.stamps, strict=True):
-            if kind != TICK or len(events) > 1:
-                for event in events:
-                    self._note(event)
-            if kind == POSSESSION_END:
-                events[:0] = [self._tell(batch, play, now) for play in self._ended]
-                self._touches, self._actions, self._ended = [], [], []
-            while kind == TICK and self._ended and now["time"] - self._ended[0].when["time"] > ACTIONS_KNOWN:
-                events.append(self._tell(batch, self._ended.pop(0), now))
+    def follow(self, reading: Reading) -> None:
+        kind, events = reading.kind, reading.events
+        if kind != TICK or reading.watches:
+            for event in events:
+                self._note(event)
+        if kind == POSSESSION_END:
+            events[:0] = [self._tell(play, reading.stamp) for play in self._ended]
+            self._touches, self._actions, self._ended = [], [], []
+        while self._ended and kind == TICK and reading.time - self._ended[0].when["time"] > ACTIONS_KNOWN:
+            events.append(self._tell(self._ended.pop(0), reading.stamp))
 
     def _note(self, event: Event) -> None:
         if isinstance(event, Touch):
@@ -76,12 +73,12 @@ class Plays:
         }
         self._ended.append(Ended(when, event.player_id, ending, points))
 
-    def _tell(self, batch: Batch, play: Ended, now: Stamp) -> Attempt:
+    def _tell(self, play: Ended, now: Stamp) -> Attempt:
         before = [touch for touch in self._touches if touch.start_time <= play.when["time"]]
         own = next((touch for touch in before[:-3:-1] if play.player_id in (None, touch.player_id)), None)
         origin = origin_of(own, self._touches, self._actions) if own else Origin("other")
         return Attempt(
-            **closed(batch.ids.next(Attempt), play.when, now),
+            **closed(self._ids.next(Attempt), play.when, now),
             player_id=play.player_id,
             ending=play.ending,
             points=play.points,

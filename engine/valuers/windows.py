@@ -5,8 +5,8 @@ from typing import Literal
 from weakside.engine.events import Opportunity, Tick
 from weakside.engine.events.value import ActionValue, OpportunityOutcome
 from weakside.engine.saved_state import State
-from weakside.engine.spans import SpanStamp, Stamp, closed, opened
-from weakside.engine.valuers.base import Batch
+from weakside.engine.spans import SpanIds, SpanStamp, Stamp, closed, opened
+from weakside.engine.valuers.base import Reading
 from weakside.kernels.records import TICK_SECONDS
 
 
@@ -49,17 +49,17 @@ class Window(State):
     def seconds_until(self, elapsed: float) -> float:
         return elapsed - self.samples[0].elapsed
 
-    def announce(self, batch: Batch, index: int, elapsed: float) -> int:
+    def announce(self, ids: SpanIds, reading: Reading, elapsed: float) -> int:
         """Tell its start, unless that has been done, and return its id."""
         if self.id is None:
-            self.id, self.announced = batch.ids.next(Opportunity), elapsed
-            batch.events[index].append(self._event(opened(self.id, self.began, batch.stamps[index])))
+            self.id, self.announced = ids.next(Opportunity), elapsed
+            reading.events.append(self._event(opened(self.id, self.began, reading.stamp)))
         return self.id
 
     def end(
         self,
-        batch: Batch,
-        index: int,
+        ids: SpanIds,
+        reading: Reading,
         end: float,
         threshold: float,
         outcome: OpportunityOutcome,
@@ -67,14 +67,14 @@ class Window(State):
         instead: float | None,
     ) -> None:
         """Tell its end. `actual` is the EAV of his choice, and `instead` the value that followed."""
-        id = self.announce(batch, index, end)
+        id = self.announce(ids, reading, end)
         end = max(end, self.announced)  # a release can be dated a little before the tick that announced it
         self.samples = [sample for sample in self.samples if sample.elapsed <= end]
         until = [sample.elapsed for sample in self.samples[1:]] + [end]
         area = sum(
             (each.eav - threshold) * (to - each.elapsed) for each, to in zip(self.samples, until, strict=True)
         )
-        event = self._event(closed(id, self.began, batch.stamps[index]))
+        event = self._event(closed(id, self.began, reading.stamp))
         event.duration = round(self.seconds_until(end), 3)
         event.outcome, event.missed = outcome, outcome == "missed"
         event.mov = round(area / TICK_SECONDS, 6)
@@ -83,7 +83,7 @@ class Window(State):
             event.cost = 0.0
         elif event.epv is not None and instead is not None:
             event.cost = round(max(event.epv - instead, 0.0), 3)
-        batch.events[index].append(event)
+        reading.events.append(event)
 
     def _event(self, span: SpanStamp) -> Opportunity:
         peak = max(self.samples, key=lambda sample: sample.eav)

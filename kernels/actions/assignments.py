@@ -12,8 +12,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from weakside.kernels.compile import kernel
-from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, SHOT, STOPPAGE, TICK, Record, Records
+from weakside.kernels.actions.history import length
+from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, SHOT, STOPPAGE, TICK, Record
 from weakside.kernels.routine import routine
 
 Slots = NDArray[np.int64]
@@ -46,22 +46,6 @@ FOLLOWING = np.dtype(
 )
 NOBODY_YET = np.zeros(1, FOLLOWING)
 NOBODY_YET["player"] = NOBODY
-
-# What a reading shows. `nearest` is the slot of the defender nearest to a shooter, and `room` his distance.
-GUARDING = np.dtype(
-    [
-        ("touch", "i8"),
-        ("from_rim", "f8"),  # the handler
-        ("whole", "?"),  # all ten are seen
-        ("changed", "?"),  # the players or their pairs, since the last tick
-        ("helper", "i8"),
-        ("followed", "i8"),  # crossings that have just ended, with and without the defender
-        ("let_go", "i8"),
-        ("nearest", "i8"),
-        ("room", "f8"),
-    ],
-    align=True,
-)
 
 
 @routine
@@ -156,33 +140,24 @@ def _watch_crossings(state: Record, scene: Record, hoop_x: float, seen: Record) 
             state.start[DEFENSE, man] = _spot(scene, DEFENSE, state.guard[man], hoop_x)
 
 
-@kernel(_nrt=False)
-def assign(
-    readings: Records, scenes: Records, hoop_x: float, states: Records, guards: Slots, guardings: Records
-) -> None:
-    """Fill a zeroed GUARDING for each reading and, at ticks, a row of `guards`: each attacker's defender."""
-    state = states[0]
-    for index in range(len(scenes)):
-        kind, scene, seen = readings[index].kind, scenes[index], guardings[index]
-        seen.touch, seen.helper, seen.nearest = scene.touch, NOBODY, NOBODY
-        seen.from_rim = (
-            math.nan if scene.handler == NOBODY else abs(_spot(scene, OFFENSE, scene.handler, hoop_x))
-        )
-        if kind == STOPPAGE:
-            state.player[OFFENSE, 0] = NOBODY
-        elif kind == SHOT:
-            seen.room = math.inf
-            for defender in range(ON_COURT):
-                if _apart(scene, scene.handler, DEFENSE, defender) < seen.room:
-                    seen.nearest, seen.room = defender, _apart(scene, scene.handler, DEFENSE, defender)
-        elif kind == TICK:
-            seen.whole = (
-                min(scene.player[OFFENSE, ON_COURT - 1], scene.player[DEFENSE, ON_COURT - 1]) != NOBODY
-            )
-            seen.changed = _meet(state, scene)
-            seen.changed |= _pair(state, scene, hoop_x)
-            for attacker in range(ON_COURT):
-                guards[index, attacker] = state.guard[attacker]
-            if seen.whole and seen.from_rim < HELP_WITHIN:
-                seen.helper = _helper(state, scene)
-            _watch_crossings(state, scene, hoop_x, seen)
+@routine
+def assign(seen: Record, kind: int, scene: Record, hoop_x: float, state: Record) -> None:
+    """Fill the `Facts` of guarding at a reading. At a tick, `state.guard` gets each attacker's defender."""
+    seen.helper, seen.nearest, seen.followed, seen.let_go = NOBODY, NOBODY, 0, 0
+    seen.from_rim = (
+        math.nan if scene.handler == NOBODY else length(_spot(scene, OFFENSE, scene.handler, hoop_x))
+    )
+    seen.whole = min(scene.player[OFFENSE, ON_COURT - 1], scene.player[DEFENSE, ON_COURT - 1]) != NOBODY
+    if kind == STOPPAGE:
+        state.player[OFFENSE, 0] = NOBODY
+    elif kind == SHOT:
+        seen.room = math.inf
+        for defender in range(ON_COURT):
+            if _apart(scene, scene.handler, DEFENSE, defender) < seen.room:
+                seen.nearest, seen.room = defender, _apart(scene, scene.handler, DEFENSE, defender)
+    elif kind == TICK:
+        seen.changed = _meet(state, scene)
+        seen.changed |= _pair(state, scene, hoop_x)
+        if seen.whole and seen.from_rim < HELP_WITHIN:
+            seen.helper = _helper(state, scene)
+        _watch_crossings(state, scene, hoop_x, seen)

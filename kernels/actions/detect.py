@@ -8,6 +8,8 @@ from weakside.kernels.actions.arrivals import is_break, is_cut
 from weakside.kernels.actions.assignments import Slots
 from weakside.kernels.actions.duels import closeout_by, is_drive, is_isolation, is_post_up
 from weakside.kernels.actions.history import (
+    BLANK,
+    MOMENT,
     NEWEST,
     NOW,
     PASS_FLIGHT,
@@ -17,7 +19,6 @@ from weakside.kernels.actions.history import (
     length,
 )
 from weakside.kernels.actions.screens import handoff_from, is_off_ball_screen, is_pick
-from weakside.kernels.compile import kernel
 from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, TICK_SECONDS, Record, Records
 from weakside.kernels.routine import routine
 
@@ -33,12 +34,14 @@ KINDS = (
     "transition",
 )
 PICK, HANDOFF, OFF_BALL_SCREEN, DRIVE, CLOSEOUT, ISOLATION, POST_UP, CUT, TRANSITION = range(len(KINDS))
+KIND_COUNT = len(KINDS)
 # Ticks before a player can have another action of each kind. A double pick is two picks, so they have none.
 REST = np.array([0, 6, 6, 16, 6, 31, 31, 6, 31])
 SCREEN_LINGERS = 15  # ticks after a pick or handoff in which neither man is playing alone
 BACKCOURT = 42.0  # ft from the rim: beyond it, the offense is only bringing the ball up
 EARLY_SECONDS, EARLY_CLOCK = 6.0, 18.0  # into a possession, and left on the shot clock
 NEW_LINEUP = -1
+NEVER = -1000  # a tick
 
 FOUND = np.dtype([(name, "i8") for name in ("kind", "player", "defender", "screener", "screener_defender")])
 WATCH = np.dtype(
@@ -48,12 +51,21 @@ WATCH = np.dtype(
         ("player", "i4", (2, ON_COURT)),  # the code in each slot, which stays put if a player goes missing
         ("screened", "i8", (ON_COURT,)),  # the tick of each attacker's last pick for another
         ("pushed", "?"),  # there has been a fast break
-        ("last", "i8", (len(KINDS), ON_COURT)),  # the tick of each attacker's last action of each kind
+        ("last", "i8", (KIND_COUNT, ON_COURT)),  # the tick of each attacker's last action of each kind
+        ("began", "f8", (KIND_COUNT,)),  # the time of the latest action of each kind
+        ("closing", "i8"),  # steps left until a run that has ended is forgotten
+        ("possession", "i8"),  # of the latest tick, as are the next two
+        ("offense", "i8"),
+        ("direction", "i8"),
+        ("history", MOMENT, (NEWEST + 3,)),  # it ends with a spare moment to build in, and a blank one
+        ("found", FOUND, (KIND_COUNT + ON_COURT**2,)),
     ],
     align=True,
 )
-FRESH = np.zeros(1, WATCH)
-FRESH["tick"], FRESH["player"], FRESH["last"], FRESH["screened"] = NOBODY, NOBODY, -1000, -1000
+WATCH_FROM = np.zeros(1, WATCH)
+WATCH_FROM["tick"] = WATCH_FROM["player"] = NOBODY
+WATCH_FROM["last"] = WATCH_FROM["screened"] = NEVER
+WATCH_FROM["began"], WATCH_FROM["history"] = -np.inf, BLANK
 
 
 @routine
@@ -102,7 +114,7 @@ def _note_guards(history: Records, watch: Record, scene: Record, guards: Slots, 
     for slot in range(ON_COURT):
         moment.guard[slot] = last.guard[slot]
     for seen in range(ON_COURT):
-        man, defender = scene.player[OFFENSE, seen], scene.player[DEFENSE, guards[seen]]
+        man, defender = scene.player[OFFENSE, seen], scene.player[DEFENSE, guards[seen] - ON_COURT]
         if man != NOBODY and defender != NOBODY:
             slot = _slot_for(watch, OFFENSE, man)
             if whole or not math.isnan(moment.at[DEFENSE, last.guard[slot]].real):
@@ -183,45 +195,55 @@ def _judge(history: Records, watch: Record, found: Records) -> None:
         _add(history, watch, found, ISOLATION, handler, NOBODY)
 
 
-@kernel()
-def advance(
-    scenes: Records,
-    guards: Slots,
-    index: int,
-    helper: int,
-    space: float,
-    space_holes: float,
-    hoop_x: float,
-    history: Records,
-    watches: Records,
-    found: Records,
-) -> tuple[int, int]:
-    """Add a moment: one tick nearer to `scenes[index]`, or a blank one if `index` is NOBODY.
+@routine
+def start_afresh(watch: Record) -> None:
+    watch.tick, watch.pushed = NOBODY, False
+    for when in range(NEWEST + 1):
+        watch.history[when] = watch.history[NEWEST + 2]
+    for slot in range(ON_COURT):
+        watch.player[OFFENSE, slot] = watch.player[DEFENSE, slot] = NOBODY
+        watch.screened[slot] = NEVER
+        for kind in range(KIND_COUNT):
+            watch.last[kind, slot] = NEVER
 
-    Returns how many actions it put in `found`, and how many more calls it takes to reach the scene; that is
-    NEW_LINEUP, and nothing is added, if the scene has other players. `history` ends with a spare moment to
-    build in, and a blank one.
-    """
-    watch = watches[0]
-    history[NEWEST + 1] = history[NEWEST + 2]
-    moment, behind = history[NEWEST + 1], 0
-    if index != NOBODY:
-        scene = scenes[index]
-        if not _note(moment, watch, scene, hoop_x):
-            return 0, NEW_LINEUP
-        moment.space, moment.space_holes = space, space_holes
-        tick = int(scene.elapsed / TICK_SECONDS + 1e-6)
-        if watch.tick == NOBODY:
-            watch.tick = tick - 1
-        behind = max(tick - watch.tick - 1, 0)
-        if behind:
-            _hold_back(moment, history[NEWEST], behind / (behind + 1))
-        _note_guards(history, watch, scene, guards[index], helper)
-        _note_touch(history)
+
+@routine
+def _slide(watch: Record) -> None:
+    """Take in the spare moment, and add to `found` the actions at the one that has come up."""
+    history = watch.history
     for when in range(NEWEST + 1):
         history[when] = history[when + 1]
     watch.tick += 1
-    watch.count = 0
     if not math.isnan(history[NOW].time):
-        _judge(history, watch, found)
-    return watch.count, behind
+        _judge(history, watch, watch.found)
+
+
+@routine
+def add_blank(watch: Record) -> None:
+    watch.history[NEWEST + 1] = watch.history[NEWEST + 2]
+    _slide(watch)
+
+
+@routine
+def add_scene(watch: Record, scene: Record, facts: Record, guards: Slots, hoop_x: float) -> int:
+    """Add a moment that is one tick nearer to the scene. Returns how many more it takes to reach it.
+
+    That is NEW_LINEUP, and nothing is added, if the scene has other players.
+    """
+    history = watch.history
+    watch.possession, watch.offense, watch.direction = scene.possession, scene.offense, scene.direction
+    history[NEWEST + 1] = history[NEWEST + 2]
+    moment = history[NEWEST + 1]
+    if not _note(moment, watch, scene, hoop_x):
+        return NEW_LINEUP
+    moment.space, moment.space_holes = facts.space, facts.space_holes
+    tick = int(scene.elapsed / TICK_SECONDS + 1e-6)
+    if watch.tick == NOBODY:
+        watch.tick = tick - 1
+    behind = max(tick - watch.tick - 1, 0)
+    if behind:
+        _hold_back(moment, history[NEWEST], behind / (behind + 1))
+    _note_guards(history, watch, scene, guards, facts.helper)
+    _note_touch(history)
+    _slide(watch)
+    return int(behind)

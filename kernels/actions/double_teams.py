@@ -20,6 +20,8 @@ MOMENT = np.dtype(
         ("touch", "i4"),
         ("handler", "i4"),
         ("open", "i4"),  # the slot that a double leaves open, or NOBODY with no double
+        ("first_doubler", "i4"),
+        ("second_doubler", "i4"),
         ("decides", "?"),  # the handler is at a decision point, or releasing a shot
         ("defends", "?"),  # the defense is at one
     ],
@@ -90,30 +92,23 @@ def find_double(scene: Record) -> tuple[int, int, int]:
     return left_open(scene, first, second), min(first, second), max(first, second)
 
 
-@kernel(_nrt=False)
-def double_at(scenes: Records, index: int) -> tuple[float, int, int, int, int, int]:
-    """A scene's elapsed time, touch and handler, then what `find_double` makes of it."""
-    scene = scenes[index]
-    open_slot, first, second = find_double(scene)
-    return scene.elapsed, scene.touch, scene.handler, open_slot, first, second
+@routine
+def watch_handler(facts: Record, kind: int, scene: Record, last: NDArray[np.int64]) -> None:
+    """Fill a MOMENT, or the like of it. Nothing is said of a scene that lacks a player."""
+    facts.elapsed, facts.touch, facts.handler = scene.elapsed, scene.touch, scene.handler
+    facts.open, facts.decides, facts.defends = NOBODY, kind == SHOT and in_play(scene), False
+    if kind != TICK or not in_play(scene):
+        return
+    step = int((scene.touch_time + SLACK) / DECISION_SECONDS)
+    facts.decides = scene.touch != last[LAST_TOUCH] or step != last[LAST_STEP]
+    last[LAST_TOUCH], last[LAST_STEP] = scene.touch, step
+    if scene.half_court:
+        second = int(scene.elapsed + SLACK)
+        facts.defends, last[LAST_SECOND] = second != last[LAST_SECOND], second
+        facts.open, facts.first_doubler, facts.second_doubler = find_double(scene)
 
 
 @kernel(_nrt=False)
-def watch_handler(readings: Records, scenes: Records, last: NDArray[np.int64], moments: Records) -> None:
-    """Fill a zeroed MOMENT for each reading. Nothing is said of a scene that lacks a player."""
+def watch_game(readings: Records, scenes: Records, last: NDArray[np.int64], moments: Records) -> None:
     for index in range(len(scenes)):
-        kind, scene, moment = readings[index].kind, scenes[index], moments[index]
-        moment.elapsed, moment.touch, moment.handler = scene.elapsed, scene.touch, scene.handler
-        moment.open = NOBODY
-        if not in_play(scene):
-            continue
-        moment.decides = kind == SHOT
-        if kind != TICK:
-            continue
-        step = int((scene.touch_time + SLACK) / DECISION_SECONDS)
-        moment.decides = scene.touch != last[LAST_TOUCH] or step != last[LAST_STEP]
-        last[LAST_TOUCH], last[LAST_STEP] = scene.touch, step
-        if scene.half_court:
-            second = int(scene.elapsed + SLACK)
-            moment.defends, last[LAST_SECOND] = second != last[LAST_SECOND], second
-            moment.open = find_double(scene)[0]
+        watch_handler(moments[index], readings[index].kind, scenes[index], last)

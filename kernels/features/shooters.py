@@ -116,6 +116,40 @@ def count_sighting(seen: Record, court: Court, reading: Record, scene: Record, s
     return True
 
 
+@routine
+def follow_reading(
+    profiles: Records,
+    court: Court,
+    reading: Record,
+    scene: Record,
+    shooters: Records,
+    seen: Records,
+    types: Records,
+    newcomer: float,
+) -> None:
+    """Fill PROFILEs, (2, 5), from the readings up to this one. Players go by code.
+
+    A shot is rated knowing that he took it, since a man who takes a three is likelier to be a shooter.
+    A missing record makes a newcomer, whose skill changes by `newcomer`, only beside teammates who have one.
+    """
+    for side in range(2):
+        longest = 0.0
+        for slot in range(ON_COURT):
+            if scene.player[side, slot] != NOBODY:
+                longest = max(longest, shooters[scene.player[side, slot]].shots)
+        for slot in range(ON_COURT):
+            code, profile = scene.player[side, slot], profiles[side, slot]
+            if code == NOBODY:
+                continue
+            shooter = shooters[code]
+            if side == OFFENSE and count_sighting(seen[code], court, reading, scene, slot):
+                rate_shooter(shooter, seen[code], types)
+            newness = max(1 - shooter.shots / (ESTABLISHED * longest), 0.0) if longest else 0.0
+            profile.height = shooter.height
+            for zone in range(ZONE_COUNT):
+                profile.skill[zone] = shooter.skill[zone] + newness * newcomer
+
+
 @kernel(_nrt=False)
 def follow_shooters(
     profiles: Records,
@@ -127,26 +161,7 @@ def follow_shooters(
     types: Records,
     newcomer: float,
 ) -> None:
-    """Fill zeroed PROFILEs, (readings, 2, 5), each from the readings up to it. Players go by code.
-
-    A shot is rated knowing that he took it, since a man who takes a three is likelier to be a shooter.
-    A missing record makes a newcomer, whose skill changes by `newcomer`, only beside teammates who have one.
-    """
     for index in range(len(scenes)):
-        scene = scenes[index]
-        for side in range(2):
-            longest = 0.0
-            for slot in range(ON_COURT):
-                if scene.player[side, slot] != NOBODY:
-                    longest = max(longest, shooters[scene.player[side, slot]].shots)
-            for slot in range(ON_COURT):
-                code, profile = scene.player[side, slot], profiles[index, side, slot]
-                if code == NOBODY:
-                    continue
-                shooter = shooters[code]
-                if side == OFFENSE and count_sighting(seen[code], court, readings[index], scene, slot):
-                    rate_shooter(shooter, seen[code], types)
-                newness = max(1 - shooter.shots / (ESTABLISHED * longest), 0.0) if longest else 0.0
-                profile.height = shooter.height
-                for zone in range(ZONE_COUNT):
-                    profile.skill[zone] = shooter.skill[zone] + newness * newcomer
+        follow_reading(
+            profiles[index], court, readings[index], scenes[index], shooters, seen, types, newcomer
+        )

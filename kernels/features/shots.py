@@ -113,7 +113,6 @@ def describe_pressure(
     court: Court,
     scene: Record,
     profiles: Records,
-    index: int,
     slot: int,
     x: float,
     y: float,
@@ -135,7 +134,7 @@ def describe_pressure(
         in_front = ((1 + (dx * along_x + dy * along_y) / gap) / 2) ** 2
         gap = max(gap + delay * ((vx - own_vx) * dx + (vy - own_vy) * dy) / gap, 0.0)
         tight, near = fading(gap, TIGHT), fading(gap, NEAR)
-        taller = profiles[index, DEFENSE, defender].height - option.height
+        taller = profiles[DEFENSE, defender].height - option.height
         option.front_tight += in_front * tight
         option.front_near += in_front * near
         option.front_loose += in_front * fading(gap, LOOSE)

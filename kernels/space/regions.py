@@ -9,8 +9,8 @@ import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
 from weakside.kernels.lanes import WIDTH, bits_less, every, load, total, where_set
-from weakside.kernels.outline import hundredths
 from weakside.kernels.records import NOBODY, ON_COURT, Floats, Record
+from weakside.kernels.rounding import hundredths
 from weakside.kernels.routine import routine
 from weakside.kernels.space.grid import COLUMNS, FIRST_Y
 from weakside.kernels.space.record import CELLS, NO_HOLE, SMALLEST_HOLE

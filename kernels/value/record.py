@@ -6,7 +6,7 @@ unknown. "Along" is toward the rim and "across" at right angles to it.
 
 import numpy as np
 
-from weakside.kernels.records import NOBODY, ON_COURT
+from weakside.kernels.records import ON_COURT
 
 # Raise this whenever a feature changes its meaning: nets trained before are then refused.
 STATE_VERSION = 3
@@ -53,7 +53,23 @@ STATE = np.dtype(
 )
 STATE_SIZE = STATE.itemsize // 4
 
-# What the valuers have found at a tick. NaN is unknown.
+# The handler's actions: the last four are passes, by teammate. His options are the same without HOLD.
+HOLD, SHOOT, FIRST_PASS = range(3)
+MATES = ON_COURT - 1
+ACTIONS = FIRST_PASS + MATES
+# The defense's actions. The last four go by the handler's teammate: double the ball and leave him open.
+STAY, DEFENSES = 0, 1 + MATES
+
+# The net's columns, which are the fields of an Outlook.
+EPV, Q = 0, slice(1, 1 + ACTIONS)
+HABIT = slice(Q.stop, Q.stop + ACTIONS)
+LIKELY = slice(HABIT.stop, HABIT.stop + ON_COURT)
+OUTLOOK_SIZE = LIKELY.stop
+
+HOLE_FEATURES = ("one", "own", "epv", "at_rim", "p_pass", "likely", "mass", "from_ball", "from_man", "soon")
+HOLE_VALUE_FEATURES = HOLE_FEATURES[:5]
+
+# What else has been found at a tick. NaN is unknown.
 FOUND = np.dtype(
     [
         ("space", "f4", (len(SPACE_FEATURES),)),
@@ -82,5 +98,3 @@ MEMORY = np.dtype(
     ],
     align=True,
 )
-NO_MEMORY = np.zeros(1, MEMORY)
-NO_MEMORY["run"] = NOBODY

@@ -1,14 +1,13 @@
-"""Readings in, a STATE for each tick out. Training and the live engine both get theirs here."""
+"""A scene in, a STATE out. Training and the live engine both get theirs here."""
 
 import math
 
 from weakside.kernels.actions.assignments import PAIRINGS, TOWARD_BALL, TOWARD_MAN
 from weakside.kernels.actions.history import length
-from weakside.kernels.compile import kernel
 from weakside.kernels.court import RIM_HEIGHT, Court
 from weakside.kernels.features.options import seconds_to_shoot
 from weakside.kernels.features.shots import fading, ramp
-from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, SHOT, TICK, Floats, Record, Records
+from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, ON_COURT, Record, Records
 from weakside.kernels.routine import routine
 from weakside.kernels.value.attackers import (
     NEAR,
@@ -16,7 +15,6 @@ from weakside.kernels.value.attackers import (
     SOON,
     SPAN,
     TIGHT,
-    capped,
     describe_defense,
     describe_guard,
     describe_place,
@@ -200,6 +198,7 @@ def describe_tick(
     styles: Records,
     memory: Record,
 ) -> None:
+    """Fill a zeroed STATE. `profiles` go by side and slot, and `styles` by code."""
     if scene.run != memory.run:
         start_run(memory, scene)
     seconds = scene.elapsed - memory.elapsed
@@ -234,36 +233,3 @@ def describe_tick(
             out.p_make, out.is_three = memory.odds[slot, 1], memory.odds[slot, 2] == 3
             out.shot_points = memory.odds[slot, 1] * memory.odds[slot, 2] - 1
     describe_stakes(state, court, scene, lead, spare)
-
-
-@kernel(_nrt=False)
-def describe_ticks(
-    states: Records,
-    features: Floats,
-    court: Court,
-    readings: Records,
-    scenes: Records,
-    found: Records,
-    profiles: Records,
-    styles: Records,
-    memories: Records,
-) -> None:
-    """Fill a zeroed STATE for each tick among the readings. `features` is the same memory as a matrix.
-
-    `found` has a row for each tick, `profiles` one for each reading, and `styles` one for each player's code.
-    """
-    row, memory = 0, memories[0]
-    for index in range(len(readings)):
-        if readings[index].kind == SHOT:
-            memory.after_shot = True
-        elif readings[index].kind == TICK:
-            describe_tick(states[row], court, scenes[index], found[row], profiles[index], styles, memory)
-            for column in range(features.shape[1]):
-                features[row, column] = capped(features[row, column])
-            row += 1
-
-
-@kernel(_nrt=False)
-def instant_at(scenes: Records, index: int) -> tuple[float, int, int]:
-    """A scene's elapsed time, touch and handler, which NumPy takes several times as long to read."""
-    return scenes[index].elapsed, scenes[index].touch, scenes[index].handler

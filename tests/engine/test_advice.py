@@ -16,12 +16,12 @@ from weakside.cli.main import app
 from weakside.engine import Engine, WeaksideError
 from weakside.engine.events import Shot, Tick
 from weakside.engine.matchup import Matchup, Team
-from weakside.engine.models.advice import DEFENSES, load_advice
+from weakside.engine.models.advice import load_advice
 from weakside.engine.models.sets import SHIPPED
-from weakside.engine.models.value import HABIT, LIKELY, MATES, Q, load_value
+from weakside.engine.models.value import load_value
 from weakside.engine.valuers.advice import evidence
 from weakside.engine.warmup import standing_set
-from weakside.kernels.value.record import STATE, STATE_SIZE
+from weakside.kernels.value.record import DEFENSES, HABIT, LIKELY, MATES, STATE, STATE_SIZE, Q
 
 ANYONE = Matchup(Team("home"), Team("away"))
 

@@ -12,8 +12,10 @@ from weakside.engine import Engine
 from weakside.engine.events import DoubleTeam, Tick
 from weakside.engine.events.advice import DoubleAdvice, Doubling
 from weakside.engine.matchup import Matchup, Team
-from weakside.engine.play_events import PlayEvents
+from weakside.engine.measures import nets_of
+from weakside.engine.models.sets import load_models
 from weakside.engine.tracker import Tracker
+from weakside.engine.valuation import Valuation
 from weakside.engine.valuers.advice import evidence
 from weakside.engine.valuers.double_teams import DoubleTeams
 from weakside.engine.warmup import standing_set
@@ -57,9 +59,11 @@ def test_a_double_team_at_any_frame_rate(every):
 
 def test_double_teams_are_found_without_any_advice():
     tracker = Tracker(ANYONE)
-    batch = PlayEvents(ANYONE, tracker.players).batch_of(*tracker.read(trap(2.5)))
-    DoubleTeams(ANYONE).value(batch)
-    _, end = of_type([event for events in batch.events for event in events], DoubleTeam)
+    readings, scenes = tracker.read(trap(2.5))
+    valuation = Valuation(ANYONE, nets_of(load_models()), 1.0, tracker.players, [DoubleTeams])
+    _, end = of_type(
+        [event for each, _ in valuation.replay(readings, scenes) for event in each.events], DoubleTeam
+    )
     assert (end.open_player_id, end.advised) == ("b", None)
 
 

@@ -1,6 +1,7 @@
 """What must make no difference to the events."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import msgspec
 import numpy as np
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from tests.support.engine_runs import editable, of_type, run
-from weakside.engine import Engine, WeaksideError
+from weakside.engine import Engine, WeaksideError, feed_together
 from weakside.engine.events import Event, Hole, Opportunity, Possession, Shot, Tick
 from weakside.engine.frames import Frames, Lineup
 from weakside.feeds import read_game
@@ -54,6 +55,30 @@ def test_chunking(clip, sizes):
             events += engine.feed(frames[start : start + size])
             start += size
     assert events + engine.finish() == expected
+
+
+@few
+@given(sizes=st.tuples(*[st.integers(1, 700)] * 3))
+def test_sharing_the_nets_with_other_games(clip, sizes):
+    matchup, frames, expected = clip
+    fiba = replace(matchup, court="fiba")
+    engines = Engine(fiba), Engine(matchup, threshold=0.9), Engine(matchup, "paper")
+    told = [[], [], []]
+    for step in range(len(frames) // min(sizes) + 1):
+        parts = [frames[step * size : (step + 1) * size] for size in sizes]
+        for events, more in zip(told, feed_together(zip(engines, parts, strict=True)), strict=True):
+            events += more
+    assert [events + engine.finish() for events, engine in zip(told, engines, strict=True)] == [
+        run(fiba, frames),
+        expected,
+        run(matchup, frames, models="paper"),
+    ]
+
+
+def test_other_threads(clip):
+    matchup, frames, expected = clip
+    with ThreadPoolExecutor(3) as threads:
+        assert list(threads.map(lambda _: run(matchup, frames, threshold=0.9), range(3))) == [expected] * 3
 
 
 @few
@@ -154,10 +179,10 @@ def test_a_snapshot_in_which_a_valuer_has_another_shape_is_refused_and_changes_n
         fed += 5
         assert fed < len(frames)
     state = msgspec.msgpack.decode(first.snapshot())
-    others = list(reshapings(state["valuers"]))
+    others = list(reshapings(state["valuation"]))
     assert len(others) > 50
     for valuers in others:
-        assert not second.restore(msgspec.msgpack.encode(state | {"valuers": valuers}))
+        assert not second.restore(msgspec.msgpack.encode(state | {"valuation": valuers}))
     assert second.feed(frames) + second.finish() == run(matchup, frames, threshold=0.5)
 
 

@@ -5,12 +5,11 @@ import numpy as np
 import pytest
 
 from tests.support.engine_runs import of_type, run
-from tests.support.staged_plays import NAMES, leave_out, stage
+from tests.support.staged_plays import NAMES, leave_out, stage, unvalued
 from weakside.engine.events import Opportunity, Tick
 from weakside.engine.events.value import ActionValue
-from weakside.engine.matchup import Matchup, Player, Team
 from weakside.engine.models.value import Outlook
-from weakside.engine.play_events import PlayEvents
+from weakside.engine.spans import SpanIds
 from weakside.engine.valuers.opportunities import Opportunities
 from weakside.kernels.records import DEFENSE, OUTCOMES, PASS, READING, SCENE, SHOT, STOPPAGE, TICK, TOUCH
 
@@ -55,21 +54,23 @@ def told(
     for index, (_, fields) in enumerate(rows):
         for field, value in fields.items():
             readings[field][index] = value
-    batch = PlayEvents(Matchup(Team("home"), Team("away")), list(map(Player, NAMES))).batch_of(
-        readings, scenes
-    )
-    state = Opportunities(THRESHOLD, THRESHOLD).snapshot()
-    for index, (now, touch, handler) in enumerate(scenes[["elapsed", "touch", "handler"]].tolist()):
+    ids, events = SpanIds(), []
+    state = Opportunities(ids, THRESHOLD, THRESHOLD).snapshot()
+    for reading in unvalued(readings, scenes):
+        now, touch, handler = reading.elapsed, reading.touch, reading.handler
         values = {name: value for name, (start, end, value) in open_men.items() if start <= now < end}
-        options = [ActionValue(name, 1, 0.5, 2, *[values.get(name, ORDINARY)] * 2) for name in NAMES[:5]]
-        batch.outlooks[index] = Outlook(now, touch, handler, PLAYING_ON, [PLAYING_ON], [], [likely] * 5)
-        if batch.kinds[index] == SHOT:
-            batch.events[index][0].epv = shot
-        rule = Opportunities(THRESHOLD, THRESHOLD)  # restarted at every reading
+        reading.options = [
+            ActionValue(name, 1, 0.5, 2, *[values.get(name, ORDINARY)] * 2) for name in NAMES[:5]
+        ]
+        reading.outlook = Outlook(now, touch, handler, PLAYING_ON, [PLAYING_ON], [], [likely] * 5)
+        if reading.kind == SHOT:
+            reading.events[0].epv = shot
+        rule = Opportunities(ids, THRESHOLD, THRESHOLD)  # restarted at every reading
         rule.restore(msgspec.msgpack.decode(msgspec.msgpack.encode(state)))
-        rule.follow(batch, index, options)
+        rule.follow(reading)
         state = rule.snapshot()
-    return [event for events in batch.events for event in of_type(events, Opportunity)]
+        events += of_type(reading.events, Opportunity)
+    return events
 
 
 def outcomes(*given, **keywords):

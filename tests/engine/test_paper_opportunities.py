@@ -4,12 +4,11 @@ import numpy as np
 import pytest
 
 from tests.support.engine_runs import of_type, run
-from tests.support.staged_plays import NAMES, leave_out, stage
+from tests.support.staged_plays import NAMES, leave_out, stage, unvalued
 from weakside.engine import Engine
 from weakside.engine.events import Opportunity, Tick
 from weakside.engine.events.value import ActionValue
-from weakside.engine.matchup import Matchup, Player, Team
-from weakside.engine.play_events import PlayEvents
+from weakside.engine.spans import SpanIds
 from weakside.engine.valuers.paper_opportunities import PaperOpportunities
 from weakside.kernels.records import CUT, DEFENSE, PASS, READING, SHOT, STOPPAGE, TICK
 
@@ -31,15 +30,13 @@ def touch(values, ending, at=3.0, step=0.2, defenders=5):
     else:
         readings["kind"][-1], readings["success"][-1] = SHOT if ending == "a" else PASS, ending.islower()
         readings["target"][-1] = readings["receiver"][-1] = NAMES.index(ending.lower())
-    batch = PlayEvents(Matchup(Team("home"), Team("away")), list(map(Player, NAMES))).batch_of(
-        readings, scenes
-    )
-    opportunities = PaperOpportunities(THRESHOLD)
-    for index, now in enumerate(scenes["elapsed"]):
-        eav = {name: value for name, (start, end, value) in values.items() if start <= now < end}
-        options = [ActionValue(name, 1, 0.5, 2, eav.get(name, ORDINARY)) for name in NAMES[:5]]
-        opportunities.follow(batch, index, options)
-    return [event for events in batch.events for event in of_type(events, Opportunity)]
+    opportunities, events = PaperOpportunities(SpanIds(), THRESHOLD), []
+    for reading in unvalued(readings, scenes):
+        eav = {name: value for name, (start, end, value) in values.items() if start <= reading.elapsed < end}
+        reading.options = [ActionValue(name, 1, 0.5, 2, eav.get(name, ORDINARY)) for name in NAMES[:5]]
+        opportunities.follow(reading)
+        events += of_type(reading.events, Opportunity)
+    return events
 
 
 def ended(*given, **keywords):

@@ -3,10 +3,10 @@
 import msgspec
 import numpy as np
 
-from weakside.engine.engine import VALUERS
 from weakside.engine.matchup import Matchup, Player, Team
+from weakside.engine.measures import nets_of
 from weakside.engine.models.sets import load_models
-from weakside.engine.play_events import PlayEvents
+from weakside.engine.valuation import Valuation
 from weakside.kernels.records import NOBODY, READING, SCENE, STOPPAGE, TICK
 
 HOOP = np.array([-41.75, 0.0])
@@ -66,15 +66,21 @@ def valued(scenes, court="nba", restart_at=None, roster=()):
     for field in ("time", "game_clock", "period"):
         readings[field] = scenes[field]
     listed = {player.id: player for player in roster}
-    plays = PlayEvents(matchup, [listed.get(name, Player(name)) for name in [*NAMES, "sub"]])
-    events, states = [], None
+    players = [listed.get(name, Player(name)) for name in [*NAMES, "sub"]]
+    events, state, ids = [], None, {}
     for part in (slice(restart_at), slice(restart_at, None))[: 2 if restart_at else 1]:
-        valuers = [valuer(matchup, models, models.threshold) for valuer in VALUERS]
-        batch = plays.batch_of(readings[part], scenes[part])
-        for number, valuer in enumerate(valuers):
-            if states:
-                valuer.restore(states[number])
-            valuer.value(batch)
-        states = msgspec.msgpack.decode(msgspec.msgpack.encode([valuer.snapshot() for valuer in valuers]))
-        events += [event for caused in batch.events for event in caused]
+        valuation = Valuation(matchup, nets_of(models), models.threshold, players)
+        valuation.ids.last = ids
+        if state:
+            valuation.restore(state)
+        for reading, _ in valuation.replay(readings[part], scenes[part]):
+            events += reading.events
+        state = msgspec.msgpack.decode(msgspec.msgpack.encode(valuation.snapshot()))
     return events
+
+
+def unvalued(readings, scenes):
+    """Readings as the first valuer would get them, for a test to put its own values on."""
+    matchup, players = Matchup(Team("home"), Team("away")), list(map(Player, NAMES))
+    valuation = Valuation(matchup, nets_of(load_models()), 1.0, players, valuers=())
+    return [reading for reading, _ in valuation.replay(readings, scenes)]

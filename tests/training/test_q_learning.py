@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from weakside.engine.models.value import HOLD, MATES, SHOOT
-from weakside.kernels.value.record import STATE, STATE_SIZE
+from weakside.kernels.value.record import HOLD, MATES, SHOOT, STATE, STATE_SIZE
 from weakside.training.advice.nets import ActionNet
 from weakside.training.advice.off_policy import OffPolicy, always, heeding
 from weakside.training.advice.policy import choices

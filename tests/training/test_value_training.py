@@ -14,11 +14,12 @@ from weakside.engine.events import Pass, Tick
 from weakside.engine.models.advice import load_advice
 from weakside.engine.models.advice_inputs import TEAMMATES
 from weakside.engine.models.sets import SHIPPED, load_models
-from weakside.engine.models.value import ACTS_WITHIN, EPV, FIRST_PASS, HOLD, SHOOT, Q, load_value
+from weakside.engine.models.value import ACTS_WITHIN, load_value
 from weakside.engine.tracker import load_forest
 from weakside.engine.valuers.advice import evidence
 from weakside.feeds.synthetic import synthetic_game
 from weakside.kernels.records import TICK
+from weakside.kernels.value.record import EPV, FIRST_PASS, HOLD, SHOOT, Q
 from weakside.training.advice import plays
 from weakside.training.advice.train import train as train_advice
 from weakside.training.advice.transitions import END

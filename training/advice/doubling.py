@@ -11,9 +11,10 @@ from scipy.special import softmax
 from torch import nn
 
 from weakside.analysis.measures.bootstrap import Column, Estimate, by_game, correlation, mean
-from weakside.engine.models.advice import DEFENSES, DOUBLE_TEAM, STAY, doubling_margins
+from weakside.engine.models.advice import DOUBLE_TEAM, doubling_margins
 from weakside.engine.models.evidence import Evidence
 from weakside.kernels.records import Floats
+from weakside.kernels.value.record import DEFENSES, STAY
 from weakside.training.advice.nbnet import NBNet
 from weakside.training.advice.nets import ActionNet, Adviser
 from weakside.training.advice.plays import Decisions

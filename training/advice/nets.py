@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from weakside.engine.models.value import MATES
+from weakside.kernels.value.record import MATES
 from weakside.training.value.net import PARTS, PlayerNet
 
 

@@ -6,9 +6,8 @@ import numpy as np
 import polars as pl
 
 from weakside.analysis.measures.double_windows import double_windows
-from weakside.engine.models.advice import STAY
-from weakside.engine.models.value import HOLD
 from weakside.kernels.records import NOBODY, Floats
+from weakside.kernels.value.record import HOLD, STAY
 from weakside.training.advice.transitions import Transitions, steps_within
 from weakside.training.value.ticks import NO_ACTION, Ticks
 

@@ -8,8 +8,8 @@ import polars as pl
 from weakside.analysis.measures.bootstrap import Column, Estimate, by_game, mean
 from weakside.engine.models.advice import SHOOT_OR_PASS, shooting_margins
 from weakside.engine.models.evidence import Evidence, Row
-from weakside.engine.models.value import ACTIONS, HABIT, SHOOT, Q
 from weakside.kernels.records import Floats
+from weakside.kernels.value.record import ACTIONS, HABIT, SHOOT, Q
 from weakside.training.advice.policy import choices, usual_in
 from weakside.training.advice.trial import Trial, above_zero, row, tested_on
 

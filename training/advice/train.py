@@ -16,9 +16,10 @@ from weakside.engine.models.advice import (
     write_advice_manifest,
 )
 from weakside.engine.models.evidence import Evidence
-from weakside.engine.models.value import HABIT, SHOOT, Q, StateNet, ValueModels
+from weakside.engine.models.nets import Net
+from weakside.engine.models.value import ValueModels
 from weakside.kernels.records import Floats
-from weakside.kernels.value.record import STATE_VERSION
+from weakside.kernels.value.record import HABIT, SHOOT, STATE_VERSION, Q
 from weakside.training.advice import doubling, nbnet, plays, shooting
 from weakside.training.advice.q_learning import scores_of
 from weakside.training.advice.trial import Trial
@@ -31,7 +32,7 @@ SELECTIVITIES = (-0.1, SELECTIVITY, 0.1, 0.2)  # each is tested, so that any of 
 EXPORT_CHECK_ROWS = 500
 
 
-def shooting_tests(net: StateNet, unseen: Ticks, sanity: Evidence) -> dict[float, list[Evidence]]:
+def shooting_tests(net: Net, unseen: Ticks, sanity: Evidence) -> dict[float, list[Evidence]]:
     decisions = plays.shooting(unseen)
     scores = net(decisions.play.state)
     trial = Trial(decisions, scores[:, HABIT], scores[:, Q])

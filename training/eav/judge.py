@@ -4,7 +4,8 @@ import numpy as np
 import polars as pl
 
 from weakside.analysis.measures.bootstrap import Column, log_loss, mean
-from weakside.engine.models.sets import ModelSet, Net
+from weakside.engine.models.nets import Net
+from weakside.engine.models.sets import ModelSet
 from weakside.training.eav.fit import features_of
 from weakside.training.eav.rows import Rows, zone_of
 from weakside.training.eav.scores import Figures, by_zone, estimate, reliability, scores, team_points

@@ -19,6 +19,7 @@ from weakside.analysis.play_by_play.join import (
 )
 from weakside.engine.events import Rebound, Shot, Turnover
 from weakside.engine.play_events import PlayEvents
+from weakside.engine.spans import SpanIds
 from weakside.engine.tracker import Tracker
 from weakside.feeds.game import Game
 from weakside.kernels.records import NOBODY, POSSESSION_END, TICK, Records
@@ -125,8 +126,7 @@ def tally(game: Game, forest: Records) -> Counter[str]:
     tracker = Tracker(game.matchup, forest)
     readings, scenes = map(np.concatenate, zip(tracker.read(game.frames), tracker.finish(), strict=True))
     kinds = readings["kind"]
-    batch = PlayEvents(game.matchup, tracker.players).batch_of(readings[kinds != TICK], scenes[kinds != TICK])
-    told = [event for events in batch.events for event in events]
+    told = list(PlayEvents(game.matchup, tracker.players, SpanIds()).plays(readings, scenes))
     shots = [event for event in told if isinstance(event, Shot)]
     entries, seconds = entries_of(game.play_by_play), tracked_seconds(game)
     lengths = {entry.period: entry.game_clock for entry in reversed(entries)}

@@ -14,6 +14,7 @@ from weakside.analysis.play_by_play.join import (
     entries_of,
     match,
 )
+from weakside.engine.frames import Frames
 from weakside.engine.tracker import Tracker
 from weakside.feeds.game import Game
 from weakside.kernels.records import NOBODY, Floats, Records
@@ -41,8 +42,8 @@ class Recorder(Tracker):
         self.finish()
         return np.concatenate(self._kept)
 
-    def _advance(self, records: Records, position: int) -> tuple[int, int]:
-        progress = super()._advance(records, position)
+    def advance(self, frames: Frames, position: int) -> tuple[int, int]:
+        progress = super().advance(frames, position)
         self._kept.append(self._out["examples"][0, : self._out["example_count"].item()].copy())
         return progress
 

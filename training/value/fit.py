@@ -9,9 +9,8 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
-from weakside.engine.models.value import EPV, HOLD, SHOOT
 from weakside.kernels.records import ON_COURT, Floats
-from weakside.kernels.value.record import PLAYER_FEATURES
+from weakside.kernels.value.record import EPV, HOLD, PLAYER_FEATURES, SHOOT
 from weakside.training.value.net import AFTER_A_MISS, SHOT, Served, ValueNet, column
 from weakside.training.value.ticks import NO_ACTION, Ticks
 

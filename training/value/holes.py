@@ -7,44 +7,39 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from weakside.analysis.measures.bootstrap import mean
 from weakside.engine.models.sets import ModelSet
 from weakside.engine.models.value import HoleWeights
-from weakside.engine.valuers.base import Batch
-from weakside.engine.valuers.hole_ranks import HOLE_FEATURES, WORTH, hole_features
 from weakside.engine.valuers.survey import Surveyor
-from weakside.kernels.court import COURTS
 from weakside.kernels.records import NOBODY
 from weakside.kernels.space.record import NO_HOLE
-from weakside.training.corpus import TrackedGame
+from weakside.kernels.value.record import HOLE_FEATURES, HOLE_VALUE_FEATURES
 from weakside.training.eav.scores import Figures, estimate
 from weakside.training.value.judge import calibration
+from weakside.training.value.played import Played
 
 AHEAD = 10  # ticks: 2 s
 EVERY = 3  # ticks
 # With too few holes to learn from: each is worth what its man's option is, and the nearer is used more.
 UNFITTED = HoleWeights(
     use=[-1.0 * (name == "from_ball") for name in HOLE_FEATURES],
-    epv=[1.0 * (name == "epv") for name in HOLE_FEATURES[:WORTH]],
+    epv=[1.0 * (name == "epv") for name in HOLE_VALUE_FEATURES],
 )
 FEWEST_USED = 200
 SCHEMA = {"reading": int, "rank": int, "value": float, "used": bool} | dict.fromkeys(HOLE_FEATURES, float)
 
 
-def hole_rows(game: TrackedGame, batch: Batch, models: ModelSet) -> pl.DataFrame:
+def hole_rows(played: Played, models: ModelSet) -> pl.DataFrame:
     """The holes of a sample of the ticks with a handler, best first.
 
     One is `used` if an attacker soon has the ball in it. It moves as he nears, so it is taken as it was.
     """
-    court, ticks = game.matchup.court, list(batch.ticks)
-    scenes, surveyor, hoop_x = (
-        game.scenes[ticks],
-        Surveyor(court, models.value_map(court)),
-        COURTS[court].hoop_x,
-    )
+    game, ticks = played.game, list(played.ticks)
+    court = game.matchup.court
+    scenes, surveyor = game.scenes[ticks], Surveyor(court, models.value_map(court))
     held = np.where(scenes["handler"] == NOBODY, -1, surveyor.cells_at(scenes["ball"][:, :2]))
     ends = np.searchsorted(scenes["run"], scenes["run"], side="right")
     rows = []
     for row in range(0, len(ticks), EVERY):
-        tick, outlook = batch.ticks[ticks[row]], batch.outlooks[ticks[row]]
-        if tick.handler_id is None or not tick.holes:
+        tick, features = played.ticks[ticks[row]], played.hole_features.get(ticks[row])
+        if features is None:
             continue
         surveyor.count = 0
         surveyor.survey(game.scenes, ticks[row])
@@ -55,9 +50,7 @@ def hole_rows(game: TrackedGame, batch: Batch, models: ModelSet) -> pl.DataFrame
             zip(tick.holes, labels[surveyor.cells_at(aims)].tolist(), strict=True)
         ):
             used = label in visited
-            rows.append(
-                (ticks[row], rank, hole.epv, used, *map(float, hole_features(tick, outlook, hole, hoop_x)))
-            )
+            rows.append((ticks[row], rank, hole.epv, used, *features[rank].tolist()))
     return pl.DataFrame(rows, SCHEMA, orient="row").with_columns(game_id=pl.lit(game.id))
 
 
@@ -69,7 +62,7 @@ def fit_holes(holes: pl.DataFrame) -> HoleWeights:
     use = LogisticRegression(fit_intercept=False, solver="newton-cholesky")
     use.fit(holes.select(HOLE_FEATURES).to_numpy(), holes["used"].to_numpy())
     change = Ridge(fit_intercept=False)
-    change.fit(used.select(HOLE_FEATURES[:WORTH]).to_numpy(), (used["luck_free"] - used["epv"]).to_numpy())
+    change.fit(used.select(HOLE_VALUE_FEATURES).to_numpy(), (used["luck_free"] - used["epv"]).to_numpy())
     return HoleWeights(use.coef_[0].round(4).tolist(), (change.coef_ + UNFITTED.epv).round(4).tolist())
 
 

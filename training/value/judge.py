@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from sklearn.ensemble import HistGradientBoostingRegressor
 
 from weakside.analysis.measures.bootstrap import Column, mean
-from weakside.engine.models.value import EPV, HOLD, SHOOT, Q
 from weakside.kernels.records import Floats
+from weakside.kernels.value.record import EPV, HOLD, SHOOT, Q
 from weakside.training.eav.scores import Figures, estimate
 from weakside.training.value.net import column
 from weakside.training.value.ticks import Ticks

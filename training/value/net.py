@@ -7,9 +7,17 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import linear
 
-from weakside.engine.models.value import ACTIONS, FIRST_PASS, HOLD, MATES, SHOOT
 from weakside.kernels.records import ON_COURT
-from weakside.kernels.value.record import ATTACKER_FEATURES, BALL_FEATURES, PLAY_FEATURES
+from weakside.kernels.value.record import (
+    ACTIONS,
+    ATTACKER_FEATURES,
+    BALL_FEATURES,
+    FIRST_PASS,
+    HOLD,
+    MATES,
+    PLAY_FEATURES,
+    SHOOT,
+)
 
 BALL, PLAY, ATTACKER = len(BALL_FEATURES), len(PLAY_FEATURES), len(ATTACKER_FEATURES)
 PARTS = [ACTIONS, BALL, PLAY + ATTACKER, MATES * ATTACKER]  # of a state

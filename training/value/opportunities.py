@@ -4,25 +4,23 @@ import polars as pl
 
 from weakside.analysis.measures.bootstrap import Column, mean
 from weakside.engine.events import Opportunity
-from weakside.engine.valuers.base import Batch
-from weakside.training.corpus import TrackedGame
 from weakside.training.eav.scores import Figures, estimate
 from weakside.training.value.judge import OUTCOMES
+from weakside.training.value.played import Played
 
 TEAM_GAME_TICKS = 6600  # a team's share of the live play in a whole NBA game
 SCHEMA = {"reading": int, "kind": str, "outcome": str, "cost": float}
 
 
-def opportunity_rows(game: TrackedGame, batch: Batch) -> pl.DataFrame:
+def opportunity_rows(played: Played) -> pl.DataFrame:
     """A row for each, with the reading of its first tick."""
-    readings = {tick.time: index for index, tick in batch.ticks.items()}
+    readings = {tick.time: index for index, tick in played.ticks.items()}
     rows = [
         (readings[each.start_time], each.kind, each.outcome, each.cost)
-        for events in batch.events
-        for each in events
+        for each in played.events
         if isinstance(each, Opportunity) and each.phase == "end"
     ]
-    return pl.DataFrame(rows, SCHEMA, orient="row").with_columns(game_id=pl.lit(game.id))
+    return pl.DataFrame(rows, SCHEMA, orient="row").with_columns(game_id=pl.lit(played.game.id))
 
 
 def gap(taken: Column, points: Column) -> float:

@@ -13,10 +13,9 @@ from weakside.analysis.play_by_play.corrections import corrections_for, entries_
 from weakside.analysis.possessions import record_of
 from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Tick
-from weakside.engine.valuers.base import Batch
 from weakside.kernels.records import TICK_SECONDS
-from weakside.training.corpus import TrackedGame
 from weakside.training.eav.scores import Figures
+from weakside.training.value.played import Played
 
 FEWEST_TOUCHES = 100  # in each half
 FEWEST_MINUTES = 150
@@ -31,20 +30,22 @@ def read_ratings(path: Path) -> dict[str, float]:
         raise WeaksideError(f"{path} is not a CSV with the columns player_id and raptor_offense") from None
 
 
-def player_rows(game: TrackedGame, batch: Batch) -> pl.DataFrame:
+def player_rows(played: Played) -> pl.DataFrame:
     """Each player's SUMS, by the game's record: the scorer says who lost the ball and who was fouled."""
-    plays = [event for events in batch.events for event in events if not isinstance(event, Tick)]
+    plays = [event for event in played.events if not isinstance(event, Tick)]
     for seq, event in enumerate(plays):
         event.seq = seq
-    record = record_of(game.matchup, [*plays, *corrections_for(entries_of(game.log), plays)])
+    record = record_of(played.game.matchup, [*plays, *corrections_for(entries_of(played.game.log), plays)])
     touches = [touch for each in record.possessions if not each.garbage_time for touch in each.touches]
     rows = [
         (touch.player_id, touch.points_added, 1, 0.0) for touch in touches if touch.points_added is not None
     ]
-    ticks = Counter(player.id for tick in batch.ticks.values() for player in tick.players)
-    rows += [(id, 0.0, 0, count * max(TICK_SECONDS, 1 / game.rate) / 60) for id, count in ticks.items()]
+    ticks = Counter(player.id for tick in played.ticks.values() for player in tick.players)
+    rows += [
+        (id, 0.0, 0, count * max(TICK_SECONDS, 1 / played.game.rate) / 60) for id, count in ticks.items()
+    ]
     table = pl.DataFrame(rows, {"player_id": str} | dict.fromkeys(SUMS, float), orient="row")
-    return table.group_by("player_id", maintain_order=True).sum().with_columns(game_id=pl.lit(game.id))
+    return table.group_by("player_id", maintain_order=True).sum().with_columns(game_id=pl.lit(played.game.id))
 
 
 def centred(estimate: Estimate) -> Estimate:

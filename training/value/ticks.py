@@ -9,16 +9,12 @@ import torch
 from numpy.typing import NDArray
 
 from weakside.engine.errors import WeaksideError
+from weakside.engine.measures import Measures, ask_odds
 from weakside.engine.models.advice_inputs import Moment, Observer
 from weakside.engine.models.sets import ModelSet
-from weakside.engine.models.value import ACTS_WITHIN, FIRST_PASS, HOLD, SHOOT, TAKEN_WITHIN, Aftermath
-from weakside.engine.models.value_inputs import TickStates
-from weakside.engine.valuers.actions import Actions
-from weakside.engine.valuers.assignments import AssignmentValuer
-from weakside.engine.valuers.base import Batch
-from weakside.engine.valuers.eav import EavValuer
-from weakside.engine.valuers.space import SpaceValuer
+from weakside.engine.models.value import ACTS_WITHIN, TAKEN_WITHIN, Aftermath
 from weakside.kernels.records import LOST_BALL, NOBODY, ON_COURT, PASS, SHOT, TICK
+from weakside.kernels.value.record import FIRST_PASS, HOLD, SHOOT, STATE_SIZE
 from weakside.training.corpus import FULL_RATE, Corpus, TrackedGame
 from weakside.training.eav.default import RELEASE_CONTEXT, SHOT_EFFECTS, SHOT_LIMITS, SHOT_PENALTY, signed_net
 from weakside.training.eav.fit import predict
@@ -66,12 +62,18 @@ class Ticks:
         return replace(self, states=self.states[kept.to_numpy()], labels=self.labels.filter(kept))
 
 
-def surveyed(game: TrackedGame, odds: ModelSet) -> Batch:
-    """The game as the value net finds it in the engine."""
-    batch = game.batch()
-    for valuer in (EavValuer, SpaceValuer, AssignmentValuer, Actions):
-        valuer(game.matchup, odds, odds.threshold).value(batch)
-    return batch
+def states_of(game: TrackedGame, odds: ModelSet) -> NDArray[np.float16]:
+    """What the engine would tell the value net at each tick."""
+    measures, states = (
+        Measures(game.matchup.court, odds, game.players),
+        [np.zeros((0, STATE_SIZE), np.float16)],
+    )
+    for batch, count in measures.batches(game.readings, game.scenes):
+        ask_odds(batch, count, odds)
+        measures.describe(batch, 0, count)
+        ticks = batch.readings["kind"][:count] == TICK
+        states.append(batch.fields["states"]["matrix"][:count][ticks].astype(np.float16))
+    return np.concatenate(states)
 
 
 def choices_of(game: TrackedGame, ticks: Indexes) -> tuple[Indexes, NDArray[np.float64]]:
@@ -123,10 +125,10 @@ def labels_of(game: TrackedGame, endings: pl.DataFrame) -> pl.DataFrame:
     ).with_columns(game_id=pl.lit(game.id), split=pl.lit(split_of(game.id)), full_rate=game.rate >= FULL_RATE)
 
 
-def ticks_of(game: TrackedGame, batch: Batch) -> GameTicks:
+def ticks_of(game: TrackedGame, odds: ModelSet) -> GameTicks:
     endings = endings_of(game).with_row_index("ending")
     return GameTicks(
-        TickStates(game.matchup.court).of(batch, batch.options).astype(np.float16),
+        states_of(game, odds),
         labels_of(game, endings),
         endings.with_columns(
             pl.col("ending").cast(int), game_id=pl.lit(game.id), split=pl.lit(split_of(game.id))
@@ -171,4 +173,4 @@ def labelled(games: Iterable[GameTicks], seed: int) -> Ticks:
 
 
 def labelled_ticks(corpus: Corpus, odds: ModelSet, seed: int) -> Ticks:
-    return labelled((ticks_of(game, surveyed(game, odds)) for game in corpus.games()), seed)
+    return labelled((ticks_of(game, odds) for game in corpus.games()), seed)

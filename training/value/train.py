@@ -1,6 +1,6 @@
 """`weakside train value`: fit the value net, judge it on held-out games, and write its folder."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,10 +11,6 @@ import torch
 
 from weakside.engine.models.sets import MANIFEST, ModelSet
 from weakside.engine.models.value import VALUE_NET, ValueManifest, ValueModels
-from weakside.engine.valuers.base import Batch
-from weakside.engine.valuers.epv import EpvValuer
-from weakside.engine.valuers.hole_ranks import HoleRanks
-from weakside.engine.valuers.opportunities import OpportunityValuer
 from weakside.kernels.value.record import STATE_VERSION
 from weakside.training.corpus import FULL_RATE, Corpus, TrackedGame
 from weakside.training.eav.scores import Figures
@@ -24,8 +20,9 @@ from weakside.training.value.fit import fit_value
 from weakside.training.value.holes import UNFITTED, fit_holes, hole_figures, hole_rows
 from weakside.training.value.judge import OUTCOMES, value_figures
 from weakside.training.value.opportunities import opportunity_figures, opportunity_rows
+from weakside.training.value.played import played
 from weakside.training.value.players import player_figures, player_rows
-from weakside.training.value.ticks import Ticks, surveyed
+from weakside.training.value.ticks import Ticks
 
 EXPORT_CHECK_ROWS = 500
 HOLE_GAMES = 30  # enough for a dozen weights
@@ -44,18 +41,6 @@ def write_net(ticks: Ticks, folder: Path, seed: int) -> ValueModels:
     return ValueModels(folder)
 
 
-def played(
-    games: Iterable[TrackedGame], value: ValueModels, odds: ModelSet
-) -> Iterator[tuple[TrackedGame, Batch]]:
-    """Each game as the engine would value it with this net."""
-    for game in games:
-        batch = surveyed(game, odds)
-        EpvValuer(game.matchup, odds, value=value).value(batch)
-        HoleRanks(game.matchup, odds, value=value).value(batch)
-        OpportunityValuer(game.matchup, odds, odds.threshold).value(batch)
-        yield game, batch
-
-
 def with_outcomes(tables: Iterable[pl.DataFrame], ticks: Ticks) -> pl.DataFrame:
     outcomes = ticks.labels.select("game_id", "reading", *OUTCOMES)
     return pl.concat(tables).join(outcomes, ["game_id", "reading"], maintain_order="left")
@@ -64,8 +49,8 @@ def with_outcomes(tables: Iterable[pl.DataFrame], ticks: Ticks) -> pl.DataFrame:
 def judged(games: Iterable[TrackedGame], known: Ticks, unseen: Ticks, value: ValueModels) -> Figures:
     holes, found = zip(
         *(
-            (hole_rows(*each, value.odds), opportunity_rows(*each))
-            for each in played(games, value, value.odds)
+            (hole_rows(each, value.odds), opportunity_rows(each))
+            for each in (played(game, value) for game in games)
         ),
         strict=True,
     )
@@ -84,7 +69,7 @@ def points_added(corpus: Corpus, ticks: Ticks, odds: ModelSet, seed: int) -> pl.
             value = write_net(ticks.where(~pl.col("game_id").is_in(own)), Path(folder), seed)
         value.odds = odds
         games = (game for game in corpus.games() if game.id in own)
-        tables += [player_rows(*each).with_columns(half=half) for each in played(games, value, odds)]
+        tables += [player_rows(played(game, value)).with_columns(half=half) for game in games]
     return pl.concat(tables)
 
 
@@ -104,9 +89,8 @@ def train(
     say(f"Fitting the value net on {len(known.labels):,} ticks")
     value = write_net(known, out, seed)
     manifest, games = value.manifest, islice(corpus.games("train", min_rate=FULL_RATE), HOLE_GAMES)
-    manifest.holes = fit_holes(
-        with_outcomes((hole_rows(*each, value.odds) for each in played(games, value, value.odds)), known)
-    )
+    holes = (hole_rows(played(game, value), value.odds) for game in games)
+    value.weigh_holes(fit_holes(with_outcomes(holes, known)))
     if unseen.labels.is_empty():
         say("No game falls in the test split, so it is not judged")
     else:
