@@ -6,6 +6,7 @@ import tempfile
 import time
 
 import msgspec
+import numpy as np
 
 from benchmarks.measure import best_seconds, show, whole_game
 from tests.fixtures.tablet import LANDSCAPE, Wifi, launched
@@ -15,7 +16,7 @@ from weakside.analysis.summary import summarize
 from weakside.engine.events import Event, Tick
 from weakside.feeds import read_game
 
-LIVE_SECONDS = 8
+LIVE_SECONDS = 25  # more than lies between two summaries
 OUTAGE_SECONDS = 6
 FIRST_FRAMES = 1500
 
@@ -40,20 +41,29 @@ def time_until(page, action, selector):
     return time.perf_counter() - start
 
 
+def late_live_play(frames):
+    """The last frame after which the clock runs for long enough. Late on, the tablet fetches the most."""
+    clock, length = frames.records["game_clock"], 25 * (LIVE_SECONDS + 5)
+    return int(np.flatnonzero(abs(clock[:-length] - clock[length:] - length / 25) < 0.5)[-1])
+
+
 def watch_live(page, server, network, game):
-    ticks = []
-    page.on(
-        "websocket", lambda socket: socket.on("framereceived", lambda text: ticks.append('"tick"' in text))
-    )
-    page.reload()
-    with feeding(server, game, game.id):
+    server.feed(game, "late", end=False, frames=game.frames[: (late := late_live_play(game.frames))])
+    heard = []
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda text: heard.append(text)))
+    page.goto(f"{network.url}/#game=late")
+    page.wait_for_selector("[data-state=stopped]")
+    whole = len(server.http.get("/v1/games/late/events").content)
+    caught_up = sum(map(len, heard))
+    show("events to open a game late on", f"{caught_up / 1e3:.0f} kB", f"all of them {whole / 1e6:.0f} MB")
+    with feeding(server, game, "late", game.frames[late:]):
         page.wait_for_selector("[data-state=live]")
-        before, ticks_before = network.received, sum(ticks)
+        before, heard[:] = network.received, []
         page.wait_for_timeout(LIVE_SECONDS * 1000)
-        rate = (network.received - before) / ((sum(ticks) - ticks_before) / 5)
-        show(
-            "traffic in live play, field on", f"{rate / 1e3:.1f} kB/s", "limit 27 kB/s", f"{rate / 27e3:.0%}"
-        )
+        seconds = sum(text.startswith('{"type":"tick"') for text in heard) / 5
+        rate, plain = (network.received - before) / seconds, sum(map(len, heard)) / seconds
+        baseline = f"its events uncompressed {plain / 1e3:.1f} kB/s"
+        show("traffic in live play, field on", f"{rate / 1e3:.1f} kB/s", baseline, f"{rate / plain:.2f}×")
         network.fail()
         page.wait_for_timeout(OUTAGE_SECONDS * 1000)
         seconds = time_until(page, network.recover, "body:not([data-state=offline])")
@@ -81,10 +91,11 @@ def main():
         contextlib.closing(Wifi(server.url)) as network,
         launched(shutil.which("chromium")) as browser,
     ):
+        with browser.new_page(viewport=LANDSCAPE) as page:
+            watch_live(page, server, network, game)
         server.feed(game, end=False, frames=game.frames[:FIRST_FRAMES])
         page = browser.new_page(viewport=LANDSCAPE)
         page.goto(network.url)
-        watch_live(page, server, network, game)
         (first, _), *_, (last, _) = memory_by_quarter(page, server, game, game.id)
         baseline = f"after a quarter of it {first / 1e6:.1f} MB"
         show("page memory after the game", f"{last / 1e6:.1f} MB", baseline, f"{last / first:.2f}×")

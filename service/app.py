@@ -73,7 +73,7 @@ def create_app(service: Service, routers: Sequence[APIRouter] = ROUTERS) -> Fast
     app.router.default = _page_files(app.router.default)
     app.add_exception_handler(WeaksideError, _refuse)
     app.add_exception_handler(RequestValidationError, _refuse)
-    app.add_middleware(GZipMiddleware, minimum_size=4096, compresslevel=1)
+    app.add_middleware(GZipMiddleware, minimum_size=1000, compresslevel=1)
     app.add_middleware(Guard, settings=service.settings)
     return app
 

@@ -24,13 +24,17 @@ from weakside.service.routes.responses import gives, reply
 from weakside.service.state import Served, Service, Stored
 
 FIELDS_PER_TURN = 5  # between turns of the live games
+RECENT_EVENTS = 1000  # a minute and a half of live play, so more than a possession
 
 router = APIRouter(prefix="/v1/games")
 logger = logging.getLogger("weakside")
 
 
 class GameView(Standing, kw_only=True):
-    """`caveat` is what a reader should know before trusting the models on this game's court."""
+    """`caveat` is what a reader should know before trusting the models on this game's court.
+
+    `recent_seq` is an `after` for a new viewer that wants the last possession and not the whole game.
+    """
 
     id: str
     court: CourtName
@@ -44,6 +48,7 @@ class GameView(Standing, kw_only=True):
     created: float
     frames: int
     possessions: int
+    recent_seq: int
 
 
 class GameList(Struct):
@@ -85,7 +90,14 @@ def game_view(service: Service, record: GameRecord, matchup: Matchup) -> GameVie
         created=heading.created,
         frames=progress.frames,
         possessions=progress.possessions,
+        recent_seq=_recent_seq(record),
     )
+
+
+def _recent_seq(record: GameRecord) -> int:
+    """Never a place at which a viewer would be reset."""
+    places = max(record.progress.last_tick - RECENT_EVENTS, 0), *record.progress.power_cuts, 0
+    return max(seq for seq in places if seq <= places[0] and not record.may_have_replaced(seq))
 
 
 @router.get("", responses=gives(GameList))

@@ -31,6 +31,16 @@ def test_after_resumes_exactly(server, finished, expected, after):
     assert events_of(seen) == expected[after:]
 
 
+def test_a_new_viewer_can_start_with_the_last_possession(server, synthetic):
+    server.feed(synthetic.game, game_id := new_id(), end=False, frames=synthetic.game.frames[:5000])
+    events, recent = server.events(game_id), server.game(game_id)["recent_seq"]
+    last = max(event["possession"] for event in events if event["type"] == "tick")
+    with watching(server, game_id, f"after={recent}") as viewer:
+        seen = events_of(viewer.until(caught_up=True))
+    assert len(seen) < len(events)
+    assert all(event in seen for event in events if event["possession"] == last)
+
+
 def test_without_after_the_stream_starts_now(server, game, expected):
     server.feed(game, game_id := new_id(), end=False, frames=game.frames[:500])
     with watching(server, game_id, "") as viewer:

@@ -49,7 +49,9 @@ def test_acks_wait_for_the_disk_and_viewers_do_not(start_server, game, tmp_path)
         assert feed.ready["code"] == "store_unavailable"
 
 
-def test_a_viewer_that_saw_events_which_a_power_cut_lost_is_told_to_start_again(start_server, game, tmp_path):
+def test_a_viewer_that_saw_events_which_a_power_cut_lost_is_told_to_start_again(
+    start_server, synthetic, game, tmp_path
+):
     server, sent = start_server(), messages(game.frames)
     with feeding(server, "g", game.matchup) as feed, closing(sqlite3.connect(tmp_path / "disk")) as disk:
         feed.store(sent[:300])
@@ -71,6 +73,9 @@ def test_a_viewer_that_saw_events_which_a_power_cut_lost_is_told_to_start_again(
         assert events_of(viewer.until(type="reset")) == []
     with watching(server, "g", f"after={kept}") as viewer:
         assert events_of(viewer.until(caught_up=True)) == server.events("g")[kept:]
+    server.feed(synthetic.game, "g", frames=synthetic.game.frames[700:4000])
+    assert server.game("g")["last_seq"] > kept + 1000
+    assert server.game("g")["recent_seq"] == kept
 
 
 def test_a_failover_loses_nothing_and_heals_alone(start_server, redis_server, game, expected, tmp_path):

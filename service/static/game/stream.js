@@ -8,8 +8,8 @@ const PROBE_PAUSE_MS = 400;
 const PROBE_PATIENCE_MS = 2000; // so five are out at once, under a browser's six connections to a host
 
 /**
- * A game's events, each once and in order, across any number of lost connections. Of the ticks missed
- * meanwhile only the newest arrives.
+ * A game's events from its last possession on, each once and in order, across any number of lost
+ * connections. Of the ticks missed meanwhile only the newest arrives.
  *
  * A socket is trusted only while it speaks: after a screen lock Safari shows a dead one as open. And a new
  * one is opened only once a plain request has got through, because browsers punish failed sockets with
@@ -20,7 +20,6 @@ export class Stream {
   #socket = null;
   #timer = 0;
   #listening = new AbortController();
-  seq = 0;
   online = false;
   /** When the service was last heard, by the wall clock, which runs on while the tablet sleeps. */
   heardAt = Date.now();
@@ -37,6 +36,7 @@ export class Stream {
    */
   constructor(game, types, on) {
     this.game = game;
+    this.seq = game.recent_seq ?? 0; // a game saved by an earlier version has none
     this.types = types;
     this.on = on;
     const { signal } = this.#listening;
