@@ -89,22 +89,25 @@ _XY, _pack_xy = _OFFSET["xy"], struct.Struct("ff").pack_into
 
 
 @lru_cache(4096)
-def _layout(ids: tuple[str, ...], at_home: int) -> tuple[Lineup, list[tuple[int, int]]]:
-    """A frame's lineup, and the slot in its record of each index in `ids`, which are home then away."""
+def _layout(ids: tuple[str, ...], at_home: int) -> tuple[tuple[Lineup], list[tuple[int, int]]]:
+    """A frame's `lineups`, and the slot in its record of each index in `ids`, which are home then away.
+
+    While the players stay the same so does the tuple, which spares the tracker comparing it.
+    """
     home, away = (sorted(side, key=ids.__getitem__) for side in (range(at_home), range(at_home, len(ids))))
     lineup = Lineup(tuple(ids[at] for at in home), tuple(ids[at] for at in away))
-    return lineup, [*enumerate(home), *enumerate(away, MAX_PLAYERS)]
+    return (lineup,), [*enumerate(home), *enumerate(away, MAX_PLAYERS)]
 
 
 def to_frames(frames: Sequence[Frame]) -> Frames:
     """Pack messages as the engine's records. `struct` does this several times faster than NumPy."""
     packed, start = bytearray(_UNKNOWN * len(frames)), 0
-    lineups: list[Lineup] = []
+    lineups: tuple[Lineup, ...] = ()
     for frame in frames:
         players = frame.home + frame.away
-        lineup, places = _layout(tuple([player.id for player in players]), len(frame.home))
-        if not lineups or lineups[-1] != lineup:
-            lineups.append(lineup)
+        alone, places = _layout(tuple([player.id for player in players]), len(frame.home))
+        if not lineups or lineups[-1] != alone[0]:
+            lineups += alone
         for slot, at in places:
             player = players[at]
             if player.x is not None and player.y is not None:

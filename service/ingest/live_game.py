@@ -24,7 +24,8 @@ from weakside.service.game_log import frame_pages
 from weakside.service.game_log.base import Append, Entry, GameLog, GameRecord, Progress
 from weakside.service.ingest.timeline import Stretch
 
-SNAPSHOT_FRAMES = 750  # besides one at each possession, so that a takeover after half-time is as quick
+SNAPSHOT_FRAMES = 1500  # a snapshot has the bytes of 400 frames, and a takeover replays those since the last
+REPLAYED_FRAMES = 50  # between turns of the other games
 
 DOUBTED = {"clock": "game_clock", "shot_clock": "shot_clock", "sides": "score"}  # by a finding with this code
 FENCED = Refusal("fenced", "this connection no longer owns the game; connect again")
@@ -100,8 +101,9 @@ class LiveGame:
         checked, exact = self._check.restore(snapshot.check), self._engine.restore(snapshot.engine)
         if checked:
             async for page in frame_pages(log, self.epoch, revision):
-                for stored in filter(None, map(decode_frames, page)):
-                    for run in self._check.feed(self._shifted(stored)):
+                stored = [frame for append in page for frame in decode_frames(append)]
+                for start in range(0, len(stored), REPLAYED_FRAMES):
+                    for run in self._check.feed(self._shifted(stored[start : start + REPLAYED_FRAMES])):
                         if exact:
                             self._engine.feed(run)
                     await asyncio.sleep(0)
@@ -181,10 +183,7 @@ class LiveGame:
         )
 
     def _add(self, events: list[Event]) -> None:
-        possessions = self.taken.possessions
         note(self.taken, events)
-        if self.taken.possessions != possessions:
-            self._snapshot_due = 0
         if not self.waiting.events:
             self.waiting.since = self._arrived
         self.waiting.events += events

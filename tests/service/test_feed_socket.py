@@ -52,7 +52,7 @@ def test_frames_survive_the_wire_with_all_that_is_unknown_in_them(game):
     records["xy"][2, 1, 3], records["error"][2, 1, 4], records["extrapolated"][2, 1, 4] = float("nan"), 1.5, 1
     records["period"][0], records["score"][0], records["lineup"] = 0, -1, 0
     back = to_frames(from_frames(type(frames)(records, frames.lineups)))
-    assert back.lineups == [frames.lineups[0]]
+    assert back.lineups == (frames.lineups[0],)
     assert [back.records[name].tobytes() for name in records.dtype.names] == [
         records[name].tobytes() for name in records.dtype.names
     ]
