@@ -1,6 +1,7 @@
 """A file's bytes, unpacked in memory and up to a limit. Nothing is ever written to disk."""
 
 import gzip
+import io
 import lzma
 import os
 import zipfile
@@ -26,13 +27,13 @@ NOT_DATA = {
 }
 
 
-def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytearray:
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     """The file, or the one file that it packs if it is a 7z, zip or gzip archive."""
     with path.open("rb") as file:
         return unpack(file, path, limit)
 
 
-def unpack(file: IO[bytes], path: Path, limit: int = MAX_BYTES) -> bytearray:
+def unpack(file: IO[bytes], path: Path, limit: int = MAX_BYTES) -> bytes:
     """`read_bytes` for a file that is open or in memory. `path` names it in errors."""
     content, start, size = Content(path, limit), file.read(64), file.seek(0, os.SEEK_END)
     file.seek(0)
@@ -48,10 +49,10 @@ def unpack(file: IO[bytes], path: Path, limit: int = MAX_BYTES) -> bytearray:
             content.copy(gzip.GzipFile(fileobj=file))
         else:
             content.expect(size)
-            content.copy(file)
+            return file.read(size)
     except (EOFError, gzip.BadGzipFile, lzma.LZMAError, zipfile.BadZipFile, zlib.error) as error:
         raise damaged(path, error) from error
-    return content.data
+    return content.getvalue()
 
 
 def no_tracking(path: Path) -> WeaksideError:
@@ -72,7 +73,7 @@ class Content:
     """Bytes that refuse to grow past a limit. py7zr writes to it as both a file and a maker of files."""
 
     def __init__(self, path: Path, limit: int) -> None:
-        self.path, self.limit, self.data = path, limit, bytearray()
+        self.path, self.limit, self._data = path, limit, io.BytesIO()
 
     def expect(self, size: int) -> None:
         if size > self.limit:
@@ -81,8 +82,11 @@ class Content:
             )
 
     def write(self, chunk: bytes) -> None:
-        self.expect(len(self.data) + len(chunk))
-        self.data += chunk
+        self.expect(self._data.tell() + len(chunk))
+        self._data.write(chunk)
+
+    def getvalue(self) -> bytes:
+        return self._data.getvalue()
 
     def copy(self, source: Any) -> None:
         for chunk in iter(partial(source.read, CHUNK), b""):

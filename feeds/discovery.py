@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from weakside.feeds.game import Game
 
 StrPath = str | os.PathLike[str]
-Unpack = Callable[[Path], bytearray]
+Unpack = Callable[[Path], bytes]
 GLANCE = 4096  # bytes in which a file shows what it is
 GLANCE_ROWS = 10  # of each sheet of a workbook
 
@@ -107,7 +107,7 @@ def may_be_tracking(path: Path) -> bool:
     return any(provider.recognises(path, start) for provider in PROVIDERS)
 
 
-def as_text(start: bytes | bytearray) -> str:
+def as_text(start: bytes) -> str:
     """Good enough to find names in, whatever the encoding."""
     return start.decode("latin-1").replace("\0", "")
 

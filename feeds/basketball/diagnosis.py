@@ -59,9 +59,12 @@ def survey(records: Records, conversion: Conversion) -> Survey:
     return Survey(conversion.apply(records), conversion.found.court)
 
 
-def diagnose(records: Records, conversion: Conversion) -> Conversion:
-    """`conversion`, changed wherever it gives a symptom and exactly one other reading does not."""
-    found = survey(records, conversion)
+def diagnose(records: Records, conversion: Conversion, found: Survey | None = None) -> Conversion:
+    """`conversion`, changed wherever it gives a symptom and exactly one other reading does not.
+
+    `found` is its survey, if that has been made.
+    """
+    found = found or survey(records, conversion)
     if found.play < ENOUGH_TO_CONVERT:
         return conversion
     if found.shows(symptoms.FLOOR):

@@ -49,7 +49,8 @@ def checked(game: Game, declared: Coordinates) -> Game:
     if found.shows(symptoms.CLOCK_UP):
         records = counting_down(records, declared.court)
         notes.append(Finding("clock", "the game clock counts up, and was turned into the seconds left"))
-    if (conversion := diagnose(records, conversion)).notes() or records is not frames.records:
+        found = survey(records, conversion)
+    if (conversion := diagnose(records, conversion, found)).notes():
         found = survey(records, conversion)
     by_periods = found.watch["short_periods"] and found.play >= MINUTE  # with no basket to gainsay them
     if by_periods or found.watch["doubt"][symptoms.COURT] >= symptoms.LIMIT[symptoms.COURT]:

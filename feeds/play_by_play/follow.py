@@ -76,7 +76,7 @@ class Page:
             content.write(chunk)
             if time.monotonic() > deadline:
                 raise httpx.ReadTimeout("the reply is too slow")
-        return bytes(content.data)
+        return content.getvalue()
 
 
 @contextmanager

@@ -67,7 +67,7 @@ class Logs:
         return entries
 
 
-def logs_in(content: bytearray, path: Path) -> Logs:
+def logs_in(content: bytes, path: Path) -> Logs:
     if not content.strip():
         raise WeaksideError(f"{path} is empty, where play-by-play was expected.")
     if not JSON_START.match(content):
@@ -111,7 +111,7 @@ def refuse_crowd(entries: list[Entry], path: Path) -> None:
         )
 
 
-def decoded(content: bytearray) -> Any:
+def decoded(content: bytes) -> Any:
     try:
         return json.loads(content)
     except json.JSONDecodeError as error:

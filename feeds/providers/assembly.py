@@ -121,7 +121,7 @@ def assemble(
     game = Game(
         game_id,
         Matchup(home, away, coordinates.court),
-        Frames(records, list(lineups)),
+        Frames(records, tuple(lineups)),
         {reason: count for reason, count in reasons.items() if count},
     )
     try:
@@ -153,18 +153,16 @@ def carried_on(time: Numbers, period: Numbers, interval: float = BREAK) -> Numbe
     """Times that start again with a period, made to run on after an `interval`."""
     known = np.isfinite(time) & (period >= 1) & (period < 100)
     # Rows that name no period go with those above them.
-    period = (
-        period[np.maximum.accumulate(np.where(known, np.arange(len(time)), known.argmax()))]
-        if known.any()
-        else period
-    )
-    before = None
-    for number in np.unique(period[known]):
+    if known.any() and not known.all():
+        period = period[np.maximum.accumulate(np.where(known, np.arange(len(time)), known.argmax()))]
+    before, named = None, period[known]
+    for number in np.unique(np.append(named[:1], named[1:][named[1:] != named[:-1]])):
         inside = (period == number) & np.isfinite(time)
         if inside.sum() < FEWEST_IN_A_PERIOD:
             continue
         # Quantiles, because a few moments in a game have a wild time or the wrong period.
-        if before is not None and np.quantile(time[inside], 0.1) < np.quantile(time[before], 0.9):
+        overlaps = before is not None and time[inside].min() < time[before].max()
+        if overlaps and np.quantile(time[inside], 0.1) < np.quantile(time[before], 0.9):
             later = np.isfinite(time) & (period >= number)
             time = time + later * (span(time[before])[1] + interval - span(time[inside])[0])
         before = inside
@@ -178,12 +176,17 @@ def span(times: Numbers) -> tuple[float, float]:
     return times.min(), times.max()
 
 
+def rows_of(first_rows: Indexes, sizes: Indexes) -> Indexes:
+    """All the rows of some frames, in the frames' order."""
+    return np.arange(sizes.sum()) + np.repeat(first_rows - np.cumsum(sizes) + sizes, sizes)
+
+
 def spare_balls(
     time: Numbers, first_rows: Indexes, sizes: Indexes, who: Codes, sightings: Sightings
 ) -> Indexes:
     """The sightings of balls that are not the one in play."""
     frame = np.repeat(np.arange(len(sizes)), sizes)
-    rows = np.arange(len(frame)) + (first_rows - np.cumsum(sizes) + sizes)[frame]
+    rows = rows_of(first_rows, sizes)
     xy, is_ball = sightings.xyz[rows, :2], who[rows] == BALL
     is_player = (who[rows] >= 0) & np.isfinite(xy).all(axis=1)
     sums = [np.bincount(frame[is_player], xy[is_player, axis], len(sizes)) for axis in range(2)]

@@ -13,7 +13,7 @@ class Source(NamedTuple):
     """One game to read."""
 
     path: Path
-    content: bytearray  # unpacked; a reader may empty it to free the memory
+    content: bytes  # unpacked
     companions: dict[str, Path]
     game_id: str | None  # the one wanted, of a file that holds several
 

@@ -13,6 +13,7 @@ from weakside.feeds.nba import NBA_TEAMS, game_id_of
 from weakside.feeds.providers.assembly import (
     AWAY,
     HOME,
+    Indexes,
     Instants,
     Person,
     Sightings,
@@ -27,6 +28,7 @@ from weakside.feeds.tabular.read import read_sheet
 from weakside.feeds.tabular.wall_time import by_wall_time, times_in
 from weakside.kernels.files.sightings import BALL, IGNORED
 
+NUMERIC = ("x", "y", "z", "error", "time", *CLOCKS)
 LONGEST_PERIOD = 1200  # s: a college half
 MOST_BALLS = 4  # under one id: more at one time means that the times were rounded
 
@@ -34,7 +36,10 @@ MOST_BALLS = 4  # under one id: more at one time means that the times were round
 def read(source: Source) -> Game:
     mapping = read_mapping(described_by := source.companions["mapping"])
     what = f"the table that {described_by} describes"
-    sheet = read_sheet(source.content, source.path, mapping.columns.names(), what, stack=True)
+    numeric = [getattr(mapping.columns, role) for role in NUMERIC]
+    sheet = read_sheet(
+        source.content, source.path, mapping.columns.names(), what, stack=True, numeric=numeric
+    )
     return read_long_table(sheet, mapping, source.game_id)
 
 
@@ -54,12 +59,12 @@ def read_long_table(sheet: Sheet, mapping: Mapping, game_id: str | None) -> Game
             "jersey": firsts.ids(columns.jersey),
         }
     )
-    if mapping.away is None:  # with both teams named, all else is a referee or a spare sensor
-        placed = places["x"].is_not_null() & ~is_ball(entries, mapping)[who]
-        for role in ("team", "player"):
-            sheet.refuse(
-                getattr(columns, role), placed & entries[role].is_null()[who], "in a row with a position"
-            )
+    for role in ("team", "player"):
+        nameless = entries[role].is_null() & ~is_ball(entries, mapping)
+        # With both teams named, all else is a referee or a spare sensor.
+        if mapping.away is None and nameless.any():
+            placed = places["x"].is_not_null() & nameless[who]
+            sheet.refuse(getattr(columns, role), placed, "in a row with a position")
     rows = frame_columns(sheet, columns).hstack(places).with_columns(who=who)
     for name in sheet.cells.columns:  # the caller still holds the sheet, whose text is most of the memory
         sheet.cells.drop_in_place(name)
@@ -68,21 +73,18 @@ def read_long_table(sheet: Sheet, mapping: Mapping, game_id: str | None) -> Game
 
 def frame_columns(sheet: Sheet, columns: Columns) -> pl.DataFrame:
     """What each row says about its frame."""
-    firsts, codes = sheet.distinct(
-        columns.time, columns.period, columns.game_clock, columns.shot_clock, columns.event
-    )
-    game_clock = firsts.clocks(columns.game_clock)
+    game_clock = sheet.converted(columns.game_clock, Sheet.clocks)
     if (game_clock > LONGEST_PERIOD).sum() > len(game_clock) / 2:
-        firsts.refuse(columns.game_clock, game_clock > LONGEST_PERIOD, "not the seconds left in a period")
+        sheet.refuse(columns.game_clock, game_clock > LONGEST_PERIOD, "not the seconds left in a period")
     return pl.DataFrame(
         {
-            "time": times_in(firsts, columns.time),
-            "period": firsts.periods(columns.period),
+            "time": sheet.converted(columns.time, times_in),
+            "period": sheet.converted(columns.period, Sheet.periods),
             "game_clock": game_clock,
-            "shot_clock": firsts.clocks(columns.shot_clock),
-            "event": firsts.distinct(columns.event)[1],
+            "shot_clock": sheet.converted(columns.shot_clock, Sheet.clocks),
+            "event": sheet.distinct(columns.event)[1],
         }
-    )[codes]
+    )
 
 
 def one_game(sheet: Sheet, column: str, wanted: str | None) -> tuple[Sheet, str]:
@@ -101,15 +103,17 @@ def one_game(sheet: Sheet, column: str, wanted: str | None) -> tuple[Sheet, str]
 
 def game_of(rows: pl.DataFrame, entries: pl.DataFrame, mapping: Mapping, game_id: str, path: Path) -> Game:
     """`rows`: the `frame_columns`, x, y, z and `who`, which indexes `entries`: team, player, name, jersey."""
-    rows = rows.filter(pl.any_horizontal(pl.col("x", "time", "game_clock").is_not_null()))
+    rows = rows.filter(pl.any_horizontal(pl.col("x", "time", "game_clock").is_not_null())).rechunk()
     if rows["x"].is_null().all():
         raise no_tracking(path)
     refuse_a_crowd(len(entries), path)
-    entries = with_one_spelling(entries, rows["who"], mapping)
+    uses = np.bincount(rows["who"].to_numpy(), minlength=len(entries))
+    entries = with_one_spelling(entries, uses, mapping)
     # An entry may be a second spelling of another, or come only from a line of totals.
-    used = rows["who"].unique().sort()
+    used = np.flatnonzero(uses)
     firsts, codes = factorize(entries[used].select("team", "player"))
-    rows = rows.with_columns(pl.col("who").replace_strict(used, codes))
+    if len(firsts) < len(entries):
+        rows = rows.with_columns(pl.col("who").replace_strict(used, codes))
     teams, people = sides(entries[used][firsts], mapping, path)
     rows, people = with_balls_apart(rows, people)
 
@@ -130,11 +134,9 @@ def game_of(rows: pl.DataFrame, entries: pl.DataFrame, mapping: Mapping, game_id
     return assemble(path, game_id, teams, instants, sightings, mapping.coordinates, dropped)
 
 
-def with_one_spelling(entries: pl.DataFrame, who: pl.Series, mapping: Mapping) -> pl.DataFrame:
+def with_one_spelling(entries: pl.DataFrame, uses: Indexes, mapping: Mapping) -> pl.DataFrame:
     """`HARBOR` and `Harbor.` are the team `Harbor`, if that is how the mapping or most rows write it."""
-    by_use = entries["team"][
-        np.argsort(-np.bincount(who, minlength=len(entries)), kind="stable")
-    ].drop_nulls()
+    by_use = entries["team"][np.argsort(-uses, kind="stable")].drop_nulls()
     named = [str(team) for team in (mapping.home, mapping.away) if team is not None]
     usual: dict[str, str] = {}
     spelling = {team: usual.setdefault(team.casefold().rstrip("."), team) for team in (*named, *by_use)}
@@ -151,6 +153,8 @@ def with_balls_apart(rows: pl.DataFrame, people: list[Person]) -> tuple[pl.DataF
         .filter(who=balls[0])
         .unique(["time", "period", "x", "y"], keep="first", maintain_order=True)
     )
+    if len(factorize(seen.select("time", "period"))[0]) == len(seen):
+        return rows, people
     turn = seen.select(pl.int_range(pl.len()).over("time", "period")).to_series()
     if not len(seen) / 3 < (turn > 0).sum() or (count := int(turn.to_numpy().max())) >= MOST_BALLS:
         return rows, people

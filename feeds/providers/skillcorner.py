@@ -135,7 +135,7 @@ def team_of(roster: Roster, canonical: Callable[[Id], str]) -> Team:
     return Team(str(roster.team_id), roster.team_name, players=tuple(players))
 
 
-def read_lines(content: bytearray, path: Path, canonical: Callable[[Id], str]) -> tuple[Instants, Sightings]:
+def read_lines(content: bytes, path: Path, canonical: Callable[[Id], str]) -> tuple[Instants, Sightings]:
     """Lines are empty in dead time, and are kept: they still carry the clocks."""
     refuse_too_many(content.count(b"\n"), path)
     decoder = msgspec.json.Decoder(Line, strict=False)

@@ -98,7 +98,7 @@ def read(source: Source) -> Game:
     )
 
 
-def cut_out_moments(content: bytearray, text: Text, path: Path) -> tuple[bytes, Indexes, Indexes]:
+def cut_out_moments(content: bytes, text: Text, path: Path) -> tuple[bytes, Indexes, Indexes]:
     """The JSON with its `moments` emptied; where each moment starts; and how many rows it has."""
     starts, sizes = np.empty((2, min(len(text) // SHORTEST_MOMENT, 10 * MAX_FRAMES)), np.int64)
     pieces, at, count = [], 3 * content.startswith(b"\xef\xbb\xbf"), 0

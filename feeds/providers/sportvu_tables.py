@@ -7,7 +7,7 @@ import polars as pl
 from weakside.engine.errors import WeaksideError
 from weakside.feeds.game import Game
 from weakside.feeds.providers.base import Source
-from weakside.feeds.providers.mapped_table import frame_columns, game_of, one_game, read_long_table
+from weakside.feeds.providers.mapped_table import NUMERIC, frame_columns, game_of, one_game, read_long_table
 from weakside.feeds.providers.mapping import Columns, Mapping
 from weakside.feeds.providers.sportvu import COORDINATES
 from weakside.feeds.tabular.cells import Sheet, factorize
@@ -43,9 +43,10 @@ SLOT_COLUMNS = [f"{slot}_{part}" for _, slot in SLOTS for part in ("ent", "id", 
 def read(source: Source) -> Game:
     path, content, _, game_id = source
     known = [*chain(*NAMES.values()), *SLOT_COLUMNS, "home_team_id", "away_team_id"]
-    sheet = read_sheet(
-        content, path, known, "SportVU tracking, and has no mapping.toml beside it", stack=True
-    )
+    numeric = [name for role in NUMERIC for name in NAMES.get(role, ())]
+    numeric += [f"{slot}_{axis}" for _, slot in SLOTS for axis in "xy"]
+    what = "SportVU tracking, and has no mapping.toml beside it"
+    sheet = read_sheet(content, path, known, what, stack=True, numeric=numeric)
     names = {role: sheet.first_of(*names) for role, names in NAMES.items()}
     slots = [(side, slot) for side, slot in SLOTS if f"{slot}_x" in sheet]
     needed = ["x", "y"]

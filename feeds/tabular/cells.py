@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from weakside.engine.errors import WeaksideError
@@ -79,8 +80,19 @@ class Sheet:
         Tracking repeats ids and clocks millions of times; this way each is converted once.
         """
         present = [self.column(name) for name in dict.fromkeys(names) if name in self]
-        firsts, codes = factorize(pl.DataFrame(present or [pl.zeros(len(self), pl.UInt8, eager=True)]))
+        if not len(self) or all(column.eq_missing(column[:1]).all() for column in present):
+            return replace(self, cells=self.cells.head(1)), pl.zeros(len(self), pl.Int32, eager=True)
+        firsts, codes = factorize(pl.DataFrame(present))
         return replace(self, cells=self.cells[firsts]), codes
+
+    def converted(self, name: str, convert: Callable[["Sheet", str], pl.Series]) -> pl.Series:
+        """`convert(self, name)`, done once for each distinct text."""
+        if name not in self:
+            return pl.repeat(None, len(self), dtype=pl.Float64, eager=True)
+        if self.column(name).dtype == pl.Float64:
+            return convert(self, name)
+        firsts, codes = self.distinct(name)
+        return convert(firsts, name)[codes]
 
     def texts(self, name: str) -> pl.Series:
         return tidy(self.column(name)) if name in self else self.column(name)
@@ -121,6 +133,9 @@ class Sheet:
 
     def periods(self, name: str) -> pl.Series:
         """From `3`, `Q3` or `3rd`, and `OT` or `OT2` for 5 and 6."""
+        cells = self.column(name)
+        if cells.dtype == pl.Float64 and (cells == cells.abs().floor()).all() and cells.is_finite().all():
+            return cells
         texts = self.texts(name)
         pattern = r"(?i)^(?:q|p|ot)? ?(\d+)(?:[.,]0*|st|nd|rd|th|q| ?ot)?$"
         periods = texts.str.replace("(?i)^ot$", "OT1").str.extract(pattern).cast(pl.Float64)
@@ -190,8 +205,10 @@ def tidy(cells: pl.Series) -> pl.Series:
 
 def factorize(rows: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
     """Where each distinct row first occurs, and each row's index among those."""
-    keys = rows.hash_rows()
-    firsts = keys.arg_unique()
-    return firsts, keys.replace_strict(
-        keys[firsts], pl.int_range(len(firsts), eager=True), return_dtype=pl.Int32
-    )
+    from weakside.kernels.files.distinct import number_keys  # the players file is read without numba
+
+    keys = rows.hash_rows().to_numpy(writable=True)
+    slots = np.zeros(1 << (len(keys) + len(keys) // 2).bit_length(), np.int32)
+    firsts, codes = np.empty((2, len(keys)), np.int32)
+    count = number_keys(keys, slots, firsts, codes)
+    return pl.Series(firsts[:count]), pl.Series(codes)

@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 
 from weakside.engine.errors import WeaksideError
-from weakside.feeds.providers.assembly import BREAK, Indexes, Numbers
+from weakside.feeds.providers.assembly import BREAK, Indexes, Numbers, rows_of
+from weakside.feeds.tabular.cells import factorize
 from weakside.kernels.files.sightings import number_frames
 
 CLOCKS = ("period", "game_clock", "shot_clock")
@@ -14,6 +15,7 @@ SIGHTING = (*CLOCKS, "who", "x", "y", "z")
 USUAL_STEP = 0.04  # s, for a table whose clock never runs
 CORRECTION = 1.5  # s: after a whistle the scorer puts back up to about one
 FEWEST_STEPS = 100  # that all go one way, before that is more than luck
+STRETCHES, STRETCH = 50, 5_000  # how many, of how many rows
 UNEVEN = 1.75  # times the usual drop: what rounding can make of it, and less than a missing frame does
 
 
@@ -25,25 +27,23 @@ def by_game_clock(rows: pl.DataFrame, people: int, path: Path) -> tuple[pl.DataF
     # Where the ball is listed first, it also opens the frame after one that lacks it.
     openers = np.bincount(who[changes], minlength=people) > 0.8 * changes.sum()
     frame = number_frames(who, changes | (openers[who] & (changes.sum() > 1)), people)
-    first_rows = np.flatnonzero(np.diff(frame, prepend=-1))
-    fresh_rows = rows.select(SIGHTING).hash_rows().is_first_distinct().to_numpy()
-    fresh = np.flatnonzero(np.logical_or.reduceat(fresh_rows, first_rows))
+    first_rows = np.flatnonzero(np.append(True, frame[1:] != frame[:-1]))
+    fresh = np.flatnonzero(
+        np.bincount(frame[factorize(rows.select(SIGHTING))[0]])
+    )  # have a row not seen before
 
-    period = rows["period"].fill_null(0).to_numpy()[first_rows[fresh]]
-    clock = rows["game_clock"].forward_fill().backward_fill().to_numpy()[first_rows[fresh]]
+    period = rows["period"][first_rows[fresh]].fill_null(0).to_numpy()
+    clock = rows["game_clock"].forward_fill().backward_fill()[first_rows[fresh]].to_numpy()
     drops = -np.diff(clock)
     if np.sum(drops < 0) > np.sum(drops > 0):
         raise WeaksideError(
             f"{path}: the game clock counts up, and there is no time column to order the rows by."
         )
     order = order_of_play(period, clock)
-    times = np.full(len(first_rows), np.nan)
-    times[fresh[order]] = elapsed(period[order], clock[order])
-    timed = rows.with_columns(time=times[frame]).filter(pl.col("time").is_not_nan())
-    return timed.sort("time", maintain_order=True), {
-        "repeated": len(first_rows) - len(fresh),
-        "unordered": unordered,
-    }
+    sizes = np.diff(first_rows, append=len(rows))[fresh[order]]
+    timed = rows.drop("time", "event")[rows_of(first_rows[fresh[order]], sizes)]
+    timed = timed.with_columns(time=np.repeat(elapsed(period[order], clock[order]), sizes))
+    return timed, {"repeated": len(first_rows) - len(fresh), "unordered": unordered}
 
 
 def differs(*columns: str) -> pl.Expr:
@@ -58,13 +58,14 @@ def frame_by_frame(rows: pl.DataFrame, path: Path) -> tuple[pl.DataFrame, int]:
     Frames that share their clocks, as in a stoppage, are told apart only by the order of each player's rows.
     """
     same_clocks, same_player = ~differs(*CLOCKS, "event"), ~differs("who")
-    by_clock, by_player, in_runs, backwards = rows.select(
+    sample = stretches_of(rows)
+    by_clock, by_player, in_runs, backwards = sample.select(
         by_clock=same_clocks.mean() > 0.5,
         by_player=same_player.mean() > 0.5,
         in_runs=(same_clocks & same_player).sum() > 0.02 * pl.len(),
         backwards=sorted_backwards(),
     ).row(0)
-    by_position = is_by_position(rows)
+    by_position = is_by_position(sample)
     if by_clock and not (in_runs or backwards or by_position):
         return rows, 0
     lost = 0
@@ -80,6 +81,12 @@ def frame_by_frame(rows: pl.DataFrame, path: Path) -> tuple[pl.DataFrame, int]:
     turn = pl.int_range(pl.len()).over(*CLOCKS, "event", "who")
     order = [False, True, True, False, False, False]
     return rows.sort(*CLOCKS, "event", turn, "who", descending=order, maintain_order=True), lost
+
+
+def stretches_of(rows: pl.DataFrame) -> pl.DataFrame:
+    """Enough of a table, from all through it, to tell how it was sorted."""
+    step = max(len(rows) // STRETCHES, STRETCH)
+    return pl.concat([rows.slice(start, STRETCH) for start in range(0, len(rows), step)], rechunk=True)
 
 
 def sorted_backwards() -> pl.Expr:

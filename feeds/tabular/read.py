@@ -3,14 +3,16 @@
 import csv
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from weakside.engine.errors import WeaksideError
-from weakside.feeds.archives import WORKBOOK
+from weakside.feeds.archives import CHUNK, WORKBOOK
 from weakside.feeds.tabular.cells import LINE, Sheet, column_name, tidy
 from weakside.feeds.tabular.workbook import sheets_as_csv
 
@@ -35,31 +37,39 @@ class Header(NamedTuple):
 
 
 def read_sheet(
-    content: bytearray, path: Path, known: Collection[str], what: str, stack: bool = False
+    content: bytes,
+    path: Path,
+    known: Collection[str],
+    what: str,
+    stack: bool = False,
+    numeric: Collection[str] = (),
 ) -> Sheet:
-    """The `known` columns of a table, which is said to be `what`. May empty `content`, to free its memory.
+    """The `known` columns of a table, which is said to be `what`.
 
     With `stack`, headings that are repeated across the table, as for each sensor, become further rows.
+    The `numeric` columns come as numbers if they hold nothing else, which is much quicker than as text.
     """
     wanted = set(map(column_name, known))
     try:
         if content.startswith(PARQUET):
             return read_parquet(content, path, wanted)
         text = workbook_text(content, path, wanted) if content.startswith(WORKBOOK) else as_utf8(content)
-        content.clear()
         if b"'" in text:
             text = INCH_MARK.sub(rb"\1", text)
         header = find_header(text, wanted)
         if header is None:
             example = next(iter(known))
             raise WeaksideError(f"{path} is not {what}: no header names a column such as {example}.")
-        return read_csv(text, header, path, wanted, stack)
+        if numbers := set(map(column_name, numeric)):
+            with suppress(pl.exceptions.ComputeError):
+                return read_csv(text, header, path, wanted, stack, numbers)
+        return read_csv(text, header, path, wanted, stack, set())
     except (pl.exceptions.PolarsError, csv.Error) as error:
         raise WeaksideError(f"{path} is not a readable table: {str(error).splitlines()[0][:120]}") from error
 
 
-def read_parquet(content: bytearray, path: Path, wanted: set[str]) -> Sheet:
-    table = pl.scan_parquet(bytes(content))
+def read_parquet(content: bytes, path: Path, wanted: set[str]) -> Sheet:
+    table = pl.scan_parquet(content)
     schema = table.collect_schema()
     names = [name for name, kind in schema.items() if column_name(name) in wanted and not kind.is_nested()]
     refuse_too_large(table.select(pl.len()).collect().item() * len(names), path)
@@ -67,18 +77,21 @@ def read_parquet(content: bytearray, path: Path, wanted: set[str]) -> Sheet:
     return Sheet(path, named(cells, names, path).with_row_index(LINE, 1), headings=tuple(schema))
 
 
-def as_utf8(content: bytearray) -> bytes:
+def as_utf8(content: bytes) -> bytes:
+    if content.isascii() and b"\0" not in content[:CHUNK]:  # UTF-16 has zeros
+        return content
+
     from charset_normalizer import from_bytes
 
     decoded = from_bytes(content, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     return decoded.output() if decoded else b""
 
 
-def workbook_text(content: bytearray, path: Path, wanted: set[str]) -> bytes:
+def workbook_text(content: bytes, path: Path, wanted: set[str]) -> bytes:
     """The first of the sheets that have the most of the wanted names."""
-    starts = list(sheets_as_csv(bytes(content), path, rows=HEADER_WITHIN))
+    starts = list(sheets_as_csv(content, path, rows=HEADER_WITHIN))
     matches = [header.matches if (header := find_header(start, wanted)) else 0 for start in starts]
-    return next(sheets_as_csv(bytes(content), path, only=matches.index(max(matches)))) if starts else b""
+    return next(sheets_as_csv(content, path, only=matches.index(max(matches)))) if starts else b""
 
 
 def find_header(text: bytes, wanted: set[str]) -> Header | None:
@@ -94,13 +107,16 @@ def find_header(text: bytes, wanted: set[str]) -> Header | None:
     return max(candidates, key=itemgetter(0), default=None)
 
 
-def read_csv(text: bytes, header: Header, path: Path, wanted: set[str], stack: bool) -> Sheet:
+def read_csv(
+    text: bytes, header: Header, path: Path, wanted: set[str], stack: bool, numbers: set[str]
+) -> Sheet:
     places = [place for place, name in enumerate(header.names) if column_name(name) in wanted]
     names = [header.names[place] for place in places]
-    refuse_too_large(text.count(header.line_end.encode()) * (len(places) + 2), path)
+    refuse_too_large(count_lines(text, header.line_end) * (len(places) + 2), path)
     # The first column may label a footer. One more than the header has catches a stray separator.
     columns = [f"column_{place + 1}" for place in range(len(header.names) + 1)]
     first, extra, read = columns[0], columns[-1], [columns[place] for place in places]
+    typed = [column for column, name in zip(read, names, strict=True) if column_name(name) in numbers]
     cells = (
         pl.scan_csv(
             text,
@@ -108,7 +124,7 @@ def read_csv(text: bytes, header: Header, path: Path, wanted: set[str], stack: b
             skip_lines=header.lines_above + 1,
             separator=header.separator,
             eol_char=header.line_end,
-            schema=dict.fromkeys(columns, pl.String),
+            schema=dict.fromkeys(columns, pl.String) | dict.fromkeys(typed, pl.Float64),
             missing_columns="insert",
             extra_columns="ignore",
             truncate_ragged_lines=True,
@@ -123,13 +139,16 @@ def read_csv(text: bytes, header: Header, path: Path, wanted: set[str], stack: b
         raise WeaksideError(
             f"{path}, line {lines[0]}: more cells than the header has. Is a {header.separator!r} unquoted?"
         )
-    last_rows = cells.tail(3).iter_rows()
+    last_rows = cells.tail(3).cast(dict.fromkeys(typed, pl.String)).iter_rows()
     labels = [line for line, *row in last_rows if TOTAL.fullmatch(next(filter(None, row), ""))]
-    first_row = cells.head(1).select(read).iter_rows()
+    first_row = cells.head(1).select(read).cast(pl.String).iter_rows()
     labels += [cells[LINE][0] for row in first_row if all(UNIT.fullmatch(cell or "") for cell in row)]
-    blank = pl.all_horizontal(pl.col(read).is_null() | pl.col(read).is_in(["", " "]))
-    keep = cells.select(~blank & pl.col(read[0]).ne_missing(names[0]) & ~pl.col(LINE).is_in(labels))
-    cells = cells if keep.to_series().all() else cells.filter(keep.to_series())
+    if labels or not any(cells[column].null_count() == 0 for column in typed):  # or every row has a number
+        texts = [column for column in read if column not in typed]
+        blank = pl.all_horizontal(pl.col(texts).fill_null("").is_in(["", " "]), pl.col(typed).is_null())
+        heading = pl.col(read[0]).eq_missing(names[0]) if read[0] in texts else False
+        keep = cells.select(~(blank | heading | pl.col(LINE).is_in(labels))).to_series()
+        cells = cells if keep.all() else cells.filter(keep)
     blocks = repeated_blocks(names) if stack else []
     parts = [
         named(cells.select(read[at] for at in block), [names[at] for at in block], path).with_columns(
@@ -139,6 +158,14 @@ def read_csv(text: bytes, header: Header, path: Path, wanted: set[str], stack: b
     ]
     table = pl.concat(parts).sort(LINE, maintain_order=True) if blocks else parts[0]
     return Sheet(path, table, header.separator == ";", tuple(header.names))
+
+
+def count_lines(text: bytes, line_end: str) -> int:
+    """Four times as fast as `bytes.count`."""
+    letters = np.frombuffer(text, np.uint8)
+    return sum(
+        np.count_nonzero(letters[at : at + CHUNK] == ord(line_end)) for at in range(0, len(text), CHUNK)
+    )
 
 
 def repeated_blocks(names: list[str]) -> list[list[int]]:
@@ -160,6 +187,7 @@ def refuse_too_large(cells: int, path: Path) -> None:
 def named(cells: pl.DataFrame, names: list[str], path: Path) -> pl.DataFrame:
     columns: dict[str, pl.Series] = {}
     for name, column in zip(names, cells, strict=True):
-        if not columns.setdefault(column_name(name), column).equals(column):
+        first = columns.setdefault(column_name(name), column)
+        if first is not column and not first.equals(column):
             raise WeaksideError(f"{path} has two different columns named {name}.")
     return pl.DataFrame(columns)

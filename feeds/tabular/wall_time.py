@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from weakside.feeds.providers.assembly import BREAK, carried_on, refuse_too_many
-from weakside.feeds.tabular.cells import Sheet
+from weakside.feeds.tabular.cells import Sheet, factorize
 
 UNITS = (1.0, 1e3, 1e6, 1e9)  # in a second
 STEPS = (0.004, 0.9)  # s between frames: narrow enough that one unit at most fits
@@ -51,10 +51,11 @@ def by_wall_time(
     if len(timed) < 0.9 * len(rows) or counts_down(timed):
         return None
     timed = run_on(timed)
-    distinct = timed.filter(timed.select("time", "who").hash_rows().is_first_distinct())
-    if timed.select("time", "who", "x", "y").hash_rows().n_unique() > 1.5 * len(distinct):
+    distinct = timed[factorize(timed.select("time", "who"))[0]]
+    if len(factorize(timed.select("time", "who", "x", "y"))[0]) > 1.5 * len(distinct):
         return None
-    distinct = distinct.sort("time", maintain_order=True)
+    if not distinct["time"].is_sorted():
+        distinct = distinct.sort("time", maintain_order=True)
     step = distinct.select(pl.col("time").diff().over("who").median()).item()
     if step is None:  # a single frame
         return distinct, {}
@@ -79,7 +80,8 @@ def run_on(rows: pl.DataFrame) -> pl.DataFrame:
     period = rows["period"] if rows["period"].n_unique() > 1 else restarts(rows)
     if period.n_unique() < 2:
         return rows
-    own = rows.with_columns(period=period).filter(who=rows["who"].mode().min()).unique(["period", "time"])
+    own = rows.with_columns(period=period).filter(who=np.bincount(rows["who"]).argmax())
+    own = own.select("period", "time").unique()
     step = own.sort("period", "time").select(pl.col("time").diff().over("period").median()).item()
     return rows.with_columns(
         time=carried_on(rows["time"].to_numpy(), period.to_numpy(), INTERVAL * (step or 1))
