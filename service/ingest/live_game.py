@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from weakside.engine import Engine
+from weakside.engine import Engine, feed_together
 from weakside.engine.events import Event, Possession, Tick
 from weakside.engine.frames import Frames
 from weakside.engine.matchup import Matchup, Player
@@ -85,7 +85,7 @@ class LiveGame:
         self._changed = asyncio.Event()
         self._new_engine = partial(Engine, matchup, models, threshold, players)
         self._engine, self._check = self._new_engine(), BasketballCheck(matchup)
-        self._engine_time = -math.inf
+        self._engine_time, self._shares_nets = -math.inf, True
         self._told: tuple[Finding | None, tuple[Finding, ...]] | None = None  # this connection
         self._snapshot_due = 0  # as a count of frames
 
@@ -135,14 +135,19 @@ class LiveGame:
     def finish(self) -> None:
         value([self])
         self._arrived = time.perf_counter()
-        self._value(self._check.finish())
+        for run in self._check.finish():
+            _value([(self, run)])
         self._add(self._engine.finish())
         self.taken.ended = True
         self._tell_news()
 
     def _checked(self) -> list[Frames]:
         frames, self.unvalued = self.unvalued, []
-        return self._check.feed(self._shifted(frames))
+        try:
+            return self._check.feed(self._shifted(frames))
+        except Exception:
+            self._recover()
+            return []
 
     def _take_stock(self) -> None:
         taken, fault, notes = self.taken, self._check.fault, self._check.notes
@@ -159,6 +164,7 @@ class LiveGame:
         """Otherwise the feed would send the same frame again, and the game would never get past it."""
         logger.exception("the engine failed", extra={"game": self.id})
         self._cut(None)
+        self._shares_nets = False  # if it was this game's doing, the next time must not cut the others
         self._tell(Refusal("engine_failed", "these frames are kept, with no values", kept=True))
 
     def _shifted(self, messages: list[Frame]) -> Frames:
@@ -167,14 +173,12 @@ class LiveGame:
             frames.records["time"] += self.taken.shift
         return frames
 
-    def _value(self, runs: list[Frames]) -> None:
-        for frames in runs:
-            times = frames.records["time"]
-            if times[0] <= self._engine_time:  # a jump was taken back, or time is now read in another unit
-                self._cut(None)
-            self._engine_time = float(times[-1])
-            if events := self._engine.feed(frames):
-                self._add(events)
+    def _engine_for(self, frames: Frames) -> Engine:
+        times = frames.records["time"]
+        if times.item(0) <= self._engine_time:  # a jump was taken back, or time is now read in another unit
+            self._cut(None)
+        self._engine_time = times.item(-1)
+        return self._engine
 
     def _cut(self, last_time: float | None) -> None:
         self._engine, self._snapshot_due = self._new_engine(), 0
@@ -263,20 +267,27 @@ class LiveGame:
 
 
 def value(games: Iterable[LiveGame]) -> None:
-    """Pass the frames that these games have taken through their checks and engines.
-
-    Each stage is done for every game before the next, while its code is in the processor's cache.
-    """
-    checked = []
-    for game in games:
-        try:
-            if game.unvalued:
-                checked.append((game, game._checked()))
-        except Exception:
-            game._recover()
-    for game, runs in checked:
-        try:
-            game._value(runs)
-        except Exception:
-            game._recover()
+    """Pass the frames that these games have taken through their checks and engines, sharing the nets."""
+    due, together = [game for game in games if game.unvalued], []
+    for game in due:
+        runs = game._checked()
+        if len(runs) == 1 and game._shares_nets:
+            together.append((game, runs[0]))
+        else:  # a cut between two runs needs the first one's events
+            for run in runs:
+                _value([(game, run)])
+    _value(together)
+    for game in due:
         game._take_stock()
+
+
+def _value(runs: list[tuple[LiveGame, Frames]]) -> None:
+    try:
+        caused = feed_together([(game._engine_for(run), run) for game, run in runs])
+    except Exception:
+        for game, _ in runs:
+            game._recover()
+    else:
+        for (game, _), events in zip(runs, caused, strict=True):
+            if events:
+                game._add(events)

@@ -9,12 +9,13 @@ from contextlib import ExitStack
 
 import psutil
 import pytest
+from msgspec.structs import replace
 from websockets.exceptions import ConnectionClosed
 
 from tests.support.servers import Server, wait_for
 from tests.support.wire import Follower, events_of, feeding, frame, messages, new_id, watching
-from weakside.engine import Engine
 from weakside.engine.models.sets import load_models
+from weakside.engine.tracker import Tracker
 from weakside.feeds.client import Feed
 from weakside.feeds.playback import play
 from weakside.feeds.protocol import from_frames
@@ -217,12 +218,31 @@ def test_a_replica_with_other_models_goes_on_as_after_a_cut(running, game, expec
     assert any(event.get("eav") for event in events[len(before) :])
 
 
-def test_a_fault_in_the_engine_costs_neither_its_frames_nor_the_game(game, monkeypatch):
-    record = GameRecord(
-        "g", "1", "owner", 0, 0, 0, Heading(game.matchup, "feed", 0), Progress("default", 1.2)
+def live_game(game, told):
+    progress = Progress("default", 1.2)
+    record = GameRecord("g", "1", "owner", 0, 0, 0, Heading(game.matchup, "feed", 0), progress)
+    return LiveGame(record, game.matchup, load_models("default"), 1.2, {}, told.append)
+
+
+def test_a_game_that_keeps_failing_cuts_the_games_beside_it_once_at_most(game, monkeypatch):
+    told, sent, advance = [[], []], from_frames(game.frames[:300]), Tracker.advance
+    games = [live_game(game, each) for each in told]
+    monkeypatch.setattr(
+        Tracker,
+        "advance",
+        lambda self, run, at: 1 / 0 if run.records["time"][0] > 1000 else advance(self, run, at),
     )
+    for each in sent:
+        for live, origin in zip(games, (0, 5000), strict=True):
+            live.take(Stretch([replace(each, time=each.time + origin)], None, None, 1.0, (None, None)), 0)
+        value(games)
+    assert len(told[0]) <= 1 < len(told[1])
+    assert games[0].waiting.events
+
+
+def test_a_fault_in_the_engine_costs_neither_its_frames_nor_the_game(game, monkeypatch):
     told, sent = [], from_frames(game.frames)
-    live = LiveGame(record, game.matchup, load_models("default"), 1.2, {}, told.append)
+    live = live_game(game, told)
 
     def store(frames):
         live.take(Stretch(frames, None, None, 1.0, (None, None)), 0)
@@ -232,7 +252,7 @@ def test_a_fault_in_the_engine_costs_neither_its_frames_nor_the_game(game, monke
 
     before = store(sent[:200])
     with monkeypatch.context() as faulty:
-        faulty.setattr(Engine, "feed", lambda *_: 1 / 0)
+        faulty.setattr(Tracker, "advance", lambda *_: 1 / 0)
         failed = store(sent[200:201])
     assert [each.code for each in told] == ["engine_failed"]
     after = store(sent[201:400])
