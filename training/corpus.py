@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 from loky import ProcessPoolExecutor, cpu_count
-from rich.progress import track
 
 from weakside.analysis.pipeline.game_inputs import log_of, with_inputs
 from weakside.analysis.play_by_play.corrections import check_fit
@@ -28,6 +27,7 @@ from weakside.feeds import find_games, read_game
 from weakside.feeds.game import Game
 from weakside.feeds.play_by_play.read import LogFiles
 from weakside.kernels.records import Records
+from weakside.training.progress import shown
 from weakside.training.split import Split, split_of
 
 FULL_RATE = 5.0  # Hz: below this, quick passes fall between frames and a release is up to half a second off
@@ -76,16 +76,16 @@ class Corpus:
         return [game for game in wanted if game.rate >= min_rate]
 
     def recordings(self, *splits: Split, min_rate: float = 0.0) -> Iterator[Game]:
-        return (load(game.path) for game in self.select(*splits, min_rate=min_rate))
+        return (load(game.path) for game in shown(self.select(*splits, min_rate=min_rate), "Games"))
 
     def games(self, *splits: Split, min_rate: float = 0.0) -> Iterator[TrackedGame]:
         """Needs `track` to have been called."""
-        for stored in self.select(*splits, min_rate=min_rate):
+        for stored in shown(self.select(*splits, min_rate=min_rate), "Games"):
             yield replace(load(stored.path.with_suffix(".tracked")), shooter_types=self.shooter_types)
 
     def track(self, reading: Path) -> None:
         """Run the tracker over every game, with the classifiers in the folder `reading`."""
-        for stored in track(self.stored, "Tracking", transient=True):
+        for stored in shown(self.stored, "Tracking"):
             save(
                 tracked(load(stored.path), stored.rate, load_forest(reading)),
                 stored.path.with_suffix(".tracked"),
@@ -144,7 +144,7 @@ def gather(data: Sequence[Path], folder: Path, pbp: Path | None, players: dict[s
     logs = list(map(LogFiles, sources))
     with ProcessPoolExecutor(min(cpu_count(), MOST_READERS, len(paths))) as readers:
         results = readers.map(partial(store, folder=folder, logs=logs, players=players), paths)
-        found = list(track(results, "Reading", len(paths), transient=True))
+        found = [result for _, result in zip(shown(paths, "Reading"), results, strict=True)]
     skipped = [reason for reason in found if isinstance(reason, str)]
     games = sorted(
         (game for game in found if isinstance(game, Stored)), key=lambda game: (game.id, game.frames)

@@ -7,7 +7,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import torch
-from rich.console import Console
 
 from weakside.engine.errors import WeaksideError
 from weakside.engine.models.sets import MANIFEST, SETS, SHIPPED, load_models
@@ -48,11 +47,11 @@ def retrain(
 
     Nothing in `out` changes until all training has succeeded.
     """
-    console, started = Console(markup=False, highlight=False, soft_wrap=True), time.monotonic()
+    started = time.monotonic()
 
     def say(news: str) -> None:
         minutes, seconds = divmod(round(time.monotonic() - started), 60)
-        console.print(f"{minutes:2}:{seconds:02}  {news}")
+        print(f"{minutes:2}:{seconds:02}  {news}", flush=True)
 
     models = list(FOLDERS) if model == "all" else [model]
     cards = cards or out / "cards"

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from weakside.cli import options
+from weakside.cli.progress import progress_bar
 
 app = typer.Typer()
 
@@ -60,6 +61,11 @@ def train(
             "training needs torch and onnx: install them with `pip install 'weakside[train]'`"
         )
 
+    from weakside.training.progress import PROGRESS
     from weakside.training.retrain import retrain
 
-    retrain(model, data, out, pbp=pbp, players=players, cards=cards, seed=seed, ratings=ratings, nbnet=nbnet)
+    with progress_bar() as progress:
+        PROGRESS.set(progress)
+        retrain(
+            model, data, out, pbp=pbp, players=players, cards=cards, seed=seed, ratings=ratings, nbnet=nbnet
+        )

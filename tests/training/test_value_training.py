@@ -72,7 +72,7 @@ def events(game):
 def test_what_is_trained_on_is_what_is_served(unseen, events):
     served = {tick.time: tick for tick in of_type(events, Tick)}
     value, doubling = load_value(SHIPPED / "value").net, load_advice(SHIPPED / "advice").doubling
-    epv = value(unseen.states.astype(np.float32))[:, EPV]
+    epv = unseen.states.scored(value)[:, EPV]
     np.testing.assert_allclose(epv, [served[time].epv for time in unseen.labels["time"]], atol=3e-3)
     play, _, labels = plays.shooting(unseen)
     q_shoot = [served[time].decision.q_shoot for time in labels["time"]]

@@ -1,15 +1,19 @@
 """From labelled ticks to the decisions of handlers and of defenses. An episode is one attack."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from weakside.analysis.measures.double_windows import double_windows
+from weakside.analysis.tables.read import GAMES_AT_ONCE
 from weakside.kernels.records import NOBODY, Floats
 from weakside.kernels.value.record import HOLD, STAY
 from weakside.training.advice.transitions import Transitions, steps_within
 from weakside.training.value.ticks import NO_ACTION, Ticks
+
+IN_ATTACK = pl.col("ending") >= 0
 
 
 class Decisions(NamedTuple):
@@ -30,9 +34,15 @@ def shooting(ticks: Ticks) -> Decisions:
 
 def doubling(ticks: Ticks) -> Decisions:
     """The defenses' decisions, once a second in the half court."""
+    rows = ticks.labels.with_row_index("row")
+    starts = rows["game_id"].arg_unique()[GAMES_AT_ONCE::GAMES_AT_ONCE]
+    parts = (rows[start:end].filter(IN_ATTACK) for start, end in pairwise([0, *starts, len(rows)]))
+    return decisions(ticks, pl.concat(map(_defended, parts)), -1)
+
+
+def _defended(ticks: pl.DataFrame) -> pl.DataFrame:
     windows = double_windows(
-        in_attacks(ticks)
-        .lazy()
+        ticks.lazy()
         .with_columns(
             possession="ending",
             time="elapsed",
@@ -44,17 +54,17 @@ def doubling(ticks: Ticks) -> Decisions:
     ).collect()
     left = pl.col("doubling_open_player_id")
     action = (1 + left - (left > pl.col("handler_id"))).fill_null(STAY)
-    return decisions(ticks, windows.with_columns(action=action), -1)
+    return windows.with_columns(action=action)
 
 
 def in_attacks(ticks: Ticks) -> pl.DataFrame:
-    return ticks.labels.with_row_index("row").filter(pl.col("ending") >= 0)
+    return ticks.labels.with_row_index("row").filter(IN_ATTACK)
 
 
 def decisions(ticks: Ticks, labels: pl.DataFrame, sign: int) -> Decisions:
     attack = labels.select(pl.struct("game_id", "ending").rle_id()).to_series().to_numpy()
     play = Transitions(
-        ticks.states[labels["row"].to_numpy()].astype(np.float32),
+        ticks.states[labels["row"].to_numpy()],
         labels["action"].to_numpy().astype(np.intp),
         steps_within(attack),
         sign * labels["luck_free"].to_numpy(),

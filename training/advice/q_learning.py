@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from weakside.kernels.records import Floats
 from weakside.training.advice.policy import Mask
 from weakside.training.advice.transitions import END, Transitions
+from weakside.training.progress import shown
 
 # The papers' Huber loss bends at one point, which pulls values toward the median: nothing, for a shot.
 HUBER_POINTS = 4.0
@@ -70,7 +71,7 @@ def fit_habit(net: nn.Module, play: Transitions, schedule: Schedule) -> nn.Modul
     """Make a net's scores the log-odds of what the players did."""
     descent = Descent(net, play.state, schedule)
     actions = torch.from_numpy(play.action).to(device())
-    for _ in range(schedule.rounds):
+    for _ in shown(range(schedule.rounds), "Fitting what defenses do"):
         descent.round(lambda scores, rows: nn.functional.cross_entropy(scores, actions[rows]))
     return net
 
@@ -102,7 +103,7 @@ def fit_values(net: nn.Module, play: Transitions, backup: Backup, schedule: Sche
     descent = Descent(net, play.state, schedule)
     actions = torch.from_numpy(play.action).to(device())[:, None]
     frozen = None
-    for _ in range(schedule.rounds):
+    for _ in shown(range(schedule.rounds), "Fitting what it is worth"):
         # The target net is the net of the round before, so its scores stand in for it.
         online = scores_of(net, play.state)
         targets = targets_of(play, backup(online, online if frozen is None else frozen), schedule.trace)

@@ -40,7 +40,7 @@ def shooting_tests(net: Net, unseen: Ticks, sanity: Evidence) -> dict[float, lis
         plays.in_attacks(unseen).filter(action=SHOOT).group_by("game_id", "ending").agg(pl.last("row"))
     )
     shots = unseen.endings.drop_nulls("p_make").join(last_ticks, ["game_id", "ending"], maintain_order="left")
-    at_shots = net(unseen.states[shots["row"].to_numpy()].astype(np.float32))
+    at_shots = net(unseen.states[shots["row"].to_numpy()])
     by_selectivity = {}
     for selectivity in SELECTIVITIES:
         tests = [

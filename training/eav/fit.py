@@ -8,6 +8,7 @@ from scipy.optimize import brentq
 from torch import Tensor, nn
 
 from weakside.kernels.features.record import FEATURES
+from weakside.training.progress import shown
 
 
 def features_of(rows: pl.DataFrame) -> Tensor:
@@ -25,7 +26,8 @@ def fit(
     epochs = math.ceil(steps * batch / len(rows))
     order = torch.cat([torch.randperm(len(rows)) for _ in range(epochs)])
     net.train()
-    for drawn in order[: steps * batch].view(steps, batch):
+    for step in shown(range(steps), "Fitting a net"):
+        drawn = order[step * batch : (step + 1) * batch]
         loss = nn.functional.binary_cross_entropy_with_logits(
             net(features[drawn]), outcome[drawn], weight[drawn]
         )

@@ -30,6 +30,7 @@ from weakside.kernels.tracker.state import (
     IS_THREE,
     IS_TURNOVER,
 )
+from weakside.training.progress import shown
 from weakside.training.reading.accuracy import accuracy
 from weakside.training.reading.ending_labels import ending_rows
 from weakside.training.reading.labels import Rows, arc_rows, offense_rows
@@ -65,6 +66,7 @@ OPTIONAL = {
     IS_SHOT: (arc_features.SHOT_CLOCK_FEATURES, arc_features.CLOCK_FEATURES),
     IS_MADE: (arc_features.SHOT_CLOCK_FEATURES, arc_features.CLOCK_FEATURES),
 }
+MOST_ROWS = 2_000_000  # of one classifier: a season has ten million ticks, and a few small trees need few
 HIDDEN_SHARE = 0.4
 CLOCKS_HIDDEN = ((), ("shot_clock",), ("shot_clock", "game_clock"))
 ARC_ROUNDS = 2  # matching arcs to the log improves with the classifier, and that with the matches
@@ -82,16 +84,29 @@ def with_clocks_hidden(rows: Rows, model: int, random: np.random.Generator) -> R
     return Rows(np.concatenate(features), np.concatenate(labels))
 
 
-def fit_classifiers(parts: Iterable[dict[int, Rows]], seed: int) -> Classifiers:
-    by_model = defaultdict(list)
+def sampled(parts: Iterable[dict[int, Rows]], most: int = MOST_ROWS) -> dict[int, Rows]:
+    """Each model's rows or, where those are over `most`, every second, fourth or eighth of each game's."""
+
+    def thinned(rows: Rows, step: int) -> Rows:
+        return rows if step == 1 else Rows(*(each[::step].copy() for each in rows))
+
+    pieces: dict[int, list[Rows]] = defaultdict(list)
+    steps: dict[int, int] = defaultdict(lambda: 1)
     for part in parts:
         for model, rows in part.items():
             if len(rows.labels):
-                by_model[model].append(rows)
+                pieces[model].append(thinned(rows, steps[model]))
+                if sum(len(each.labels) for each in pieces[model]) > most:
+                    pieces[model], steps[model] = (
+                        [thinned(each, 2) for each in pieces[model]],
+                        2 * steps[model],
+                    )
+    return {model: Rows(*map(np.concatenate, zip(*own, strict=True))) for model, own in pieces.items()}
+
+
+def fit_classifiers(parts: Iterable[dict[int, Rows]], seed: int) -> Classifiers:
     classifiers = {}
-    for model, pieces in by_model.items():
-        rows = Rows(*map(np.concatenate, zip(*pieces, strict=True)))
-        rows = with_clocks_hidden(rows, model, np.random.default_rng(seed))
+    for model, rows in shown(sampled(parts).items(), "Fitting classifiers"):
         size = SIZES[model]
         classifiers[model] = HistGradientBoostingClassifier(
             learning_rate=size.learning_rate,
@@ -101,7 +116,7 @@ def fit_classifiers(parts: Iterable[dict[int, Rows]], seed: int) -> Classifiers:
             max_features=size.feature_share,
             early_stopping=False,
             random_state=seed,
-        ).fit(*rows)
+        ).fit(*with_clocks_hidden(rows, model, np.random.default_rng(seed)))
     return classifiers
 
 

@@ -4,17 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from weakside.kernels.records import ON_COURT, Floats
 from weakside.kernels.value.record import EPV, HOLD, PLAYER_FEATURES, SHOOT
+from weakside.training.progress import shown
 from weakside.training.value.net import AFTER_A_MISS, SHOT, Served, ValueNet, column
+from weakside.training.value.states import States
 from weakside.training.value.ticks import NO_ACTION, Ticks
 
-SCORED_AT_ONCE = 1024
 AVERAGED_EVERY, AVERAGE_KEPT = 8, 0.97  # steps; the share of the running mean of the weights kept each time
 WARM_ROUNDS = 2  # before the net's own values are worth learning from
 CHOICE_WEIGHT = 0.1  # of the loss on what players do, beside that on points
@@ -46,10 +46,8 @@ class Design:
 
 
 @torch.no_grad()
-def outlooks(net: nn.Module, states: NDArray[np.float16]) -> Floats:
-    return torch.cat(
-        [net(rows.float()) for rows in torch.split(torch.from_numpy(states), SCORED_AT_ONCE)]
-    ).numpy()
+def scene_values(net: nn.Module, states: States) -> Floats:
+    return states.scored(lambda rows: net(torch.from_numpy(rows))[:, EPV].numpy().copy())
 
 
 def returns(ticks: Ticks, values: Floats, horizon: float) -> Floats:
@@ -97,7 +95,7 @@ def loss_of(net: ValueNet, states: Tensor, targets: Tensor, choices: Tensor) -> 
 
 def fit_value(ticks: Ticks, seed: int, design: Design = Design()) -> Served:
     torch.manual_seed(seed)
-    net, states = ValueNet(design.width), torch.from_numpy(ticks.states)
+    net, states = ValueNet(design.width), ticks.states
     served = Served(net)
     average = AveragedModel(served, multi_avg_fn=get_ema_multi_avg_fn(AVERAGE_KEPT))  # type: ignore[no-untyped-call]
     learned = [weights for weights in net.parameters() if weights.requires_grad]
@@ -106,18 +104,17 @@ def fit_value(ticks: Ticks, seed: int, design: Design = Design()) -> Served:
     rate = torch.optim.lr_scheduler.OneCycleLR(optimiser, design.rate, design.rounds * steps, pct_start=0.05)
     choices = torch.tensor(ticks.labels.select("action", "option", "full_rate").to_numpy().astype(np.int64))
     result, ahead = ticks.labels["luck_free"].to_numpy(), ticks.labels.select("step", "jump").to_numpy()
-    for round in range(design.rounds):
+    for round in shown(range(design.rounds), "Fitting the value net"):
         later = (
-            result
-            if round < WARM_ROUNDS
-            else returns(ticks, outlooks(average, ticks.states)[:, EPV], design.horizon)
+            result if round < WARM_ROUNDS else returns(ticks, scene_values(average, states), design.horizon)
         )
         targets = torch.tensor(
             np.where(ahead == 0, result[:, None], later[np.arange(len(ahead))[:, None] + ahead])
         )
         for step, rows in enumerate(torch.randint(len(states), (steps, design.batch))):
             optimiser.zero_grad()
-            loss_of(net, blurred(states[rows].float()), targets[rows], choices[rows]).backward()  # type: ignore[no-untyped-call]
+            batch = torch.from_numpy(states[rows.numpy()])
+            loss_of(net, blurred(batch), targets[rows], choices[rows]).backward()  # type: ignore[no-untyped-call]
             optimiser.step()
             rate.step()
             if step % AVERAGED_EVERY == 0:

@@ -2,7 +2,6 @@
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from sklearn.ensemble import HistGradientBoostingRegressor
 
 from weakside.analysis.measures.bootstrap import Column, mean
@@ -10,6 +9,7 @@ from weakside.kernels.records import Floats
 from weakside.kernels.value.record import EPV, HOLD, SHOOT, Q
 from weakside.training.eav.scores import Figures, estimate
 from weakside.training.value.net import column
+from weakside.training.value.states import States
 from weakside.training.value.ticks import Ticks
 
 BALL_AND_CLOCKS = [column(name) for name in ("clock", "period_ending", "depth", "side", "rim_distance")]
@@ -19,7 +19,7 @@ OUTCOMES = ("luck_free", "points")
 WITH_HANDLER = pl.col("held") & (pl.col("ending") >= 0)
 
 
-def ball_and_clocks(states: NDArray[np.floating], outcome: Floats, unseen: NDArray[np.floating]) -> Floats:
+def ball_and_clocks(states: Floats | States, outcome: Floats, unseen: Floats | States) -> Floats:
     """The outcome to expect from nothing but where the ball is and the clocks."""
     every = len(states) // MOST_ROWS + 1
     trees = HistGradientBoostingRegressor(
@@ -67,11 +67,13 @@ def accuracy(rows: pl.DataFrame) -> Figures:
 
 def value_figures(known: Ticks, unseen: Ticks, scores: Floats) -> Figures:
     """`scores` are the net's for the `unseen` ticks. Only those with a handler count."""
-    taught = known.where(WITH_HANDLER)
+    taught = known.labels.select(WITH_HANDLER).to_series().to_numpy()
     rows = unseen.labels.with_columns(
         epv=scores[:, EPV].copy(),
         q=scores[:, Q][np.arange(len(scores)), unseen.labels["action"].to_numpy()],
-        baseline=ball_and_clocks(taught.states, taught.labels["luck_free"].to_numpy(), unseen.states),
+        baseline=ball_and_clocks(
+            known.states.where(taught), known.labels["luck_free"].to_numpy()[taught], unseen.states
+        ),
     ).filter(WITH_HANDLER)
     action = pl.col("action")
     taken = {"hold": action == HOLD, "shot": action == SHOOT, "pass": action > SHOOT}

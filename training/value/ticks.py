@@ -29,6 +29,7 @@ from weakside.training.value.endings import (
     endings_of,
     luck_free,
 )
+from weakside.training.value.states import States
 
 NO_ACTION = -1
 FOLDS = 5
@@ -51,7 +52,7 @@ class Ticks:
     to the attack's next tick, and to its first after the action; 0 is its end. A `Moment`'s fields are there.
     """
 
-    states: NDArray[np.float16]  # halved, since a season has millions
+    states: States
     labels: pl.DataFrame
     endings: pl.DataFrame
     aftermath: Aftermath
@@ -59,7 +60,7 @@ class Ticks:
     def where(self, condition: pl.Expr) -> "Ticks":
         """`condition` must keep whole attacks."""
         kept = self.labels.select(condition).to_series()
-        return replace(self, states=self.states[kept.to_numpy()], labels=self.labels.filter(kept))
+        return replace(self, states=self.states.where(kept.to_numpy()), labels=self.labels.filter(kept))
 
 
 def states_of(game: TrackedGame, odds: ModelSet) -> NDArray[np.float16]:
@@ -152,23 +153,26 @@ def unseen_odds(shots: pl.DataFrame) -> Iterator[pl.DataFrame]:
 
 
 def labelled(games: Iterable[GameTicks], seed: int) -> Ticks:
-    games = list(games)
+    packed, tables = bytearray(), []  # which grows in place, where joining arrays would hold them twice
+    for game in games:
+        packed += game.states.tobytes()
+        tables.append((game.labels, game.endings, game.shots))
+    labels, endings, shots = map(pl.concat, zip(*tables, strict=True))
+    del tables
     torch.manual_seed(seed)
-    odds = pl.concat(unseen_odds(pl.concat(game.shots for game in games)))
-    endings = pl.concat(game.endings for game in games).join(
-        odds, ["game_id", "reading"], "left", maintain_order="left"
-    )
+    odds = pl.concat(unseen_odds(shots))
+    endings = endings.join(odds, ["game_id", "reading"], "left", maintain_order="left")
     known = pl.col("split") == "train"
     aftermath = aftermath_of(endings.filter(known))
     endings = endings.with_columns(luck_free=luck_free(endings, aftermath, known))
-    labels = pl.concat(game.labels for game in games).join(
+    labels = labels.join(
         endings.select("game_id", "ending", "points", "luck_free"),
         ["game_id", "ending"],
         "left",
         maintain_order="left",
     )
     results = (pl.col(name).fill_null(0).cast(pl.Float32) for name in ("points", "luck_free"))
-    states = np.concatenate([game.states for game in games])
+    states = States(np.frombuffer(packed, np.float16).reshape(-1, STATE_SIZE), np.arange(len(labels)))
     return Ticks(states, labels.with_columns(results), endings, aftermath).where(pl.col("ending") != UNKNOWN)
 
 

@@ -5,7 +5,6 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
 import polars as pl
 import torch
 
@@ -31,7 +30,7 @@ FEWEST_GAMES = 40  # for points added: with fewer, hardly anyone has enough touc
 
 def write_net(ticks: Ticks, folder: Path, seed: int) -> ValueModels:
     folder.mkdir(parents=True, exist_ok=True)
-    states = {"state": torch.from_numpy(ticks.states[:EXPORT_CHECK_ROWS]).float()}
+    states = {"state": torch.from_numpy(ticks.states[:EXPORT_CHECK_ROWS])}
     export_onnx(fit_value(ticks, seed), states, ["values"], folder / VALUE_NET)
     notes = {"seed": seed, "games": ticks.labels["game_id"].n_unique(), "ticks": len(ticks.labels)}
     manifest = ValueManifest(
@@ -54,7 +53,7 @@ def judged(games: Iterable[TrackedGame], known: Ticks, unseen: Ticks, value: Val
         ),
         strict=True,
     )
-    return value_figures(known, unseen, value.net(unseen.states.astype(np.float32))) | {
+    return value_figures(known, unseen, unseen.states.scored(value.net)) | {
         "opportunities": opportunity_figures(with_outcomes(found, unseen), len(unseen.labels)),
         "holes": hole_figures(with_outcomes(holes, unseen)),
     }
@@ -96,6 +95,7 @@ def train(
     else:
         say("Judging it on the test games")
         manifest.metrics = judged(corpus.games("test", min_rate=FULL_RATE), known, unseen, value)
+    del known, unseen  # a season's take gigabytes
     if len(corpus.stored) >= FEWEST_GAMES:
         say("Checking points added, between odd and even games")
         manifest.metrics["points_added"] = player_figures(
