@@ -24,6 +24,7 @@ KEEP_SECONDS = 15.0  # after its ack, since a Redis that fails over can lose its
 SILENCE_SECONDS = 2.0  # without an answer to a frame, after which the connection counts as dead
 READY_SECONDS = 5.0  # the service may first wait for a dead owner's lease
 FIRST_CONNECTION_SECONDS = 3.0
+FIRST_READY_SECONDS = 180.0  # a service's first start compiles, and answers only pings meanwhile
 RETRY_SECONDS = (0.05, 0.1, 0.2, 0.4)
 MAX_UNSENT_MESSAGES = 50_000  # half an hour of single frames
 FRAMES_PER_ARRAY = 250
@@ -176,7 +177,7 @@ class Feed:
             **({"ssl": self._tls} if self._tls else {}),  # type: ignore[arg-type]
         )
         try:
-            async with asyncio.timeout(READY_SECONDS):
+            async with asyncio.timeout(READY_SECONDS if self.connections else FIRST_READY_SECONDS):
                 with suppress(ConnectionClosed):  # a refusal that came at once is still there to read
                     await socket.send(self._greeting, text=True)
                 ready = _decode_reply(await socket.recv())

@@ -40,6 +40,10 @@ def _processor() -> str:
     return f"{name}-{hashlib.sha256(features.encode()).hexdigest()[:8]}"
 
 
+def cache_folder() -> Path:
+    return Path(numba.config.CACHE_DIR or user_cache_path("weakside"))
+
+
 class SourceLocator(UserProvidedCacheLocator):  # type: ignore[misc]
     """Files machine code under the source it came from.
 
@@ -49,7 +53,7 @@ class SourceLocator(UserProvidedCacheLocator):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., Any], file: str) -> None:
         super().__init__(function, file)
-        root = Path(numba.config.CACHE_DIR or user_cache_path("weakside"))
+        root = cache_folder()
         # Cached code names its module, so that of a module that has moved cannot be used.
         self._cache_path = str(
             root / f"{function.__module__}-{source_digest(Path(file))[:16]}-{_processor()}"

@@ -44,6 +44,7 @@ async def _serve(settings: FolderSettings, listener: socket.socket, browser: boo
     log = await open_log(settings)
     is_paper = {game.progress.models for game in await log.games()} == {"paper"}
     service = Service(settings, log, load_models("paper" if is_paper else "default"), {})
+    service.warm.set()  # it has no live game to keep waiting
     app = create_app(service, [each.router for each in (events, games, plays, whatif, health, site)])
     config = uvicorn.Config(
         app,

@@ -8,6 +8,7 @@ import socket
 import sys
 import threading
 from collections.abc import Callable, Coroutine, Sequence
+from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -19,7 +20,7 @@ from fastapi import APIRouter
 
 from weakside import feeds
 from weakside.engine import warm_up
-from weakside.engine.models.sets import ModelSet, load_models
+from weakside.engine.models.sets import load_models
 from weakside.feeds.basketball import check
 from weakside.service.app import ROUTERS, create_app
 from weakside.service.auth import access
@@ -30,7 +31,6 @@ from weakside.service.sockets import Socket
 from weakside.service.state import Service
 
 DRAIN_SECONDS = 5
-SLOW_START_SECONDS = 2.0
 YOUNG_OBJECTS = 10_000  # between collections, which at the usual 700 land on live ticks
 
 Companion = Callable[[Service, int], Coroutine[Any, Any, None]]
@@ -79,7 +79,6 @@ async def _serve(
             logging.getLogger("weakside").info(players.summary)
         _allow_many_sockets()
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # uvicorn drains, then passes the signal on
-        _warm_up(models)
         service = Service(settings, log, models, players or {})
         config = uvicorn.Config(
             create_app(service, routers),
@@ -95,38 +94,53 @@ async def _serve(
             ssl_keyfile=settings.tls_key,
         )
         config.load()
-        gc.freeze()  # a full collection of all that was imported would stall every game for 100 ms
-        gc.set_threshold(YOUNG_OBJECTS)
-        gc.enable()
         port = listener.getsockname()[1]
         access.announce(given, settings, port, sys.stdout.isatty())
         server = uvicorn.Server(config)
-        async with service.running(*([companion(service, port)] if companion else [])):
+
+        async def start() -> None:
+            try:
+                await _warm_up(service)
+            except Exception as error:
+                failures.append(error)
+                server.should_exit = True
+                return
+            if companion:
+                await companion(service, port)
+
+        failures: list[Exception] = []
+        async with service.running(start()):
             await server.serve([listener])
+        if failures:
+            raise failures[0]
     finally:
         await log.close()
 
 
-def _warm_up(models: ModelSet) -> None:
-    """Loading compiled kernels takes a moment and passes in silence; compiling them says how far it is."""
-    stages: list[str] = []
-    slow = threading.Event()
+async def _warm_up(service: Service) -> None:
+    """In a thread that nobody waits for at exit, so that the page is served and Ctrl-C is heard meanwhile."""
+    done: Future[None] = Future()
 
-    def tell(stage: str | None = None) -> None:
-        if stage:
-            stages.append(stage)
-        else:
-            slow.set()
-        if slow.is_set() and stages:
-            print(f"Preparing kernels (a first start compiles them): {stages[-1]}…", flush=True)
+    def tell(stages: str) -> None:
+        service.waiting_for = f"A first start compiles the engine for this processor. Still to do: {stages}."
+        print(service.waiting_for, flush=True)
 
-    timer = threading.Timer(SLOW_START_SECONDS, tell)
-    timer.start()
-    try:
-        warm_up(models, tell)
-        check.warm_up()
-    finally:
-        timer.cancel()
+    def work() -> None:
+        try:
+            done.set_result(warm_up(service.models, tell, {"feed check": check.warm_up}))
+        except BaseException as error:
+            done.set_exception(error)
+
+    done.set_running_or_notify_cancel()
+    threading.Thread(target=work, daemon=True).start()
+    await asyncio.wrap_future(done)
+    gc.freeze()  # a full collection of all that was imported would stall every game for 100 ms
+    gc.set_threshold(YOUNG_OBJECTS)
+    gc.enable()
+    if service.waiting_for:
+        print("The engine is ready. Later starts take a moment.", flush=True)
+    service.waiting_for = None
+    service.warm.set()
 
 
 def _allow_many_sockets() -> None:

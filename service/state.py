@@ -51,6 +51,8 @@ class Service:
         self.packer = Packer(settings, log)
         self.site = Site(self.studies)
         self.players = players
+        self.warm = asyncio.Event()  # until it is set, a call to a kernel could stop the event loop
+        self.waiting_for: str | None = None  # why it is not, if that will take a while
         metrics.FEEDS.set_function(lambda: self.writer.feeds)
         metrics.VIEWERS.set_function(lambda: self.channels.viewers)
         metrics.VIEWER_LAG.set_function(self.channels.worst_lag)

@@ -42,6 +42,7 @@ async def claimed(
     if service.writer.feeds >= most:
         raise Refused("too_many_games", f"this service takes {most} feeds at once (--max-games)")
     with service.writer.serving(), service.channels.publishing(owner):
+        await service.warm.wait()
         record = await _claim(service, game_id, feed[:64] or owner, owner, await _greeting(socket))
         logger.info("feed connected", extra={"game": game_id, "frames": record.progress.frames})
         try:

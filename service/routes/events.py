@@ -21,6 +21,7 @@ router = APIRouter()
 async def events(request: WebSocket, game_id: str) -> None:
     service: Service = request.app.state.service
     socket = await Socket.accept(request)
+    await service.warm.wait()
     try:
         if not re.fullmatch(GAME_ID, game_id):
             raise ValueError(GAME_ID_RULE)

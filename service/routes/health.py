@@ -1,13 +1,15 @@
 """REST: signing in, the evidence for advice, health and metrics."""
 
-from fastapi import APIRouter, Request, Response
+import asyncio
+
+from fastapi import APIRouter, HTTPException, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from weakside.engine.models.evidence import Evidence
 from weakside.service.auth.guard import view_cookie
 from weakside.service.game_log.base import DRAFT, StoreError
 from weakside.service.routes.responses import gives, reply
-from weakside.service.state import Served
+from weakside.service.state import Served, Service
 
 SESSION_SECONDS = 30 * 86_400
 
@@ -32,13 +34,26 @@ async def advice_evidence(service: Served) -> Response:
 
 
 @router.get("/healthz", responses=gives(dict[str, str]))
-async def alive() -> Response:
-    return reply({"status": "ok"})
+async def alive(service: Served) -> Response:
+    """`waiting` is there until the engine is ready, and says why it is not."""
+    return reply({"status": "ok"} | await _waiting(service))
+
+
+async def _waiting(service: Service) -> dict[str, str]:
+    """Loading the kernels takes a moment, and is waited for. Compiling them is not."""
+    while not (service.warm.is_set() or service.waiting_for):
+        await asyncio.sleep(0.01)
+    return {"waiting": service.waiting_for} if service.waiting_for else {}
 
 
 @router.get("/readyz", responses=gives(dict[str, str]))
 async def ready(service: Served) -> Response:
-    """503 while the store cannot be read. One that is full stops only feeding, and `feeding` says why."""
+    """503 until the engine is ready, and while the store cannot be read.
+
+    A store that is full stops only feeding, and `feeding` says why.
+    """
+    if waiting := await _waiting(service):
+        raise HTTPException(503, waiting["waiting"])
     feeding = service.writer.recent_failure or "ok"
     try:
         await service.log.check()

@@ -41,6 +41,9 @@ export const outageName = (error) =>
 /** @param {string} id */
 export const gamePath = (id) => `/v1/games/${encodeURIComponent(id)}`;
 
+/** @type {() => Reply<"/healthz">} */
+export const getHealth = () => request("/healthz");
+
 /** @type {() => Reply<"/v1/games">} */
 export const getGames = () => request("/v1/games");
 

@@ -1,6 +1,6 @@
 // Finds the game to show, and the view of it that the address names.
 
-import { getGame, getGames, isOutage, outageName, Refusal, signIn, takeToken } from "./api.js";
+import { getGame, getGames, getHealth, isOutage, outageName, Refusal, signIn, takeToken } from "./api.js";
 import { el, fill } from "./dom.js";
 import { gameToShow, noteWatched, wasWatched } from "./game/choice.js";
 import { Game, savedGame } from "./game/game.js";
@@ -11,7 +11,7 @@ import { currentRoute } from "./route.js";
 import { folder } from "./site.js";
 import { gamesView } from "./views/games.js";
 import { liveView } from "./views/live.js";
-import { noGame, signInForm, unreachable } from "./views/lobby.js";
+import { noGame, signInForm, starting, unreachable } from "./views/lobby.js";
 import { lastReplay, replayView } from "./views/replay.js";
 import { timeoutView } from "./views/timeout.js";
 
@@ -48,11 +48,12 @@ async function findGame() {
     // After a refused token, a tablet that was signed in already goes on as it was.
     if (offer) await signIn(offer.token).catch((error) => isOutage(error) && Promise.reject(error));
     if (offered === offer) offered = null;
-    const games = named ? [] : (await getGames()).games;
+    const [{ waiting }, { games }] = await Promise.all([getHealth(), named ? { games: [] } : getGames()]);
     const id = named ?? ((folder && games.find(({ id }) => wasWatched(id))) || gameToShow(games))?.id;
-    const info = id && (await getGame(id));
+    const info = id && !waiting && (await getGame(id));
     if (search !== searches) return;
-    if (info) watch(info);
+    if (waiting) wait(waiting, () => starting(waiting));
+    else if (info) watch(info);
     else missing();
   } catch (error) {
     if (search !== searches) return;

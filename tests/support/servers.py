@@ -153,7 +153,8 @@ class Server(Process):
 
     def answers(self):
         with suppress(httpx.ConnectTimeout, httpx.NetworkError, httpx.RemoteProtocolError):
-            return self.http.get("/healthz", timeout=180).is_success
+            reply = self.http.get("/healthz", timeout=180)
+            return reply.is_success and "waiting" not in reply.text
 
     def close(self):
         self.http.close()

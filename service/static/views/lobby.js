@@ -34,6 +34,17 @@ export function noGame(gameId, existed) {
   );
 }
 
+/** @param {string} reason */
+export function starting(reason) {
+  return el(
+    "div",
+    { class: "notice" },
+    el("h1", null, "Starting"),
+    el("p", null, reason),
+    el("p", { class: "muted" }, "This page will go on by itself, and feeds that connect now lose nothing."),
+  );
+}
+
 /**
  * @param {string} outage
  * @param {boolean} signingIn
