@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.measure import RELEASED, output_of, released, show, whole_game
-from tests.support.servers import RedisServer, Server, wait_for
+from tests.support.servers import WEAKSIDE, RedisServer, Server, wait_for
 from tests.support.wire import feeding, messages
 from weakside.feeds import read_game
 
@@ -80,7 +80,7 @@ def ack_waits(server, game, game_id, until):
 
 def one_game(store, game):
     with serving(store, released()) as (server, size):
-        server.feed(game, "fed")
+        output_of(WEAKSIDE, "feed", whole_game(), "--speed", 0, "--url", server.ws_url, env=released())
         server.stop()  # which folds SQLite's write-ahead log into its file
         before = size()
     with serving(store) as (server, size):
@@ -120,13 +120,13 @@ def one_game(store, game):
 
 
 async def append_cost():
-    """Processor µs for five frames and their events, with their checkpoint, under either version."""
-    from weakside.engine import Matchup, Team
-
+    """Processor µs for five frames and their events, among 300 games, under either version."""
     try:
+        from weakside.engine.matchup import Matchup, Team
         from weakside.service.game_log.base import Append, Entry, NewGame, Progress
         from weakside.service.game_log.sqlite import SqliteLog
     except ImportError:
+        from weakside.engine.game import Matchup, Team
         from weakside.service.log.base import Append, Entry, NewGame, Progress
         from weakside.service.log.sqlite import SqliteLog
 
@@ -146,28 +146,34 @@ async def append_cost():
                 ],
                 progress,
             )
-            for turn in range(60)
+            for turn in range(160)
             for game in games
         ]
-        began = time.process_time()
+        chore, half = asyncio.create_task(log.maintain()), len(steps) // 2
         for start in range(0, len(steps), TOGETHER):
+            if start == half:  # by when the write-ahead log has its full size
+                began = time.thread_time(), time.process_time()
             assert all(await log.append(steps[start : start + TOGETHER]))
+            await asyncio.sleep(0.001)
+        spent = np.subtract((time.thread_time(), time.process_time()), began) / half * 1e6
+        chore.cancel()
         await log.close()
-        return (time.process_time() - began) / len(steps) * 1e6
+        return spent
 
 
-if sys.argv[1:] == ["append"]:
-    print(min(asyncio.run(append_cost()) for _ in range(3)))
-    sys.exit()
-ours, theirs = (
-    float(output_of(sys.executable, "-m", __spec__.name, "append", env=env)) for env in (None, released())
-)
-show(
-    f"an append to SQLite, {TOGETHER} of {GAMES} games at once",
-    f"{ours:.0f} µs",
-    f"{RELEASED} {theirs:.0f} µs",
-    f"{theirs / ours:.1f}×",
-)
-whole = read_game(whole_game())
-for each in sys.argv[1:] or ("sqlite", "redis"):
-    one_game(each, whole)
+def appends():
+    ours, theirs = (
+        list(map(float, output_of(sys.executable, "-m", __spec__.name, "child", env=env).split()))
+        for env in (None, released())
+    )
+    for what, new, old in zip(("on the event loop", "with checkpoints"), ours, theirs, strict=True):
+        show(f"an append to SQLite, {what}", f"{new:.0f} µs", f"{RELEASED} {old:.0f} µs", f"{old / new:.1f}×")
+
+
+for each in sys.argv[1:] or ("appends", "sqlite", "redis"):
+    if each == "child":
+        print(*asyncio.run(append_cost()))
+    elif each == "appends":
+        appends()
+    else:
+        one_game(each, read_game(whole_game()))

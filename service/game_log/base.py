@@ -6,8 +6,8 @@ mix a deleted game with one that took its id.
 
 import asyncio
 import secrets
-from collections.abc import Sequence
-from typing import Literal, NamedTuple, Protocol
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple, Protocol, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -16,10 +16,14 @@ from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Event
 from weakside.engine.matchup import Matchup
 
+Given = TypeVar("Given")
+Made = TypeVar("Made")
+
 FORMAT = 2  # 1 had no packs, and fewer kinds of event
 EPOCH_BITS = 36
 LEASE_SECONDS = 2.0  # after this long with no sign of its feed, another may take a game
 MOST_UNSYNCED = 4000  # events that viewers can be ahead of the disk, those of a whole log included
+GAMES_PER_TURN = 250
 DRAFT = "~"  # starts the id of a game that is still being loaded; no public id can
 
 
@@ -49,7 +53,7 @@ def numbered(entries: Sequence[Entry], after: int) -> list[Entry]:
     ]
 
 
-class Heading(Struct):
+class Heading(Struct, gc=False):
     """What is said once about a game. Its `matchup` has no rosters, which keeps a listing small."""
 
     matchup: Matchup
@@ -92,7 +96,7 @@ class Progress(Struct, gc=False):
     clocks: tuple[int | None, float | None] = (None, None)  # the last period and game clock that were known
 
 
-class GameRecord(Struct):
+class GameRecord(Struct, gc=False):
     id: str
     epoch: str
     owner: str  # the token of the lease, or ""
@@ -231,6 +235,15 @@ def check_format(found: int, place: str) -> None:
         raise WeaksideError(
             f"{place} holds games in format {found}, and this version reads up to {FORMAT}: upgrade Weakside"
         )
+
+
+async def in_turns(work: Callable[[Given], Made], games: Sequence[Given]) -> list[Made]:
+    """`work` for each of a season's games, with turns for live ones in between."""
+    made: list[Made] = []
+    for start in range(0, len(games), GAMES_PER_TURN):
+        made += map(work, games[start : start + GAMES_PER_TURN])
+        await asyncio.sleep(0)
+    return made
 
 
 _decode_heading = msgspec.json.Decoder(Heading).decode

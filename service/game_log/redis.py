@@ -25,6 +25,7 @@ from weakside.service.game_log.base import (
     StoreError,
     check_format,
     game_record,
+    in_turns,
 )
 from weakside.service.game_log.packs import INDEX, PackingLog, decode_index
 
@@ -174,7 +175,7 @@ class RedisLog(PackingLog):
     async def games(self) -> list[GameRecord]:
         if not self._watched:
             await self._look()
-        return list(map(_record, await self._run(scripts.GAMES)))
+        return await in_turns(_record, await self._run(scripts.GAMES))
 
     async def matchup(self, epoch: str) -> Matchup | None:
         body = await self._call("HGET", f"weakside:{epoch}:parts", "matchup")

@@ -22,6 +22,7 @@ from weakside.service.game_log.base import (
     StoreError,
     check_format,
     game_record,
+    in_turns,
     numbered,
 )
 from weakside.service.game_log.blocks import decode_entries
@@ -176,7 +177,7 @@ class SqliteLog(PackingLog):
         return game_record(*rows[0]) if rows else None
 
     async def games(self) -> list[GameRecord]:
-        return [game_record(*row) for row in await self._file.rows(GAMES, time.time())]
+        return await in_turns(lambda row: game_record(*row), await self._file.rows(GAMES, time.time()))
 
     async def matchup(self, epoch: str) -> Matchup | None:
         rows = await self._file.rows("SELECT body FROM matchups WHERE key = ?", key(epoch))

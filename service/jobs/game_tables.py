@@ -1,8 +1,9 @@
 """The small tables that the play query and what-if need of one game, as they are stored beside its pack."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from io import BytesIO
 
+import numpy as np
 import polars as pl
 
 from weakside.analysis.pipeline.code_digest import code_digest
@@ -21,24 +22,26 @@ def stamp(last_seq: int) -> bytes:
     return f"{code_digest(start='service.jobs.game_tables')} {last_seq}\n".encode()
 
 
-def searched_tables(game_id: str, matchup: Matchup, plays: Sequence[Event]) -> dict[str, bytes]:
+def searched_tables(matchup: Matchup, plays: Sequence[Event]) -> dict[str, bytes]:
     """These need no ticks."""
-    tables = game_tables(game_id, matchup, plays)
+    tables = game_tables("", matchup, plays)
     tables["players"] = _with_unlisted(tables)
     return {name: _written(tables[name]) for name in SEARCHED}
 
 
-def what_if_tables(game_id: str, matchup: Matchup, events: Sequence[Event]) -> dict[str, bytes]:
-    tables = game_tables(game_id, matchup, events)
+def what_if_tables(matchup: Matchup, events: Sequence[Event]) -> dict[str, bytes]:
+    tables = game_tables("", matchup, events)
     return dict(zip(WHAT_IF, map(_written, Plays.of(lambda name: tables[name].lazy())), strict=True))
 
 
-def joined(tables: list[bytes]) -> pl.DataFrame:
-    return pl.concat([pl.read_ipc_stream(table) for table in tables], how="vertical_relaxed", rechunk=True)
+def joined(by_game: Mapping[str, bytes]) -> pl.DataFrame:
+    tables = list(map(pl.read_ipc_stream, by_game.values()))
+    ids = pl.Series("game_id", list(by_game)).gather(np.repeat(range(len(tables)), list(map(len, tables))))
+    return pl.concat(tables, how="vertical_relaxed", rechunk=True).insert_column(0, ids)
 
 
 def _written(table: pl.DataFrame) -> bytes:
-    table.rechunk().write_ipc_stream(file := BytesIO(), compression="zstd")
+    table.drop("game_id").rechunk().write_ipc_stream(file := BytesIO(), compression="zstd")
     return file.getvalue()
 
 

@@ -109,6 +109,6 @@ def _parts(stored: StoredGames, game_id: str, epoch: str, _attempt: float) -> It
         yield from pack(game, entries, stored.appends(game))
     events = [decode_event(entry.body) for entry in entries]
     plays = [event for event, entry in zip(events, entries, strict=True) if entry.type != "tick"]
-    tables = searched_tables(game_id, game.matchup, plays) | what_if_tables(game_id, game.matchup, events)
+    tables = searched_tables(game.matchup, plays) | what_if_tables(game.matchup, events)
     for name, table in tables.items():
         yield Part(name, stamp(game.last_seq) + table)

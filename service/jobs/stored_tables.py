@@ -54,7 +54,7 @@ class StoredTables:
             return held.rows
         self._made = {key: made for key, made in self._made.items() if key[0] in versions}
         same = {id for id, _ in versions.items() & held.versions.items()} if held else set()
-        fresh = [self._of(game, name, versions[game.id]) for game in games if game.id not in same]
+        fresh = {game.id: self._of(game, name, versions[game.id]) for game in games if game.id not in same}
         parts = [held.rows.filter(pl.col("game_id").is_in(list(same)))] if held and same else []
         rows = pl.concat(parts + ([joined(fresh)] if fresh else []), how="vertical_relaxed")
         if not rows["game_id"].is_sorted():
@@ -70,9 +70,9 @@ class StoredTables:
         if key not in self._made or self._made[key].version != version:
             matchup = self._stored.matchup(game)
             if name in WHAT_IF:
-                tables = what_if_tables(game.id, matchup, self._stored.events(game))
+                tables = what_if_tables(matchup, self._stored.events(game))
             else:
-                tables = searched_tables(game.id, matchup, self._stored.plays(game))
+                tables = searched_tables(matchup, self._stored.plays(game))
             self._made[key] = Made(version, tables)
         return self._made[key].tables[name]
 

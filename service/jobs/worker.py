@@ -1,6 +1,7 @@
 """Work on whole games, done in another process at low priority so that it cannot stall live ones."""
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import signal
@@ -19,6 +20,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 MAX_WAITING = 500
+YOUNG_OBJECTS = 50_000  # between collections: events are many, and make no cycles
 LOW, IDLE = 5, 19  # niceness: of work that someone waits for, and of work that nobody does
 
 
@@ -68,6 +70,7 @@ class Worker:
 
 def _settle(niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the service stops us
+    gc.set_threshold(YOUNG_OBJECTS)
     if hasattr(os, "nice"):
         os.nice(niceness)
     threading.Thread(target=_leave_with_parent, daemon=True).start()

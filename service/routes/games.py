@@ -17,7 +17,7 @@ from weakside.engine.events.value import ActionValue
 from weakside.engine.matchup import CourtName, Matchup, Team
 from weakside.service.fanout.channel import Standing, standing
 from weakside.service.fanout.field import DrawnTick, with_areas, with_field
-from weakside.service.game_log.base import DRAFT, Entry, GameRecord
+from weakside.service.game_log.base import DRAFT, Entry, GameRecord, in_turns
 from weakside.service.jobs import summaries
 from weakside.service.jobs.summaries import PossessionList
 from weakside.service.routes.responses import gives, reply
@@ -104,9 +104,8 @@ def _recent_seq(record: GameRecord) -> int:
 async def list_games(service: Served) -> Response:
     """Every stored game, the last fed first, without rosters."""
     records = sorted(await service.log.games(), key=lambda record: record.age)
-    return reply(
-        GameList([game_view(service, each, each.matchup) for each in records if each.id[0] != DRAFT])
-    )
+    listed = [record for record in records if record.id[0] != DRAFT]
+    return reply(GameList(await in_turns(lambda each: game_view(service, each, each.matchup), listed)))
 
 
 @router.get("/{game_id}", responses=gives(GameView))
@@ -169,6 +168,7 @@ async def get_possession(
     if row is None:
         raise HTTPException(404, f"game {game.id} has no possession {number}")
     for draw in [with_field] * field + [with_areas] * areas:
+        await service.warm.wait()
         for index, tick in enumerate(ticks):
             ticks[index] = draw(tick, service.models, game.matchup.court)
             if index % FIELDS_PER_TURN == 0:
