@@ -1,42 +1,82 @@
-"""The engine on a whole real game, on one core, against the time that the game took to play."""
+"""The engine on real games, on one core, beside the first release and the time that the game took to play."""
 
+import json
+import sys
 import time
 
 import numpy as np
 
-from benchmarks.measure import best_seconds, pin_to_core, show, whole_game
+from benchmarks.measure import RELEASED, data_folder, output_of, pin_to_core, released, show, whole_game
 from weakside.engine import Engine, warm_up
 from weakside.feeds import read_game
 
-pin_to_core()
-game = read_game(whole_game())
-singles = [game.frames[index : index + 1] for index in range(len(game.frames))]
-played = len(singles) * float(np.median(np.diff(game.frames.records["time"])))
-baseline = f"{played:.0f} s of tracking"
+ROUNDS = 3
+TOGETHER = 10  # games
 
 
-def frame_by_frame(models):
+def seconds_of(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def frame_by_frame(game, singles, models="default"):
     engine = Engine(game.matchup, models)
     for frame in singles:
         engine.feed(frame)
 
 
-for models in ("default", "paper"):
-    warm_up(models)
-    seconds = best_seconds(lambda models=models: frame_by_frame(models), repeat=3)
-    show(f"{models}, one frame at a time", f"{seconds:.2f} s", baseline, f"{played / seconds:.0f}× real time")
-    seconds = best_seconds(lambda models=models: Engine(game.matchup, models).feed(game.frames), repeat=3)
+def singles_of(game):
+    return [game.frames[index : index + 1] for index in range(len(game.frames))]
+
+
+def timings():
+    """Whichever `weakside` this process has."""
+    whole, thinned = read_game(whole_game()), read_game(max((data_folder() / "thinned").glob("*.7z")))
+    singles, thin_singles = singles_of(whole), singles_of(thinned)
+    warm_up()
+    warm_up("paper")
+    work = {
+        "a game, a frame at a time": lambda: frame_by_frame(whole, singles),
+        "a game at 8.33 Hz, a frame at a time": lambda: frame_by_frame(thinned, thin_singles),
+        "a game in one call": lambda: Engine(whole.matchup).feed(whole.frames),
+        "the paper set, a frame at a time": lambda: frame_by_frame(whole, singles, "paper"),
+    }
+    return {name: min(seconds_of(each) for _ in range(2)) for name, each in work.items()}
+
+
+def together(game, singles):
+    from weakside.engine import feed_together
+
+    engines = [Engine(game.matchup) for _ in range(TOGETHER)]
+    for frame in singles:
+        feed_together([(engine, frame) for engine in engines])
+
+
+def main():
+    command = sys.executable, "-m", "benchmarks.bench_engine", "timings"
+    ours, theirs = [], []
+    for _ in range(ROUNDS):  # in turn, so that both meet the same machine
+        ours.append(json.loads(output_of(*command)))
+        theirs.append(json.loads(output_of(*command, env=released())))
+    best = {name: min(each[name] for each in ours) for name in ours[0]}
+    for name, now in best.items():
+        then = min(each[name] for each in theirs)
+        show(name, f"{now:.2f} s", f"{RELEASED}: {then:.2f} s", f"{then / now:.2f}× as fast")
+
+    game, alone = read_game(whole_game()), best["a game, a frame at a time"]
+    singles = singles_of(game)
+    played = len(singles) * float(np.median(np.diff(game.frames.records["time"])))
     show(
-        f"{models}, the whole game at once",
-        f"{seconds:.2f} s",
-        baseline,
-        f"{played / seconds:.0f}× real time",
+        "a game, a frame at a time", f"{alone:.2f} s", f"real time: {played:.0f} s", f"{played / alone:.0f}×"
+    )
+    warm_up()
+    each = seconds_of(lambda: together(game, singles)) / TOGETHER
+    show(
+        f"each of {TOGETHER} games together", f"{each:.2f} s", f"alone: {alone:.2f} s", f"{alone / each:.2f}×"
     )
 
-engine, waits = Engine(game.matchup), []
-for frame in singles:
-    start = time.perf_counter()
-    if engine.feed(frame):
-        waits.append(time.perf_counter() - start)
-median, worst = np.percentile(waits, [50, 99]) * 1e6
-show("default, a frame that causes events", f"{median:.0f} µs", f"p99 {worst:.0f} µs")
+
+if __name__ == "__main__":
+    pin_to_core()
+    print(json.dumps(timings())) if sys.argv[1:] == ["timings"] else main()

@@ -13,10 +13,10 @@ from weakside.engine.models.shooter_types import position_of
 from weakside.engine.spans import Stamp, closed, dated
 from weakside.engine.valuers import screen_coverage
 from weakside.engine.valuers.base import Reading, Setting
-from weakside.kernels.actions.detect import KINDS
+from weakside.kernels.actions.detect import KINDS, Found
 from weakside.kernels.actions.history import NOW
 from weakside.kernels.court import COURTS
-from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, Record, Records
+from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, Records
 
 ATTACKS = ("drive", "isolation", "post_up")
 MISMATCH_INCHES, MISMATCH_POSITIONS = 6, 2.5  # positions run from 1 to 5: a guard and a power forward
@@ -30,48 +30,51 @@ class Actions:
         self._hoop_x, self._teams = COURTS[matchup.court].hoop_x, (matchup.home.id, matchup.away.id)
 
     def follow(self, reading: Reading) -> None:
-        for (watch,) in reading.watches:
-            found = watch["found"][: watch["count"]].tolist()
-            reading.events += [self._tell(reading.stamp, watch, *each) for each in found]
+        for watch in reading.watches:
+            found = watch["found"][0, : watch["count"].item()].tolist()
+            reading.events += [self._tell(reading.stamp, watch, Found._make(each)) for each in found]
 
-    def _tell(self, now: Stamp, watch: Record, kind: int, *slots: int) -> Action:
-        history, screen, direction = watch["history"], screen_coverage.Screen(*slots), int(watch["direction"])
-        moment, lineup = history[NOW], watch["player"].tolist()
+    def _tell(self, now: Stamp, watch: Records, found: Found) -> Action:
+        history, lineup, direction = (
+            watch["history"][0],
+            watch["player"][0].tolist(),
+            watch["direction"].item(),
+        )
 
         def name(side: int, slot: int) -> str | None:
             return None if NOBODY in (slot, lineup[side][slot]) else self._players[lineup[side][slot]].id
 
-        spots = moment["at"][OFFENSE].tolist()
-        has_screener = screen.screener != NOBODY and not cmath.isnan(spots[screen.screener])
-        spot = spots[screen.screener if has_screener else screen.user]
-        spot = (spot - self._hoop_x) * -direction
-        began = dated(now, moment["time"], moment["game_clock"])
-        began["possession"], began["chance"] = int(watch["possession"]), int(moment["chance"])
-        began["team_id"], began["attack_direction"] = self._teams[watch["offense"]], direction
+        spots = history["at"][NOW, OFFENSE].tolist()
+        has_screener = found.screener != NOBODY and not cmath.isnan(spots[found.screener])
+        spot = (spots[found.screener if has_screener else found.player] - self._hoop_x) * -direction
+        began = dated(now, history["time"].item(NOW), history["game_clock"].item(NOW))
+        began["possession"], began["chance"] = watch["possession"].item(), history["chance"].item(NOW)
+        began["team_id"], began["attack_direction"] = self._teams[watch["offense"].item()], direction
         action = Action(
             **closed(self._ids.next(Action), began, now),
-            kind=cast(ActionKind, KINDS[kind]),
-            player_id=self._players[lineup[OFFENSE][screen.user]].id,
+            kind=cast(ActionKind, KINDS[found.kind]),
+            player_id=self._players[lineup[OFFENSE][found.player]].id,
             x=round(spot.real, 2),
             y=round(spot.imag, 2),
-            defender_id=name(DEFENSE, screen.defender),
-            screener_id=name(OFFENSE, screen.screener),
-            screener_defender_id=name(DEFENSE, screen.screener_defender),
+            defender_id=name(DEFENSE, found.defender),
+            screener_id=name(OFFENSE, found.screener),
+            screener_defender_id=name(DEFENSE, found.screener_defender),
             space_change=_change(history["space"].tolist()),
             holes_change=_change(history["space_holes"].tolist()),
         )
         if action.kind == "pick":
-            action.location = screen_coverage.location(history, screen)
-            action.screener_move = screen_coverage.screener_move(history, screen)
-            action.rejected = screen_coverage.is_rejected(history, screen)
+            screen = _screen(history, found)
+            action.location = screen_coverage.location(screen)
+            action.screener_move = screen_coverage.screener_move(screen)
+            action.rejected = screen_coverage.is_rejected(screen)
             if action.screener_defender_id:
-                action.coverage, action.screener_coverage = screen_coverage.pick_coverage(history, screen)
+                action.coverage, action.screener_coverage = screen_coverage.pick_coverage(screen)
         elif action.kind == "off_ball_screen":
-            action.coverage = screen_coverage.off_ball_coverage(history, screen)
+            action.coverage = screen_coverage.off_ball_coverage(_screen(history, found))
         elif action.kind in ATTACKS:
-            action.helper_id = name(DEFENSE, _helper(history, screen))
+            action.helper_id = name(DEFENSE, _helper(history, found))
             if action.defender_id:
-                men = lineup[OFFENSE][screen.user], lineup[DEFENSE][screen.defender]
+                men = lineup[OFFENSE][found.player], lineup[DEFENSE][found.defender]
                 mismatch = _mismatch(*(self._players[code] for code in men))
                 action.mismatch = None if (action.kind, mismatch) == ("post_up", "smaller") else mismatch
         return action
@@ -83,11 +86,23 @@ class Actions:
         msgspec.convert(state, None)
 
 
-def _helper(history: Records, screen: screen_coverage.Screen) -> int:
+def _screen(history: Records, found: Found) -> screen_coverage.Screen:
+    at, sides = history["at"], (OFFENSE, DEFENSE, OFFENSE, DEFENSE)
+    user, defender, screener, other = (
+        at[:, side, slot].tolist() for side, slot in zip(sides, found[1:], strict=True)
+    )
+    last = NOW - 1 + sum(map(math.isfinite, history["time"][screen_coverage.AFTERWARDS].tolist()))
+    guards = history["guard"][last].tolist()
+    swapped = guards[found.player] == found.screener_defender and guards[found.screener] == found.defender
+    holds = [handler == found.player for handler in history["handler"].tolist()]
+    return screen_coverage.Screen(user, defender, screener, other, holds, last, swapped)
+
+
+def _helper(history: Records, found: Found) -> int:
     """The first defender, other than his own, to leave a man for the handler."""
     ahead = zip(history["handler"][NOW:].tolist(), history["helper"][NOW:].tolist(), strict=True)
-    helpers = (helper for handler, helper in ahead if handler == screen.user)
-    return next((helper for helper in helpers if helper not in (NOBODY, screen.defender)), NOBODY)
+    helpers = (helper for handler, helper in ahead if handler == found.player)
+    return next((helper for helper in helpers if helper not in (NOBODY, found.defender)), NOBODY)
 
 
 def _mismatch(attacker: Player, defender: Player) -> Mismatch | None:

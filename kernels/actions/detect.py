@@ -1,6 +1,7 @@
 """Slide the history on by a tick, and find the actions at the moment that has come up for judgement."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -43,7 +44,18 @@ EARLY_SECONDS, EARLY_CLOCK = 6.0, 18.0  # into a possession, and left on the sho
 NEW_LINEUP = -1
 NEVER = -1000  # a tick
 
-FOUND = np.dtype([(name, "i8") for name in ("kind", "player", "defender", "screener", "screener_defender")])
+
+class Found(NamedTuple):
+    """An action. Its players are slots of the watch, or NOBODY."""
+
+    kind: int
+    player: int
+    defender: int
+    screener: int
+    screener_defender: int
+
+
+FOUND = np.dtype(list(Found.__annotations__.items()))
 WATCH = np.dtype(
     [
         ("tick", "i8"),  # of the newest moment, counted from the game's first frame

@@ -19,6 +19,7 @@ CATCH_SECONDS = 0.1  # from the ball's arrival until he has it
 LONGEST_LEAD = 0.8  # s: nobody holds a course for longer
 SIDELINE_ROOM = 1.0  # ft: a player stops this far inside the sideline, and a cutter level with the rim
 FAINT = 0.05  # of one defender: past this, each doubling of pressure or threat counts the same
+ONE_DEFENDER = math.log(1 + 1 / FAINT)
 FEATURE_COUNT = len(FEATURES)
 FIRST_DIMINISHING = FEATURE_COUNT - len(DIMINISHING)
 
@@ -80,7 +81,7 @@ def describe_option(
     describe_spot(option, court, profiles[OFFENSE, slot], spot_x, spot_y)
     describe_pressure(option, court, scene, profiles, slot, x, y, lead)
     for column in range(FIRST_DIMINISHING, FEATURE_COUNT):
-        features[row, column] = math.log1p(features[row, column] / FAINT) / math.log1p(1 / FAINT)
+        features[row, column] = math.log(1 + features[row, column] * (1 / FAINT)) * (1 / ONE_DEFENDER)
 
 
 @kernel(_nrt=False)

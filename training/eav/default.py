@@ -13,8 +13,9 @@ from torch import nn
 
 from weakside.kernels.features.record import FEATURES, OBSTACLES, PASSING, PRESSURE, THREAT
 from weakside.training.eav.fit import features_of, fit, offset_to_outcomes, predict
-from weakside.training.eav.nets import HandlerOrTeammate, Limit, SignedNet
+from weakside.training.eav.nets import Limit, SignedNet
 from weakside.training.eav.rows import GATHER_SECONDS, Rows, zone_of
+from weakside.training.eav.served import Served
 
 SHOT_CONTEXT = ("spot_distance", "spot_angle", "speed", "speed_along", "height", "chance_time", "shot_clock")
 RELEASE_CONTEXT = (*SHOT_CONTEXT, "touch_time")
@@ -101,13 +102,13 @@ def unthrown_examples(release: nn.Module, rows: Rows) -> pl.DataFrame:
     return rows.unthrown.select(*FEATURES, outcome=predict(release, recovered), weight=weight)
 
 
-def catch_net(release: nn.Module, rows: Rows) -> nn.Module:
+def catch_net(release: nn.Module, rows: Rows) -> SignedNet:
     examples = [thrown_examples(release, rows.catches), unthrown_examples(release, rows)]
     taught = pl.concat(examples, how="vertical_relaxed")
     return signed_net(CATCH_CONTEXT, SHOT_EFFECTS, SHOT_LIMITS, taught, CATCH_PENALTY)
 
 
-def pass_net(rows: Rows) -> nn.Module:
+def pass_net(rows: Rows) -> SignedNet:
     """Fitted to real passes and, where those are rare, to the race between the ball and the defenders."""
     by_race = rows.unthrown.select(
         *FEATURES,
@@ -122,7 +123,4 @@ def pass_net(rows: Rows) -> nn.Module:
 
 def fit_nets(rows: Rows) -> dict[str, nn.Module]:
     release = signed_net(RELEASE_CONTEXT, SHOT_EFFECTS, SHOT_LIMITS, rows.shots, SHOT_PENALTY)
-    return {
-        "pass": pass_net(rows),
-        "shot": HandlerOrTeammate(release, catch_net(release, rows)),
-    }
+    return {"pass": Served(pass_net(rows)), "shot": Served(release, catch_net(release, rows))}

@@ -13,8 +13,6 @@ from weakside.kernels.features.record import FEATURES
 
 WIDTH = 32
 RARE = 0.005  # the share of training rows beyond each end of a context feature's range
-LONE_THREE = 0.45  # the share of threes made with no defender within 16 ft, in 2014-15
-NO_CEILING = 16.0  # log-odds, for a two
 
 
 def picker(scaled: Iterable[tuple[str, float]]) -> Tensor:
@@ -106,29 +104,6 @@ class SignedNet(nn.Module):
         hidden = self.first(context).relu()
         effects = self.weights(hidden).sigmoid() * linear(features, self.effects, self.effect_offsets)
         limits = linear(features, self.limits, self.limit_offsets).relu()
-        # A product with ones, unlike a reduction, sums each row the same way in a batch of any size.
-        total = effects @ torch.ones(self.effects.shape[0], 1) - limits @ torch.ones(self.limits.shape[0], 1)
+        total = effects.sum(1, keepdim=True) - limits.sum(1, keepdim=True)
         log_odds: Tensor = self.trend(context) + self.bend(hidden) + total
         return log_odds
-
-
-class HandlerOrTeammate(nn.Module):
-    """The release net for the handler's row, and the catch net for a teammate's.
-
-    On a break either can take a lone runner outside the arc for a layup, so a three has a ceiling.
-    """
-
-    ceiling: Tensor
-    ceiling_offset: Tensor
-
-    def __init__(self, release: nn.Module, catch: nn.Module) -> None:
-        super().__init__()
-        self.release, self.catch = release, catch
-        self.column = FEATURES.index("is_handler")
-        self.register_buffer("ceiling", picker([("skill", 1.0), ("spot_value", -NO_CEILING)]).sum(0)[None])
-        self.register_buffer("ceiling_offset", torch.tensor([LONE_THREE]).logit() + 3 * NO_CEILING)
-
-    def forward(self, features: Tensor) -> Tensor:
-        is_handler = features[:, self.column : self.column + 1] > 0
-        log_odds = torch.where(is_handler, self.release(features), self.catch(features))
-        return log_odds.minimum(linear(features, self.ceiling, self.ceiling_offset))
