@@ -93,10 +93,9 @@ class Asking(dict[tuple[Net, int], Callable[[], object]]):
         net, count = key
         # onnxruntime sums a single row in another order. The rows beyond those asked for are old ones.
         size = max(count, 2) if count < STEP else -(-count // STEP) * STEP
-        run = self[key] = (
-            net.bound(self._rows[:size], self._answers[:size]) if size == count else self[net, size]
-        )
-        return run
+        if size == count:
+            self[key] = net.bound(self._rows[:size], self._answers[:size])
+        return self.setdefault(key, self[net, size])
 
 
 class PerThread(threading.local):

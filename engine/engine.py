@@ -12,7 +12,7 @@ from weakside.engine.errors import WeaksideError
 from weakside.engine.events import End, Event
 from weakside.engine.frames import Frames
 from weakside.engine.matchup import Matchup, Player
-from weakside.engine.measures import Measures, nets_of
+from weakside.engine.measures import Share, nets_of
 from weakside.engine.models.sets import ModelSet, load_models
 from weakside.engine.saved_state import State
 from weakside.engine.spans import SpanIds, known
@@ -90,10 +90,10 @@ class Engine:
         time, period, game_clock = last
         return time, period or None, known(game_clock)
 
-    def _take(self, start: int, count: int, events: list[Event]) -> "Share":
+    def _take(self, start: int, count: int, events: list[Event]) -> "Due":
         tracker, measures = self._tracker, self._valuation.measures
         measures.take(this_thread.batch, start, start + count, tracker.readings, tracker.scenes)
-        return measures, start, start + count, self, events
+        return Due(measures, start, start + count, self, events)
 
     def _version(self) -> str:
         valuers = [valuer.__name__ for valuer in VALUERS]
@@ -132,14 +132,19 @@ class Engine:
         self._valuation.ids.floor = seq  # no id so far can exceed the number of events so far
 
 
-Share = tuple[Measures, int, int, Engine, list[Event]]  # a game's rows in the batch, and where its events go
+class Due(Share, gc=False):
+    """A game's share, and where its events go."""
+
+    engine: Engine
+    events: list[Event]
 
 
-def _tell(shares: list[Share]) -> None:
+def _tell(shares: list[Due]) -> None:
     batch = this_thread.batch
-    shares[0][3]._valuation.nets.answer(batch, shares)
-    for _, start, stop, engine, events in shares:
-        for index in range(start, stop):
+    shares[0].engine._valuation.nets.answer(batch, shares)
+    for share in shares:
+        engine, events = share.engine, share.events
+        for index in range(share.start, share.stop):
             for event in engine._valuation.tell(batch, index).events:
                 event.seq = engine.seq = engine.seq + 1
                 events.append(event)
@@ -148,7 +153,7 @@ def _tell(shares: list[Share]) -> None:
 def feed_together(games: Iterable[tuple[Engine, Frames]]) -> list[list[Event]]:
     """What `engine.feed(frames)` gives for each, for less: the nets run once for all."""
     told: list[list[Event]] = []
-    shares: list[Share] = []
+    shares: list[Due] = []
     filled = 0
     for engine, frames in games:
         events: list[Event] = []
@@ -158,7 +163,7 @@ def feed_together(games: Iterable[tuple[Engine, Frames]]) -> list[list[Event]]:
             position, count = engine._tracker.advance(frames, position)
             if not count:
                 continue
-            if shares and (filled + count > BATCH_SIZE or engine.models is not shares[0][3].models):
+            if shares and (filled + count > BATCH_SIZE or engine.models is not shares[0].engine.models):
                 _tell(shares)
                 shares, filled = [], 0
             shares.append(engine._take(filled, count, events))

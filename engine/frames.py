@@ -23,7 +23,10 @@ class Lineup(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Frames:
-    """Frames in order of time. `records` are `FRAME`s, whose `lineup` field indexes `lineups`."""
+    """Frames in order of time. `records` are `FRAME`s, whose `lineup` field indexes `lineups`.
+
+    Those are best a tuple, which the engine need not look through again for each slice.
+    """
 
     records: Records
     lineups: Sequence[Lineup]

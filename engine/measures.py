@@ -78,6 +78,14 @@ class Measures:
         seen.copy_to(self._shooters.seen)
 
 
+class Share(msgspec.Struct, gc=False):
+    """A game's rows in a batch."""
+
+    measures: Measures
+    start: int
+    stop: int
+
+
 def ask_odds(batch: Batch, stop: int, models: ModelSet) -> None:
     if count := describe_options(batch.records, stop, models.manifest.frozen):
         batch.ask_pass[models.pass_net, count]()
@@ -92,12 +100,12 @@ class Nets(NamedTuple):
     advice: AdviceModels | None  # none while the value net, on which it rests, is being trained
     other_odds: bool  # the set's odds are not those that the value net learned from
 
-    def answer(self, batch: Batch, games: Sequence[tuple[Measures, int, int, *tuple[object, ...]]]) -> None:
-        """Finish a batch, whose `games` are each one's measures and rows."""
-        (models, value, advice, other_odds), count = self, games[-1][2]
+    def answer(self, batch: Batch, shares: Sequence[Share]) -> None:
+        """Finish a batch that these games have filled."""
+        (models, value, advice, other_odds), count = self, shares[-1].stop
         ask_odds(batch, count, value.odds)
-        for game in games:
-            defenses = game[0].describe(batch, game[1], game[2])
+        for share in shares:
+            defenses = share.measures.describe(batch, share.start, share.stop)
         batch.ask_value[value.net, count]()
         if defenses and advice:
             batch.ask_doubling[advice.doubling, defenses]()

@@ -46,8 +46,8 @@ class PlayEvents:
         self._codes = b""
         self._offense: list[str] = []
         self._defense: list[str] = []
-        self._on_court: list[str] = []
-        self._their_teams: list[str] = []
+        self._in_order: list[str] = []
+        self._of_team: list[str] = []
 
     def reading(self, batch: Batch, index: int) -> Reading:
         reading, row = self._facts(batch, index)
@@ -98,20 +98,17 @@ class PlayEvents:
             self._offense, self._defense = offense, defense = [
                 [self._players[code].id for code in side if code != NOBODY] for side in row.codes.tolist()
             ]
-            self._on_court = offense + defense
-            self._their_teams = [reading.team_id] * len(offense) + [self._teams[1 - reading.offense]] * len(
-                defense
-            )
+            self._in_order = offense + defense
+            other = self._teams[1 - reading.offense]
+            self._of_team = [reading.team_id] * len(offense) + [other] * len(defense)
         return reading, row
 
     def _tick(self, now: Reading, row: Row) -> Tick:
-        errors: list[float | None] = NO_ERRORS  # type: ignore[assignment]
-        detected = ALL_DETECTED
-        if not now.exact:
-            errors, detected = (
-                [error if error >= 0 else None for error in row.error],
-                list(map(bool, row.detected)),
-            )
+        errors = NO_ERRORS if now.exact else [error if error >= 0 else None for error in row.error]
+        detected = ALL_DETECTED if now.exact else map(bool, row.detected)
+        players = map(
+            PlayerState, self._in_order, self._of_team, row.x, row.y, row.vx, row.vy, errors, detected
+        )
         clock, shot_clock, x, z, space = now.game_clock, now.shot_clock, now.ball_x, now.ball_z, now.space
         # Each test for NaN is written out, since a call of `known` costs more than the field that it fills.
         tick = Tick(
@@ -125,19 +122,7 @@ class PlayEvents:
             shot_clock=shot_clock if shot_clock == shot_clock else None,
             score=(now.home_score, now.away_score) if now.home_score >= 0 else None,
             ball=(x, now.ball_y, z if z == z else None) if x == x else None,
-            players=list(
-                map(
-                    PlayerState,
-                    self._on_court,
-                    self._their_teams,
-                    row.x,
-                    row.y,
-                    row.vx,
-                    row.vy,
-                    errors,
-                    detected,
-                )
-            ),
+            players=list(players),
             handler_id=None if now.handler == NOBODY else self._offense[now.handler],
             half_court=now.half_court,
             guards=row.guards.tolist() if now.whole else [],

@@ -6,7 +6,7 @@ import msgspec
 
 from weakside.engine.batch import Batch
 from weakside.engine.matchup import Matchup, Player
-from weakside.engine.measures import Measures, Nets
+from weakside.engine.measures import Measures, Nets, Share
 from weakside.engine.play_events import PlayEvents
 from weakside.engine.saved_state import State
 from weakside.engine.spans import SpanIds
@@ -71,7 +71,7 @@ class Valuation:
     def replay(self, readings: Records, scenes: Records) -> Iterator[tuple[Reading, Batch]]:
         """Value readings that were stored. The batch holds a reading's row until the next is asked for."""
         for batch, count in self.measures.batches(readings, scenes):
-            self.nets.answer(batch, [(self.measures, 0, count)])
+            self.nets.answer(batch, [Share(self.measures, 0, count)])
             for index in range(count):
                 yield self.tell(batch, index), batch
 

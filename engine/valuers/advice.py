@@ -15,13 +15,12 @@ from weakside.engine.models.advice import (
     shooting_margins,
     usual_of,
 )
-from weakside.engine.models.advice_inputs import TEAMMATES
 from weakside.engine.models.evidence import Evidence
 from weakside.engine.models.sets import ModelSet, load_models
 from weakside.engine.models.value import Outlook
 from weakside.engine.valuers.base import Reading, Setting
 from weakside.kernels.records import SHOT
-from weakside.kernels.value.record import DEFENSES, HOLD, MATES, SHOOT, STAY
+from weakside.kernels.value.record import DEFENSES, HOLD, MATES, SHOOT, STAY, TEAMMATES
 
 SCALE = 1000  # values are given to three decimals, which keeps a tick small
 VERBS: dict[int, Literal["hold", "shoot"]] = {HOLD: "hold", SHOOT: "shoot"}

@@ -4,12 +4,12 @@ import msgspec
 
 from weakside.engine.events import DoubleTeam, Event, Tick
 from weakside.engine.events.advice import Doubling
-from weakside.engine.models.advice_inputs import TEAMMATES
 from weakside.engine.saved_state import State
 from weakside.engine.spans import SpanStamp, Stamp, closed, opened
 from weakside.engine.valuers.base import Reading, Setting
 from weakside.kernels.actions.double_teams import SLACK
 from weakside.kernels.records import NOBODY, ON_COURT, STOPPAGE
+from weakside.kernels.value.record import TEAMMATES
 
 # The paper asks for two one-second windows running, which leaves out help on a drive or round a screen.
 # Here the first window starts with the double, so the verdict does not depend on when the feed began.

@@ -161,4 +161,4 @@ def joined(runs: list[Frames]) -> Frames:
         used, places = np.unique(run.records["lineup"], return_inverse=True)
         renumbered = [numbers.setdefault(run.lineups[number], len(numbers)) for number in used]
         records["lineup"][start : (start := start + len(run))] = np.array(renumbered)[places]
-    return Frames(records, list(numbers))
+    return Frames(records, tuple(numbers))

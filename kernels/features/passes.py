@@ -15,6 +15,7 @@ REACH = 2.5  # ft, from his centre
 RELEASE_ROOM = 4.0  # ft: a passer steps and reaches around whoever is this close, so the race starts here
 ANTICIPATION = 0.4  # s for which a defender is taken to keep moving into the lane, or out of it
 SHADOW_ANGLE = 0.8  # radians off the ball's path, beyond which a defender does not crowd the passer's view
+SHADOW_SLOPE = math.tan(SHADOW_ANGLE)
 
 
 @routine
@@ -47,7 +48,7 @@ def describe_frozen_pass(option: Record, court: Court, scene: Record, x: float, 
     option.pass_angle = angle_between(from_x + court.hoop_x, from_y, x + court.hoop_x, y)
     option.backcourt = from_x > 0 and x > 0
     option.passer_defender_distance = option.lane_distance = FAR
-    option.lane_angle = math.pi / 2
+    lane_x = lane_y = math.nan
     for defender in range(ON_COURT):
         if scene.player[DEFENSE, defender] == NOBODY:
             continue
@@ -56,8 +57,8 @@ def describe_frozen_pass(option: Record, court: Court, scene: Record, x: float, 
         share = ramp(dx * path_x + dy * path_y, 0.0, length * length + TINY)
         gap = math.sqrt((dx - share * path_x) ** 2 + (dy - share * path_y) ** 2)
         if gap < option.lane_distance:
-            option.lane_distance = gap
-            option.lane_angle = angle_between(path_x, path_y, dx, dy)
+            option.lane_distance, lane_x, lane_y = gap, dx, dy
+    option.lane_angle = math.pi / 2 if math.isnan(lane_x) else angle_between(path_x, path_y, lane_x, lane_y)
 
 
 @routine
@@ -72,9 +73,9 @@ def describe_defender(option: Record, along: float, across: float, drift: float,
     option.in_lane += fading(gap, TIGHT)
     between = ramp(along, REACH, RELEASE_ROOM + 1) * ramp(length - along, 0.0, REACH)
     option.blockers += between * fading(across, REACH)
-    option.shadow += ramp(length + REACH - along, 0.0, REACH) * ramp(
-        -math.atan2(across, along), -SHADOW_ANGLE, 0
-    )
+    if across <= along * SHADOW_SLOPE:  # which spares most defenders an arctangent
+        in_view = ramp(-math.atan2(across, along), -SHADOW_ANGLE, 0)
+        option.shadow += ramp(length + REACH - along, 0.0, REACH) * in_view
 
     # One who is moving into the lane stops there.
     soon = max(across + drift * ANTICIPATION, 0.0)

@@ -66,22 +66,23 @@ def describe_frozen_shot(option: Record, court: Court, scene: Record, slot: int,
     option.acceleration_along = ax * along_x + ay * along_y
     option.acceleration_across = ax * across_x + ay * across_y
 
-    option.defender_distance = FAR
-    option.defender_angle = math.pi / 2
+    option.defender_distance, option.defender_angle, nearest = FAR, math.pi / 2, NOBODY
     for defender in range(ON_COURT):
         dx, dy = scene.xy[DEFENSE, defender, 0] - x, scene.xy[DEFENSE, defender, 1] - y
         gap = math.sqrt(dx * dx + dy * dy)  # NaN for a missing defender, who so passes neither test
         if gap < CLOSE:
             option.close_defenders += 1
         if gap < option.defender_distance:
-            vx, vy = velocity[DEFENSE, defender, 0], velocity[DEFENSE, defender, 1]
-            ax, ay = acceleration[DEFENSE, defender, 0], acceleration[DEFENSE, defender, 1]
-            option.defender_distance = gap
-            option.defender_angle = angle_between(along_x, along_y, dx, dy)
-            option.defender_speed_along = vx * along_x + vy * along_y
-            option.defender_speed_across = vx * across_x + vy * across_y
-            option.defender_acceleration_along = ax * along_x + ay * along_y
-            option.defender_acceleration_across = ax * across_x + ay * across_y
+            option.defender_distance, nearest = gap, defender
+    if nearest != NOBODY:
+        dx, dy = scene.xy[DEFENSE, nearest, 0] - x, scene.xy[DEFENSE, nearest, 1] - y
+        vx, vy = velocity[DEFENSE, nearest, 0], velocity[DEFENSE, nearest, 1]
+        ax, ay = acceleration[DEFENSE, nearest, 0], acceleration[DEFENSE, nearest, 1]
+        option.defender_angle = angle_between(along_x, along_y, dx, dy)
+        option.defender_speed_along = vx * along_x + vy * along_y
+        option.defender_speed_across = vx * across_x + vy * across_y
+        option.defender_acceleration_along = ax * along_x + ay * along_y
+        option.defender_acceleration_across = ax * across_x + ay * across_y
 
 
 @routine

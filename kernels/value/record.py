@@ -57,6 +57,8 @@ STATE_SIZE = STATE.itemsize // 4
 HOLD, SHOOT, FIRST_PASS = range(3)
 MATES = ON_COURT - 1
 ACTIONS = FIRST_PASS + MATES
+# By the handler's slot, those of his teammates, in the order of the actions.
+TEAMMATES = [[slot for slot in range(ON_COURT) if slot != handler] for handler in range(ON_COURT)]
 # The defense's actions. The last four go by the handler's teammate: double the ball and leave him open.
 STAY, DEFENSES = 0, 1 + MATES
 

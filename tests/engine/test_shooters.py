@@ -7,11 +7,11 @@ import pytest
 from msgspec.structs import replace
 
 from tests.support.engine_runs import of_type, run
+from tests.support.odds import options_of
 from tests.support.set_pieces import PLAYERS, SPREAD, around_hoop, guarding, odds_of, scene_of
 from weakside.engine import WeaksideError
 from weakside.engine.events import Tick
 from weakside.engine.matchup import Matchup, Player
-from weakside.engine.models.features import OptionOdds
 from weakside.engine.models.sets import SHIPPED, load_models
 from weakside.engine.models.shooter_types import position_of
 from weakside.engine.models.shooters import Shooters
@@ -42,7 +42,7 @@ def three_after(kind, spot, count, made=False, **entry):
     readings["kind"][:-1], readings["success"] = kind, made
     readings["value"] = odds_of(earlier).value[0, CORNER]
     profiles = Shooters("nba", load_models().shooter_types).follow(readings, scenes, team_with(**entry))
-    return OptionOdds("nba", load_models()).options(scenes, [count], profiles).p_make[0, CORNER]
+    return options_of(load_models(), scenes, [count], profiles).p_make[0, CORNER]
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,7 @@ def test_training_is_told_what_the_live_engine_was(synthetic):
     tracker = Tracker(matchup)
     game = TrackedGame("1", matchup, tracker.players, 25, *tracker.read(frames), None, None)
     ticks = np.flatnonzero((game.readings["kind"] == TICK) & (game.scenes["handler"] >= 0))
-    trained = OptionOdds("nba", load_models()).options(game.scenes, ticks, game.profiles).p_make
+    trained = options_of(load_models(), game.scenes, ticks, game.profiles).p_make
     live = [[each.p_make for each in tick.eav] for tick in of_type(run(matchup, frames), Tick) if tick.eav]
     assert np.ptp(game.profiles["skill"][..., -1]) > 0.2
     np.testing.assert_allclose(live[: len(trained)], trained, atol=1e-4)

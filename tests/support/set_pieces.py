@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from tests.support.odds import options_of
 from weakside.engine.matchup import Player
-from weakside.engine.models.features import OptionOdds
 from weakside.engine.models.sets import load_models
 from weakside.engine.models.shooters import Shooters
 from weakside.kernels.court import COURTS
@@ -52,4 +52,4 @@ def odds_of(scenes, players=PLAYERS, models="default", court="nba"):
     readings = np.zeros(len(scenes), READING)
     readings["kind"] = STOPPAGE  # so that no scene teaches anything about the players in the next
     profiles = Shooters(court, load_models(models).shooter_types).follow(readings, scenes, players)
-    return OptionOdds(court, load_models(models)).options(scenes, range(len(scenes)), profiles)
+    return options_of(load_models(models), scenes, range(len(scenes)), profiles, court)

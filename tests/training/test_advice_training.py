@@ -5,12 +5,12 @@ import polars as pl
 import pytest
 import torch
 
-from weakside.engine.models.advice_inputs import Observer
 from weakside.engine.tracker import load_forest
 from weakside.training.advice import nbnet
 from weakside.training.advice.shooting import sanity
 from weakside.training.advice.trial import Gains, Verdict
 from weakside.training.corpus import tracked
+from weakside.training.value.moments import Observer
 
 
 @pytest.fixture(scope="module")

@@ -12,14 +12,13 @@ from tests.support.engine_runs import of_type, run
 from weakside.engine import WeaksideError
 from weakside.engine.events import Pass, Tick
 from weakside.engine.models.advice import load_advice
-from weakside.engine.models.advice_inputs import TEAMMATES
 from weakside.engine.models.sets import SHIPPED, load_models
 from weakside.engine.models.value import ACTS_WITHIN, load_value
 from weakside.engine.tracker import load_forest
 from weakside.engine.valuers.advice import evidence
 from weakside.feeds.synthetic import synthetic_game
 from weakside.kernels.records import TICK
-from weakside.kernels.value.record import EPV, FIRST_PASS, HOLD, SHOOT, Q
+from weakside.kernels.value.record import EPV, FIRST_PASS, HOLD, SHOOT, TEAMMATES, Q
 from weakside.training.advice import plays
 from weakside.training.advice.train import train as train_advice
 from weakside.training.advice.transitions import END
@@ -28,7 +27,7 @@ from weakside.training.split import split_of
 from weakside.training.value.endings import UNKNOWN, ending_at, endings_of
 from weakside.training.value.fit import returns
 from weakside.training.value.players import player_figures, read_ratings
-from weakside.training.value.ticks import Ticks, labelled, labelled_ticks, surveyed, ticks_of
+from weakside.training.value.ticks import Ticks, labelled, labelled_ticks, ticks_of
 from weakside.training.value.train import train
 
 
@@ -118,7 +117,7 @@ def test_a_cut_takes_no_label_away_from_the_ticks_before_it(game):
 
 
 def test_a_shots_own_result_is_not_in_its_luck_free_value(corpus, ticks):
-    games = [ticks_of(game, surveyed(game, load_models())) for game in corpus.games()]
+    games = [ticks_of(game, load_models()) for game in corpus.games()]
     flipped = replace(games[0], shots=games[0].shots.with_columns(outcome=1 - pl.col("outcome")))
     others = replace(games[1], shots=games[1].shots.with_columns(outcome=1 - pl.col("outcome")))
     odds, blind = (

@@ -9,12 +9,11 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from weakside.engine.matchup import Player
-from weakside.engine.models.advice_inputs import TEAMMATES
 from weakside.engine.models.shooter_types import LEAGUE_HEIGHT
 from weakside.kernels.court import COURTS, LONG, MID_ENDS, RIM_ENDS, SHORT_ENDS, THREE
 from weakside.kernels.features.shooters import LEAGUE_RATE
 from weakside.kernels.records import OFFENSE, ON_COURT, TICK, Floats
-from weakside.kernels.value.record import MATES
+from weakside.kernels.value.record import MATES, TEAMMATES
 from weakside.training.corpus import TrackedGame
 
 COURT = COURTS["nba"]  # the image is an NBA half court; a FIBA one fits inside it

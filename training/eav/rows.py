@@ -11,11 +11,11 @@ import polars as pl
 from numpy.typing import NDArray
 
 from weakside.analysis.play_by_play.join import EARLIEST, LATEST, entries_of
-from weakside.engine.models.features import Describer
 from weakside.kernels.court import MID_ENDS, RIM_ENDS, SHORT_ENDS, THREE
 from weakside.kernels.features.record import FEATURES
 from weakside.kernels.records import LOST_BALL, NOBODY, OFFENSE, ON_COURT, PASS, SHOT, TICK
 from weakside.training.corpus import TrackedGame
+from weakside.training.eav.features import Describer
 from weakside.training.split import split_of
 
 Indexes = NDArray[np.intp]

@@ -30,7 +30,7 @@ def layer_of(rows: Sequence[Tensor]) -> nn.Linear:
 def units_of(rows: Sequence[Tensor]) -> tuple[Tensor, ...]:
     """Each of these blocks, and then the constant, as the next layer sees them."""
     sizes = [*map(len, rows), 1]
-    return torch.eye(sum(sizes)).split(sizes)
+    return torch.split(torch.eye(sum(sizes)), sizes)
 
 
 def standardised(layer: FirstLayer, features: Tensor, one: Tensor) -> Tensor:

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from weakside.engine.errors import WeaksideError
 from weakside.engine.measures import Measures, ask_odds
-from weakside.engine.models.advice_inputs import Moment, Observer
 from weakside.engine.models.sets import ModelSet
 from weakside.engine.models.value import ACTS_WITHIN, TAKEN_WITHIN, Aftermath
 from weakside.kernels.records import LOST_BALL, NOBODY, ON_COURT, PASS, SHOT, TICK
@@ -29,6 +28,7 @@ from weakside.training.value.endings import (
     endings_of,
     luck_free,
 )
+from weakside.training.value.moments import Moment, Observer
 from weakside.training.value.states import States
 
 NO_ACTION = -1

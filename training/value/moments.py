@@ -5,10 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from weakside.kernels.actions.double_teams import MOMENT, watch_game
-from weakside.kernels.records import ON_COURT, Records
-
-# By the handler's slot, those of his teammates, in the order of the nets' actions.
-TEAMMATES = [[slot for slot in range(ON_COURT) if slot != handler] for handler in range(ON_COURT)]
+from weakside.kernels.records import Records
 
 
 class Moment(NamedTuple):
