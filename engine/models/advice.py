@@ -56,10 +56,20 @@ def usual_of(habit: Sequence[float]) -> list[bool]:
 
 def choose(q: Sequence[float], usual: Sequence[bool], margins: Sequence[float]) -> int:
     """The policy: the best of the usual actions once each has paid its margin."""
-    net = [
-        value - margin if known else -math.inf for value, known, margin in zip(q, usual, margins, strict=True)
-    ]
-    return net.index(max(net))
+    best, most = 0, -math.inf
+    for action, value in enumerate(q):
+        if usual[action] and value - margins[action] > most:
+            best, most = action, value - margins[action]
+    return best
+
+
+def best_by_teammate(q: Sequence[float], usual: Sequence[bool]) -> tuple[bool, float, int]:
+    """Of the last four actions, a usual one if there is any: whether it is, its value and the teammate."""
+    best = False, -math.inf, 0
+    for mate in range(MATES):
+        if (this := (usual[mate - MATES], q[mate - MATES], mate)) > best:
+            best = this
+    return best
 
 
 class AdviceModels:

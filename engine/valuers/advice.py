@@ -9,6 +9,7 @@ from weakside.engine.events.advice import Decision, DoubleAdvice
 from weakside.engine.models.advice import (
     DOUBLE_TEAM,
     SHOOT_OR_PASS,
+    best_by_teammate,
     choose,
     doubling_margins,
     load_advice,
@@ -49,9 +50,9 @@ class AdviceValuer:
 
     def _advise_handler(self, reading: Reading, outlook: Outlook) -> None:
         event, q, usual = reading.events[0], outlook.q, usual_of(outlook.habit)
-        assert isinstance(event, Tick | Shot)
+        assert isinstance(event, (Tick, Shot))
         usual[SHOOT] |= reading.kind == SHOT  # he took it
-        _, q_pass, mate = max(zip(usual[-MATES:], q[-MATES:], range(MATES), strict=True))
+        _, q_pass, mate = best_by_teammate(q, usual)
         event.decision = Decision(
             q[SHOOT],
             q_pass,
@@ -64,7 +65,7 @@ class AdviceValuer:
     def _advise_defense(self, reading: Reading) -> None:
         tick, values, known = reading.tick, reading.doubling[:DEFENSES], usual_of(reading.doubling[DEFENSES:])
         assert tick is not None
-        seen, q_double, mate = max(zip(known[-MATES:], values[-MATES:], range(MATES), strict=True))
+        seen, q_double, mate = best_by_teammate(values, known)
         tick.double = DoubleAdvice(
             rounded(values[STAY]),
             rounded(q_double) if seen else None,

@@ -1,6 +1,8 @@
 """The value of touches, passes and shots, by that of the possession at the ticks that they spanned."""
 
 import math
+from bisect import bisect
+from operator import attrgetter
 
 import msgspec
 
@@ -11,6 +13,7 @@ from weakside.kernels.court import COURTS
 from weakside.kernels.records import NOBODY, PASS, SHOT, STOPPAGE, TICK, TICK_SECONDS, TOUCH
 from weakside.kernels.value.record import FIRST_PASS, HOLD
 
+ELAPSED = attrgetter("elapsed")
 DIGITS = 3
 LONGEST_TOUCH = 150  # ticks that are remembered
 
@@ -41,7 +44,7 @@ class EpvValuer:
     def _held(self, touch: int, until: float) -> list[Outlook]:
         """The ticks of a touch up to its release; or its first, if the release is dated before that."""
         ticks = [each for each in self._past if each.touch == touch and each.handler != NOBODY]
-        return [each for each in ticks if each.elapsed <= until] or ticks[:1]
+        return ticks[: max(bisect(ticks, until, key=ELAPSED), 1)]
 
     def _release(self, reading: Reading) -> None:
         elapsed, touch, handler = reading.elapsed, reading.touch, reading.handler
@@ -68,15 +71,16 @@ class EpvValuer:
         event, given_up = reading.events[0], self._given_up
         assert isinstance(event, Touch)
         touch, ended = reading.touch, reading.elapsed + event.duration
+        over = bisect(self._past, ended, key=ELAPSED)
         # A tip is gone before any tick sees it.
-        ticks = self._held(touch, ended) or [each for each in self._past if each.elapsed <= ended][-1:]
+        ticks = self._held(touch, ended) or self._past[:over][-1:]
         if ticks:
             event.epv_start = ticks[0].epv if self._received is None else self._received
             event.epv_end = ticks[-1].epv if given_up is None else given_up
             left = 0 if event.outcome == "turnover" else event.epv_end
             event.points_added = round(left - event.epv_start, DIGITS)
         self._received, self._given_up = given_up if event.outcome == "pass" else None, None
-        del self._past[: max(sum(each.elapsed <= ended for each in self._past) - 1, 0)]
+        del self._past[: max(over - 1, 0)]
 
     def snapshot(self) -> object:
         return self._past, self._given_up, self._received

@@ -94,7 +94,7 @@ class Opportunities:
             options = reading.options if reading.whole else ()
             if self._openings:
                 self._go_on(reading, tick, options)
-            if not self._openings or self._openings[-1].closed is not None:
+            if options and (not self._openings or self._openings[-1].closed is not None):
                 self._look_for_one(reading, tick, options)
         elif self._openings and reading.kind in (PASS, SHOT):
             self._release(reading)
