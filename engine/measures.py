@@ -17,17 +17,17 @@ from weakside.engine.models.shooters import Shooters
 from weakside.engine.models.styles import style_of
 from weakside.engine.models.value import ValueModels, load_value
 from weakside.engine.saved_state import SavedArray
-from weakside.kernels.batch.actions import find_actions
-from weakside.kernels.batch.answers import give_answers
-from weakside.kernels.batch.holes import find_holes
-from weakside.kernels.batch.odds import describe_options
+from weakside.kernels.batch import actions, answers, holes, odds, scenes, states
 from weakside.kernels.batch.record import BATCH_SIZE, NEW_GAME
-from weakside.kernels.batch.scenes import take_readings
-from weakside.kernels.batch.states import describe_states
 from weakside.kernels.court import COURTS
 from weakside.kernels.features.shooters import SIGHTINGS
-from weakside.kernels.records import NOBODY, Records, copied
+from weakside.kernels.records import NOBODY, READING, SCENE, Records, copied
+from weakside.kernels.unchecked import unchecked
 from weakside.kernels.value.record import STYLE
+
+take_readings, find_holes = unchecked(scenes.take_readings), unchecked(holes.find_holes)
+find_actions, describe_options = unchecked(actions.find_actions), unchecked(odds.describe_options)
+describe_states, give_answers = unchecked(states.describe_states), unchecked(answers.give_answers)
 
 
 class Measures:
@@ -58,6 +58,7 @@ class Measures:
 
     def batches(self, readings: Records, scenes: Records) -> Iterator[tuple[Batch, int]]:
         """Take stored readings a batch at a time, and give it with how many rows they fill."""
+        readings, scenes = np.ascontiguousarray(readings, READING), np.ascontiguousarray(scenes, SCENE)
         for start in range(0, len(readings), BATCH_SIZE):
             count = min(len(readings) - start, BATCH_SIZE)
             self.take(this_thread.batch, 0, count, readings[start:], scenes[start:])

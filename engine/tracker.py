@@ -15,12 +15,12 @@ from weakside.engine.frames import Frames, Lineup, unknown_frames
 from weakside.engine.matchup import Matchup, Player
 from weakside.kernels.compile import source_digest
 from weakside.kernels.court import COURTS
-from weakside.kernels.records import MAX_PLAYERS, NOBODY, READING, SCENE, Records, copied
+from weakside.kernels.records import FRAME, MAX_PLAYERS, NOBODY, READING, SCENE, Records, copied
 from weakside.kernels.tracker import step
 from weakside.kernels.tracker.forest import NODE, lay_out
 from weakside.kernels.tracker.intake import SLOWEST_STEP, Codes
 from weakside.kernels.tracker.state import FEATURES_VERSION, HISTORY, OUTPUT, STATE
-from weakside.kernels.tracker.step import read_frames
+from weakside.kernels.unchecked import unchecked
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +28,8 @@ SHIPPED = Path(model_artifacts.__file__).parent / "reading"
 FOREST = "forest.npz"
 OUTDATED = range(2, FEATURES_VERSION)  # of released versions, whose model folders must still load
 END_OF_GAME = -1
+
+read_frames = unchecked(step.read_frames)
 
 
 @cache
@@ -79,7 +81,8 @@ class Tracker:
         """
         if frames.lineups is not self._lineups and (lineups := tuple(frames.lineups)) != self._lineups:
             self._lineup_codes, self._lineups = self._encode(lineups), lineups
-        return read_frames(self._state, self._out, self._forest, frames.records, self._lineup_codes, position)
+        records = np.ascontiguousarray(frames.records, FRAME)
+        return read_frames(self._state, self._out, self._forest, records, self._lineup_codes, position)
 
     def end(self) -> int:
         """Close whatever is open, and return how many readings that made."""

@@ -75,6 +75,12 @@ def test_sharing_the_nets_with_other_games(clip, sizes):
     ]
 
 
+def test_frames_that_lie_apart_in_memory(clip):
+    matchup, frames, _ = clip
+    every_other = frames[::2]
+    assert run(matchup, every_other) == run(matchup, editable(every_other))
+
+
 def test_other_threads(clip):
     matchup, frames, expected = clip
     with ThreadPoolExecutor(3) as threads:
