@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 StrPath = str | PathLike[str]
 
+WRITTEN_SUFFIXES = (".parquet", ".csv", ".xlsx", ".zip")  # of the output that could pass for a game
+
 
 def analyze(
     *games: StrPath | Iterable[StrPath],
@@ -124,4 +126,6 @@ def _game_files(games: Sequence[StrPath], extras: list[Path]) -> list[Path]:
 
 
 def _is_output(path: Path) -> bool:
+    if path.suffix.lower() not in WRITTEN_SUFFIXES:  # to be sure of the rest, it must be read
+        return False
     return any((folder / PRIVATE).is_dir() and Output(folder).owns(path) for folder in path.parents[:2])

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
+from weakside.analysis import progress
 from weakside.analysis.pipeline.safe_output import Output
 from weakside.analysis.query.export import as_csv, timelines, tracked, zipped
 from weakside.analysis.query.search import Search
@@ -60,7 +61,7 @@ def write_clips(search: Search, out: Path, chosen: str | None, offsets: Offsets,
         files = _animations(search, out, f".{form}", is_folder)
     output = Output(search.analysis.folder)
     output.refuse_to_overwrite(path.absolute() for path in files)
-    for path, content in files.items():
+    for path, content in progress.tracked(files.items(), "Writing", search.analysis.progress):
         with output.publishing_file(path) as draft:
             draft.write_bytes(content())
     return Written(list(files), found - len(search.rows))
@@ -81,7 +82,8 @@ def _animations(search: Search, out: Path, suffix: str, is_folder: bool) -> File
                 continue
 
     def reel(*plays: Tracks) -> bytes:
-        return encoded(chain.from_iterable(map(frames_of, plays)), suffix)
+        each = progress.tracked(plays, "Drawing", search.analysis.progress) if plays[1:] else plays
+        return encoded(chain.from_iterable(map(frames_of, each)), suffix)
 
     check_suffix(suffix)
     plays = dict(playable())

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 import polars as pl
 
+from weakside.analysis import progress
 from weakside.analysis.query.search import Search
 from weakside.analysis.query.sportscode import Offsets, in_video, sportscode_xml
 from weakside.analysis.report.spreadsheets import write_csv
@@ -21,7 +22,9 @@ def as_csv(search: Search, offsets: Offsets) -> bytes:
 def timelines(search: Search, offsets: Offsets) -> Iterator[tuple[str, bytes]]:
     """One for each game, as each has its own video, with the game's id as a file can be named."""
     plays = search.told(search.rows)
-    for game in plays.partition_by("game_id") or [plays]:
+    for game in progress.tracked(
+        plays.partition_by("game_id") or [plays], "Timelines", search.analysis.progress
+    ):
         name = quote(game["game_id"][0], safe="") if len(game) else "plays"
         yield name, sportscode_xml(search.analysis, game, offsets, search.of)
 

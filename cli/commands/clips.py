@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from weakside.analysis.query.filters import FILTERS, query_of
+from weakside.cli.progress import progress_bar
 
 app = typer.Typer()
 
@@ -32,10 +33,13 @@ def clips(
     from weakside.analysis.tables.read import Analysis
 
     format_of(out, form)
-    search = Search(Analysis(folder), query_of({name: given or None for name, given in filters.items()}))
-    offsets = parse_offsets(search.analysis, offset or (), search.games)
-    search.rows = search.rows.slice(0, limit)
-    paths, untracked = write_clips(search, out, form, offsets, limit is not None)
+    with progress_bar() as progress:
+        search = Search(
+            Analysis(folder, progress), query_of({name: given or None for name, given in filters.items()})
+        )
+        offsets = parse_offsets(search.analysis, offset or (), search.games)
+        search.rows = search.rows.slice(0, limit)
+        paths, untracked = write_clips(search, out, form, offsets, limit is not None)
     what = search.kind.singular if len(search.rows) == 1 else search.of.replace("_", " ")
     where = (
         paths[0]

@@ -3,6 +3,9 @@ from typing import Annotated
 
 import typer
 
+from weakside.analysis.progress import tracked
+from weakside.cli.progress import progress_bar
+
 app = typer.Typer()
 
 
@@ -15,7 +18,8 @@ def players(
     from weakside.engine.errors import WeaksideError
     from weakside.feeds.players.from_logs import shooting_in, write_players
 
-    shooting = shooting_in(logs)
+    with progress_bar() as progress:
+        shooting = shooting_in(logs, lambda paths: tracked(paths, "Reading the logs", progress))
     for problem in shooting.problems:
         typer.echo(problem, err=True)
     if not shooting.rows:

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -60,14 +60,14 @@ def zone_of(entry: Entry) -> str | None:
     return ZONES[shot_zone.py_func(entry.feet or 0, entry.value)]  # type: ignore[attr-defined]
 
 
-def shooting_in(sources: Iterable[Path]) -> Shooting:
+def shooting_in(sources: Iterable[Path], shown: Callable[[list[Path]], Iterable[Path]] = iter) -> Shooting:
     """From logs, and folders of them. A file that was named and cannot be read is an error."""
     shooting = Shooting()
     for source in sources:
         if not source.exists():
             raise WeaksideError(f"{source} does not exist.")
         shooting.problems += unread_logs(source)
-        for path in logs_under(source) if source.is_dir() else [source]:
+        for path in shown(logs_under(source)) if source.is_dir() else [source]:
             try:
                 for game_id, entries in games_in(path):
                     shooting.add(game_id, entries)
