@@ -8,13 +8,14 @@ kernel that finally links it does the rest.
 import gc
 import inspect
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, TypeVar, cast
 
 from numba.core import compiler, types
-from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic
+
+from weakside.kernels.translation import Translator, Unlinked, typing_context
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -22,27 +23,6 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # numba writes out every field of each record, nested ones too, at each pass and call, for messages that it
 # never shows. The name says as much, and is ready.
 types.Record.__repr__ = types.Record.__str__
-
-
-class Unlinked(JITCodeLibrary):  # type: ignore[misc]
-    """One routine's code as it was translated, and the libraries that it calls."""
-
-    def _optimize_functions(self, module: Any) -> None:
-        """numba's own sets its passes up again for each function, even one that is only declared."""
-        module.data_layout = self._codegen._data_layout
-        for function in module.functions:
-            if not function.is_declaration:
-                passes, builder = self._codegen._function_pass_manager()
-                passes.run(function, builder)
-
-    def finalize(self) -> None:
-        self._finalized = True
-
-    @cached_property
-    def needed(self) -> list[Any]:
-        """Itself and all that it calls, callers first: the linker drops what nothing has called for yet."""
-        below = [each for called in self._linking_libraries for each in getattr(called, "needed", [called])]
-        return [self, *reversed(dict.fromkeys(reversed(below)))]
 
 
 def widened(kind: Any) -> Any:
@@ -66,7 +46,7 @@ def routine(function: Function) -> Function:
         gc.disable()  # nearly all that a translation makes is kept, so looking for garbage only costs time
         try:
             return compiler.compile_extra(
-                cpu_target.typing_context, target, function, arguments, None, flags, {}, library
+                typing_context(), target, function, arguments, None, flags, {}, library, Translator
             )
         finally:
             if collecting:
