@@ -85,6 +85,13 @@ def total(_: Any, x: Any) -> Any:
 
 
 @_operation
+def largest(_: Any, x: Any) -> Any:
+    return types.float32(x), _on_lanes(
+        lambda builder, x: _call(builder, "vector.reduce.fmax", FLOATS.element, x)
+    )
+
+
+@_operation
 def magnitude(_: Any, x: Any) -> Any:
     return LANES(x), _on_lanes(lambda builder, x: _call(builder, "fabs", FLOATS, x))
 

@@ -6,45 +6,47 @@ import polars as pl
 from weakside.analysis.report.blocks import Block, Column
 from weakside.analysis.studies.estimates import COUNT, mean_of, table, with_interval
 from weakside.analysis.studies.game import StudiedGame
-from weakside.analysis.tables.timeline import NO_TICK
 from weakside.engine.valuers.survey import Surveyor
 from weakside.kernels.records import NOBODY
 from weakside.kernels.space.record import NO_HOLE
+from weakside.kernels.space.regions import OFF_GRID
 
 NEXT_TICKS = range(1, 11)  # 2 s
 
 
-def gather_choices(game: StudiedGame) -> pl.DataFrame:
+class Choices:
     """Each hole of the sampled ticks, and whether it is the `first` in which an attacker then has the ball.
 
-    A hole moves away as an attacker nears it, so it is taken as it stood at the tick.
+    A hole moves away as an attacker nears it, so it is taken as it stood at the tick. `asked` has a row for
+    each sampled tick: the cells where the ball is then held, and those of its holes. A survey labels them.
     """
-    surveyor = Surveyor(game.court, game.value_map)
-    ticks = game.ticks.select("time", "handler_id").with_row_index("row")[game.sampled]
-    holes = ticks.join(game.table("open_holes"), on="time", maintain_order="left_right")
-    rows, aims = holes["row"].to_numpy(), holes.select("x", "y").to_numpy()
-    cells = surveyor.cells_at(aims)
-    held = np.where(game.scenes["handler"] == NOBODY, -1, surveyor.cells_at(game.scenes["ball"][:, :2]))
-    held = np.append(held, -1)  # for NO_TICK
-    first, reached = np.zeros((2, len(holes)), bool)
-    starts = np.unique(rows, return_index=True)[1]
-    for start, stop, ahead in zip(
-        starts, np.append(starts[1:], len(rows)), game.timeline.around(rows[starts], NEXT_TICKS), strict=False
-    ):
-        surveyor.count = 0
-        surveyor.survey(game.scenes, int(rows[start]))
-        labels = np.append(surveyor.labels, NO_HOLE)
-        visited = labels[held[ahead[ahead != NO_TICK]]]
-        visited, offered = visited[visited > NO_HOLE], labels[cells[start:stop]]
-        first[start:stop], reached[start:stop] = np.isin(offered, visited[:1]), np.isin(offered, visited)
-    return holes.select(
-        "row", "mass", "points", own=pl.col("player_id") == pl.col("handler_id")
-    ).with_columns(
-        first=first,
-        reached=reached,
-        distance=np.hypot(*(aims - game.scenes["ball"][rows, :2]).T),
-        value=surveyor.value[cells],
-    )
+
+    def __init__(self, game: StudiedGame) -> None:
+        surveyor = Surveyor(game.court, game.value_map)
+        ticks = game.ticks.select("time", "handler_id").with_row_index("row")[game.sampled]
+        holes = ticks.with_row_index("tick").join(
+            game.table("open_holes"), on="time", maintain_order="left_right"
+        )
+        aims, self._ticks = holes.select("x", "y").to_numpy(), holes["tick"].to_numpy()
+        self._places = len(NEXT_TICKS) + np.arange(len(holes)) - np.searchsorted(self._ticks, self._ticks)
+        cells, ball = surveyor.cells_at(aims), game.scenes["ball"][:, :2]
+        held = np.where(game.scenes["handler"] == NOBODY, OFF_GRID, surveyor.cells_at(ball))
+        held = np.append(held, OFF_GRID)  # for NO_TICK
+        self.asked = np.full((len(ticks), self._places.max(initial=len(NEXT_TICKS)) + 1), OFF_GRID, np.intp)
+        self.asked[:, : len(NEXT_TICKS)] = held[game.timeline.around(game.sampled, NEXT_TICKS)]
+        self.asked[self._ticks, self._places] = cells
+        self._holes = holes.select("row", "mass", "points", own=pl.col("player_id") == pl.col("handler_id"))
+        self._holes = self._holes.with_columns(
+            distance=np.hypot(*(aims - ball[holes["row"].to_numpy()]).T), value=surveyor.value[cells]
+        )
+
+    def table(self) -> pl.DataFrame:
+        visited, offered = self.asked[self._ticks, : len(NEXT_TICKS)], self.asked[self._ticks, self._places]
+        earliest = visited[np.arange(len(visited)), (visited != NO_HOLE).argmax(axis=1)]
+        return self._holes.with_columns(
+            first=(offered != NO_HOLE) & (offered == earliest),
+            reached=(offered != NO_HOLE) & (visited == offered[:, None]).any(axis=1),
+        ).cast({pl.Float64: pl.Float32})
 
 
 def choice_table(holes: pl.DataFrame) -> Block:

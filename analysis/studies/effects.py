@@ -127,10 +127,9 @@ def _aftermath(moments: pl.DataFrame) -> Block:
     return table("aftermath", "How long it lasts, and whether it scores", rows, columns, caption)
 
 
-def _beyond_matched(excess: pl.DataFrame, features: tuple[str, ...]) -> pl.Series:
+def _beyond_matched(excess: pl.DataFrame, null: pl.DataFrame, features: tuple[str, ...]) -> pl.Series:
     """The change, less what trees fitted on the null expect from these features."""
-    null = excess.filter(kind=NULL)
-    if len(null) < FEWEST_TO_MATCH:
+    if len(null) < FEWEST_TO_MATCH or excess.is_empty():
         return pl.repeat(None, len(excess), dtype=pl.Float64, eager=True)
     known = [name for name in features if null[name].count()]
     trees = HistGradientBoostingRegressor(max_depth=4, early_stopping=False, random_state=0)
@@ -139,9 +138,10 @@ def _beyond_matched(excess: pl.DataFrame, features: tuple[str, ...]) -> pl.Serie
 
 
 def _definitions(excess: pl.DataFrame) -> Block:
+    null, excess = excess.filter(kind=NULL), excess.filter(kind != NULL)
     excess = excess.with_columns(
-        scene=_beyond_matched(excess, SCENE_FEATURES),
-        motion=_beyond_matched(excess, SCENE_FEATURES + MOTION_FEATURES),
+        scene=_beyond_matched(excess, null, SCENE_FEATURES),
+        motion=_beyond_matched(excess, null, SCENE_FEATURES + MOTION_FEATURES),
     )
     rows: list[Row] = []
     for name, (label, *_) in KINDS.items():

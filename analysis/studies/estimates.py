@@ -4,7 +4,7 @@ from typing import Any
 
 import polars as pl
 
-from weakside.analysis.measures.bootstrap import by_game, mean
+from weakside.analysis.measures.bootstrap import by_game
 from weakside.analysis.report.blocks import Column, Table
 
 Row = dict[str, Any]
@@ -13,8 +13,10 @@ Row = dict[str, Any]
 def mean_of(rows: pl.DataFrame, values: pl.Expr | str, name: str) -> Row:
     """The mean of the known values as `name`, with its 95% interval over games as `low` and `high`."""
     known = rows.select("game_id", value=values).with_columns(pl.col("value").cast(pl.Float64)).drop_nulls()
-    games = known.select(pl.col("game_id").rank("dense"))["game_id"]
-    estimate = by_game(mean, games, known["value"])
+    games = known.group_by("game_id").agg(pl.sum("value"), pl.len()).sort("game_id")
+    estimate = by_game(
+        lambda sums, counts: sums.sum() / counts.sum(), range(len(games)), *games.drop("game_id")
+    )
     return {name: estimate["value"], "low": estimate["low"], "high": estimate["high"]}
 
 

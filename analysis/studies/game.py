@@ -1,5 +1,6 @@
 """One game of an analysis folder, with its ticks turned back into scenes that the kernels can survey."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -12,22 +13,33 @@ from weakside.engine.models.sets import load_models
 from weakside.kernels.court import COURTS
 from weakside.kernels.records import DEFENSE, NOBODY, OFFENSE, SCENE, Records
 
+MOST_IDS = 1 << 32
+POSITIONS = ("time", "player_id", "is_offense", "x", "y", "vx", "vy", "error", "detected")
+
+
+def studied_games(few: Analysis, detected: bool) -> Iterator["StudiedGame"]:
+    """Of so few games that their tables can be read whole."""
+    positions = few.scan("positions").select("game_id", *POSITIONS).collect()
+    for game_id in few.games["game_id"]:
+        yield StudiedGame(few, game_id, positions.filter(game_id=game_id), detected)
+
 
 class StudiedGame:
     """`scenes` has one for each row of `ticks`. `actions` are the provider's, unless `detected`."""
 
-    def __init__(self, analysis: Analysis, game_id: str, detected: bool) -> None:
+    def __init__(self, analysis: Analysis, game_id: str, positions: pl.DataFrame, detected: bool) -> None:
         self.analysis, self.id = analysis, game_id
         row = analysis.games.row(by_predicate=pl.col("game_id") == game_id, named=True)
         self.court: CourtName = row["court"]
         self.value_map = load_models(row["models"] or "default").value_map(self.court)
         self.ticks = self.table("ticks").sort("time")
-        self.scenes = rebuild_scenes(self.ticks, self.table("positions"))
+        self.positions = positions
+        self.scenes = rebuild_scenes(self.ticks, positions)
         self.labels = self.table("labelled_actions")
         self.actions = self.table("actions") if detected or self.labels.is_empty() else self.labels
 
     def table(self, name: str) -> pl.DataFrame:
-        return self.analysis.scan(name).filter(game_id=self.id).collect()
+        return self.analysis.table(name).filter(game_id=self.id)
 
     @cached_property
     def timeline(self) -> Timeline:
@@ -75,7 +87,8 @@ class StudiedGame:
     @cached_property
     def room(self) -> Array:
         """(ticks, 5): feet from each attacker to the nearest defender."""
-        return np.asarray(abs(self.at[:, OFFENSE, :, None] - self.at[:, DEFENSE, None, :]).min(axis=2))
+        defenders = self.at[:, DEFENSE].T[:, :, None]  # first, since NumPy is slow along a short last axis
+        return np.asarray(abs(self.at[:, OFFENSE] - defenders).min(axis=0))
 
     def of_handler(self, values: Array) -> Array:
         """The handler's entry of (ticks, 5) values, or NaN."""
@@ -90,12 +103,17 @@ def rebuild_scenes(ticks: pl.DataFrame, positions: pl.DataFrame) -> Records:
     scenes["xy"] = np.nan
     scenes["half_court"] = ticks["half_court"].to_numpy()
     scenes["ball"] = ticks.select("ball_x", "ball_y", "ball_z").to_numpy()
-    positions = positions.join(
-        ticks.select("time", "handler_id").with_row_index("row"), on="time"
-    ).with_columns(
-        side=pl.when("is_offense").then(OFFENSE).otherwise(DEFENSE),
-        slot=pl.col("player_id").rank("ordinal").over("row", "is_offense").cast(pl.Int32) - 1,
+    ids = pl.col("player_id").cast(pl.Enum(positions["player_id"].unique().sort())).to_physical()
+    side = pl.when("is_offense").then(OFFENSE).otherwise(DEFENSE)
+    positions = (
+        positions.join(
+            ticks.select("time", "handler_id").with_row_index("row"), on="time", maintain_order="left"
+        )
+        .with_columns(side=side, team=2 * pl.col("row").cast(pl.Int64) + side)
+        .sort(pl.col("team") * MOST_IDS + ids)
     )
+    team = positions["team"].to_numpy()
+    positions = positions.with_columns(slot=np.arange(len(team)) - np.searchsorted(team, team))
     place = tuple(positions[name].to_numpy() for name in ("row", "side", "slot"))
     scenes["player"][place] = place[2]
     scenes["xy"][place] = positions.select("x", "y").to_numpy()

@@ -65,7 +65,7 @@ def _seconds_from(times: Array, marked: Array) -> Array:
 
 def _passes(game: StudiedGame) -> pl.DataFrame:
     passes = game.placed(game.table("passes").filter("completed"))
-    targets = game.table("positions").select("x", "y", target_id="player_id", tick="time")
+    targets = game.positions.select("x", "y", target_id="player_id", tick="time")
     passes = passes.with_columns(tick=game.timeline.time[passes["row"]]).join(
         targets, on=["tick", "target_id"], maintain_order="left"
     )

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from weakside.analysis.report.blocks import Column, Section
-from weakside.analysis.studies.controls import CONTROLS
+from weakside.analysis.studies.controls import CONTROLS, space_at
 from weakside.analysis.studies.estimates import table
 from weakside.analysis.studies.game import StudiedGame
 from weakside.analysis.tables.timeline import NO_TICK
@@ -40,10 +40,10 @@ def _variants(game: StudiedGame) -> dict[str, Surveyor]:
     }
 
 
-def gather_variants(game: StudiedGame) -> pl.DataFrame:
-    """This game's share of the actions, as many of each kind, with the change under each variant."""
+def gather_variants(game: StudiedGame, games: int) -> pl.DataFrame:
+    """Its share of the actions of so many `games`, as many of each kind, with each variant's change."""
     actions = game.placed(game.actions)
-    share = -(-ACTIONS_IN_ALL // (len(game.analysis.games) * max(actions["kind"].n_unique(), 1)))
+    share = -(-ACTIONS_IN_ALL // (games * max(actions["kind"].n_unique(), 1)))
     actions = actions.filter(pl.int_range(pl.len()).shuffle(seed=0).over("kind") < share)
     rows = actions["row"].to_numpy()
     needed = np.setdiff1d(game.timeline.around(rows, [*BEFORE, *AFTER]), NO_TICK)
@@ -52,8 +52,9 @@ def gather_variants(game: StudiedGame) -> pl.DataFrame:
     changes = {}
     for label, surveyor in _variants(game).items():
         space = np.full(len(game.scenes), np.nan)
-        source = jittered if label == JITTERED else scenes
-        space[needed] = [sum(surveyor.survey(source, index)[:2]) for index in range(len(needed))]
+        space[needed] = space_at(surveyor, jittered if label == JITTERED else scenes, np.arange(len(needed)))[
+            :, 0
+        ]
         changes[label] = game.timeline.change(space, rows)
     return actions.select("kind").hstack(pl.DataFrame(changes, nan_to_null=True)).drop_nulls()
 

@@ -1,7 +1,7 @@
 """The studies of "Holes in the Defense", over an analysis folder."""
 
-import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -11,26 +11,30 @@ import polars as pl
 
 from weakside.analysis.pipeline.safe_output import Output
 from weakside.analysis.pipeline.workers import ONE_THREAD
+from weakside.analysis.progress import Progress, silently
 from weakside.analysis.report.blocks import Section, Table
 from weakside.analysis.report.page import render
 from weakside.analysis.report.spreadsheets import write_csv
 from weakside.analysis.studies.agreement import agreement_section
-from weakside.analysis.studies.choice import choice_table, gather_choices
+from weakside.analysis.studies.choice import Choices, choice_table
 from weakside.analysis.studies.controls import CONTROLS, survey_game
 from weakside.analysis.studies.effects import effects_section, passes_table
-from weakside.analysis.studies.game import StudiedGame
+from weakside.analysis.studies.game import studied_games
 from weakside.analysis.studies.lifetimes import gather_holes, lifetimes_section
 from weakside.analysis.studies.moments import gather_moments
 from weakside.analysis.studies.outlook import gather_outlook
-from weakside.analysis.studies.prediction import FAMILIES, OUTCOMES, prediction_section
+from weakside.analysis.studies.prediction import Spread, prediction_section
 from weakside.analysis.studies.robustness import gather_variants, robustness_section
 from weakside.analysis.tables.read import Analysis
 from weakside.engine.errors import WeaksideError
 
 PAGE, CSV = "studies.html", "studies"
 FEWEST_TO_SHARE = 6  # games: for fewer, starting workers takes longer than the work
-
-Progress = Callable[[str, float, int], None]
+GAMES_AT_ONCE = 6  # in a worker
+ENOUGH_TO_FIT = (
+    100  # games' worth of sampled ticks: more than the models are given, and a season's are gigabytes
+)
+SURVEYING = "Surveying games"
 
 
 class Gathered(NamedTuple):
@@ -43,47 +47,59 @@ class Gathered(NamedTuple):
     variants: pl.DataFrame
 
 
-def gather(folder: Path, detected: bool, game_id: str) -> Gathered | None:
-    game = StudiedGame(Analysis(folder), game_id, detected)
-    if not len(game.sampled):
-        return None
-    surveys = {name: survey_game(game, movement) for name, movement in CONTROLS.items()}
-    tables = (
-        gather_moments(game, surveys),
-        gather_holes(game),
-        gather_choices(game),
-        gather_outlook(game, surveys),
-        gather_variants(game),
-    )
-    return Gathered(*(table.with_columns(game_id=pl.lit(game_id)) for table in tables))
+def gather(folder: Path, detected: bool, game_ids: Sequence[str]) -> list[Gathered]:
+    """Those of a few games that have half-court play."""
+    analysis, found = Analysis(folder), []
+    for game in studied_games(analysis.only(game_ids), detected):
+        if not len(game.sampled):
+            continue
+        choices = Choices(game)
+        surveys = {
+            name: survey_game(game, movement, choices.asked if name == "probabilistic" else None)
+            for name, movement in CONTROLS.items()
+        }
+        tables = (
+            gather_moments(game, surveys),
+            gather_holes(game),
+            choices.table(),
+            gather_outlook(game, surveys).gather_every(max(len(analysis.games) // ENOUGH_TO_FIT, 1)),
+            gather_variants(game, len(analysis.games)),
+        )
+        found.append(Gathered(*(table.with_columns(game_id=pl.lit(game.id)) for table in tables)))
+    return found
 
 
-def _gather_all(analysis: Analysis, detected: bool, jobs: int | None) -> Iterator[Gathered | None]:
-    work, ids = partial(gather, analysis.folder, detected), analysis.games["game_id"].to_list()
-    workers = jobs or loky.cpu_count()
-    if workers == 1 or len(ids) < FEWEST_TO_SHARE:
-        yield from map(work, ids)
+@contextmanager
+def _shared_among(workers: int) -> Iterator[Spread]:
+    if workers == 1:
+        yield map
         return
-    pool = loky.ProcessPoolExecutor(min(workers, len(ids)), env=ONE_THREAD)
+    pool = loky.ProcessPoolExecutor(workers, env=ONE_THREAD)
     try:
-        yield from pool.map(work, ids)
+        yield pool.map
     finally:
         pool.shutdown(kill_workers=True)
 
 
 def run_studies(
-    analysis: Analysis, detected: bool = False, jobs: int | None = None, progress: Progress = lambda *_: None
+    analysis: Analysis, detected: bool = False, jobs: int | None = None, progress: Progress = silently
 ) -> list[Section]:
     """With `detected`, Weakside's own actions are studied even in games that have a provider's labels."""
-    total, done = len(analysis.games) + len(FAMILIES) * len(OUTCOMES), itertools.count(1)
-    games = []
-    for game in _gather_all(analysis, detected, jobs):
-        games += [game] if game else []
-        progress("Surveying games", next(done), total)
-    if not games:
-        raise WeaksideError(f"{analysis.folder} has no half-court play to study")
-    found = Gathered(*map(pl.concat, zip(*games, strict=True)))
-    prediction, open_shots = prediction_section(found.outlook, lambda: progress("Fitting", next(done), total))
+    ids = sorted(analysis.games["game_id"])
+    workers = min(jobs or loky.cpu_count(), len(ids)) if len(ids) >= FEWEST_TO_SHARE else 1
+    size = min(len(ids) // (2 * workers) or 1, GAMES_AT_ONCE)
+    batches = [ids[start : start + size] for start in range(0, len(ids), size)]
+    games: list[Gathered] = []
+    with _shared_among(workers) as spread:
+        progress(SURVEYING, 0, len(ids))
+        for done, batch in enumerate(spread(partial(gather, analysis.folder, detected), batches), 1):
+            games += batch
+            progress(SURVEYING, min(done * size, len(ids)), len(ids))
+        if not games:
+            raise WeaksideError(f"{analysis.folder} has no half-court play to study")
+        found = Gathered(*map(pl.concat, zip(*games, strict=True)))
+        prediction, open_shots = prediction_section(found.outlook, spread, progress)
+    progress("Comparing actions", 0, 1)
     using = Section(
         "Which hole to use",
         "Holes are ranked in a field in which the ball must get there too. The ball-aware measure is "

@@ -90,6 +90,15 @@ def arrival(course: Course, x: Lanes, y: Lanes, near: bool) -> Lanes:
 
 
 @routine
+def near_cells(survey: Record, runner: Record) -> tuple[int, int]:
+    """Lanes that start between these two cells may hold one that he gets to before reaching his top speed."""
+    movement, row = survey.movement, runner.x - survey.x[0]
+    run_up = movement.top_speed * movement.top_speed / (2 * movement.acceleration)
+    first, stop = max(0.0, min(row - run_up + 1, survey.rows)), max(0.0, min(row + run_up + 1, survey.rows))
+    return int(first) * COLUMNS - WIDTH, int(stop) * COLUMNS
+
+
+@routine
 def _begin_fold(survey: Record, team: Record, least_variance: float, growth: float) -> None:
     """Keep the earlier of a team's arrival and the player's, and how far apart they are."""
     for cell in range(0, survey.rows * COLUMNS, WIDTH):
@@ -119,10 +128,7 @@ def _end_fold(survey: Record, team: Record, cell: int) -> None:
 def _add_player(survey: Record, runner: Record, team: Record, first: bool, unended: int) -> None:
     """The fold begun for side `unended` ends in the same loop, multiplying while the arrival is dividing."""
     movement, course, least_variance = survey.movement, course_of(runner), runner.least_variance
-    growth, row = movement.growth * movement.growth, runner.x - survey.x[0]
-    run_up = movement.top_speed * movement.top_speed / (2 * movement.acceleration)
-    near_from = int(max(min(row - run_up + 1, survey.rows), 0.0)) * COLUMNS - WIDTH
-    near_to = int(max(min(row + run_up + 1, survey.rows), 0.0)) * COLUMNS
+    growth, (near_from, near_to) = movement.growth * movement.growth, near_cells(survey, runner)
     for cell in range(0, survey.rows * COLUMNS, WIDTH):
         if unended != NOBODY:
             _end_fold(survey, survey.teams[unended], cell)

@@ -58,7 +58,7 @@ def _best_open_shot(survey: Record, scene: Record) -> float:
 
 
 @routine
-def _is_blind(scene: Record) -> bool:
+def can_have_holes(scene: Record) -> bool:
     extrapolated, stated, error = 0, 0, 0.0
     for side in range(2):
         for slot in range(ON_COURT):
@@ -66,7 +66,7 @@ def _is_blind(scene: Record) -> bool:
             if not math.isnan(scene.error[side, slot]):
                 stated += 1
                 error += max(scene.error[side, slot], 0.0)
-    return extrapolated >= BLIND_PLAYERS or error > BLIND_ERROR * stated
+    return bool(scene.half_court and extrapolated < BLIND_PLAYERS and error <= BLIND_ERROR * stated)
 
 
 @routine
@@ -80,15 +80,20 @@ def _choose_cutter(survey: Record, region: Record) -> None:
 
 
 @routine
-def survey_space(scene: Record, survey: Record) -> tuple[float, float, float]:
-    """The space in holes, around open players and for the ball. With a defender missing, all are NaN."""
+def enter_scene(scene: Record, survey: Record) -> bool:
+    """False with a defender missing, whose place is not a hole."""
     for slot in range(ON_COURT):
         if scene.player[DEFENSE, slot] == NOBODY:
-            return math.nan, math.nan, math.nan
+            return False
         for side in range(2):
             error = scene.error[side, slot] * (EXTRAPOLATION if scene.extrapolated[side, slot] else 1.0)
             enter(survey, side, slot, scene.xy[side, slot], scene.velocity[side, slot], error)
-    fill_field(survey)
+    return True
+
+
+@routine
+def read_space(scene: Record, survey: Record) -> tuple[float, float, float]:
+    """From the field: the space in holes, around open players and for the ball."""
     in_holes, in_reach = split_space(survey, scene.xy[OFFENSE])
     unseen = math.isnan(scene.ball[0] + scene.ball[1])
     return in_holes, in_reach, math.nan if unseen else _best_open_shot(survey, scene)
@@ -96,10 +101,13 @@ def survey_space(scene: Record, survey: Record) -> tuple[float, float, float]:
 
 @routine
 def survey_scene(scene: Record, survey: Record) -> tuple[float, float, float]:
-    """`survey_space`, and the survey's `count`, `labels` and `regions`, with parents among its last holes."""
+    """The three of `read_space`, or NaN. Fills `count`, `labels` and `regions`, linked to the last holes."""
     count_before = forget_holes(survey)
-    space = survey_space(scene, survey)
-    if math.isnan(space[0]) or not scene.half_court or _is_blind(scene):
+    if not enter_scene(scene, survey):
+        return math.nan, math.nan, math.nan
+    fill_field(survey)
+    space = read_space(scene, survey)
+    if not can_have_holes(scene):
         return space
     _weigh_by_ball(survey, scene.ball[0], scene.ball[1])
     find_regions(survey, count_before)

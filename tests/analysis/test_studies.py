@@ -12,7 +12,7 @@ from weakside.analysis.report import space
 from weakside.analysis.report.blocks import Note, Table
 from weakside.analysis.report.page import build_sections
 from weakside.analysis.studies.choice import choice_table
-from weakside.analysis.studies.controls import CONTROLS
+from weakside.analysis.studies.controls import CONTROLS, space_at
 from weakside.analysis.studies.effects import effects_section
 from weakside.analysis.studies.moments import MOTION_FEATURES, NULL, SCENE_FEATURES
 from weakside.analysis.studies.outlook import hull_area
@@ -43,7 +43,7 @@ def folder_of(out, *games):
 @pytest.fixture(scope="module")
 def one_game(analysed_game):
     analysis = Analysis(analysed_game)
-    return analysis, gather(analysed_game, False, analysis.games["game_id"][0])
+    return analysis, gather(analysed_game, False, analysis.games["game_id"])[0]
 
 
 def test_a_window_stays_within_its_run_of_play():
@@ -61,10 +61,21 @@ def test_a_window_stays_within_its_run_of_play():
 def test_the_voronoi_baseline_gives_each_cell_to_the_nearest_player():
     scenes = stage({"a": [(0, -14, 0), (2, -38, 9)]})
     surveyor = Surveyor("nba", np.ones((47, 50), np.float32), CONTROLS["voronoi"])
-    surveyor.survey(scenes, 3)
+    space_at(surveyor, scenes, np.array([3]))
     offense, defense = np.linalg.norm(scenes["xy"][3][..., None] - surveyor.cells, axis=2).min(axis=1)
     clear = abs(offense - defense) > 0.05
     np.testing.assert_allclose(surveyor.field[clear], (offense < defense)[clear], atol=1e-4)
+
+
+def test_kinematic_control_is_the_field_with_next_to_no_uncertainty():
+    scenes = stage({"a": [(0, -14, 0), (2, -38, 9)]})
+    scenes["velocity"] = np.random.default_rng(0).normal(0, 9, scenes["velocity"].shape)
+    certain, nearly = (
+        space_at(Surveyor("nba", np.ones((47, 50), np.float32), movement), scenes, np.arange(len(scenes)))
+        for movement in (CONTROLS["kinematic"], CONTROLS["kinematic"]._replace(indecision=1e-5))
+    )
+    assert certain[:, 0].min() > 50
+    np.testing.assert_allclose(certain, nearly, atol=1)
 
 
 def test_hull_area():
