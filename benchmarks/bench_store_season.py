@@ -16,6 +16,7 @@ import psutil
 from benchmarks.measure import data_folder, output_of, show
 from tests.support.servers import WEAKSIDE, Server, wait_for
 from weakside.analysis import analyze, read_tables
+from weakside.analysis.query.kinds import KINDS
 from weakside.service.game_log.sqlite import key
 
 REAL_GAMES, SEASON = 15, 1230
@@ -85,6 +86,9 @@ def compare(season, empty):
             show(query.replace(team, "T"), f"{then:.0f} ms", baseline, f"{peak_megabytes(season):.0f} MB")
         first, then = milliseconds(season, "POST", "/v1/whatif", 3, json={"team": team})
         show("what-if", f"{then:.0f} ms", f"first {first:.0f} ms", f"{peak_megabytes(season):.0f} MB")
+        for name in KINDS:
+            season.http.get(f"/v1/plays?of={name}&limit=100&choices=1", timeout=600).raise_for_status()
+        show("the worker's peak, every table searched", f"{peak_megabytes(season):.0f} MB")
 
 
 if __name__ == "__main__":

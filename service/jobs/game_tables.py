@@ -34,10 +34,13 @@ def what_if_tables(matchup: Matchup, events: Sequence[Event]) -> dict[str, bytes
     return dict(zip(WHAT_IF, map(_written, Plays.of(lambda name: tables[name].lazy())), strict=True))
 
 
-def joined(by_game: Mapping[str, bytes]) -> pl.DataFrame:
+def joined(by_game: Mapping[str, bytes]) -> bytes:
+    """One table of several games, as Parquet."""
     tables = list(map(pl.read_ipc_stream, by_game.values()))
     ids = pl.Series("game_id", list(by_game)).gather(np.repeat(range(len(tables)), list(map(len, tables))))
-    return pl.concat(tables, how="vertical_relaxed", rechunk=True).insert_column(0, ids)
+    rows = pl.concat(tables, how="vertical_relaxed", rechunk=True).insert_column(0, ids)
+    rows.write_parquet(file := BytesIO(), compression_level=1)
+    return file.getvalue()
 
 
 def _written(table: pl.DataFrame) -> bytes:

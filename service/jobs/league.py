@@ -30,7 +30,8 @@ class StoredLeague:
         is_due = versions != self._versions and time.monotonic() > self._fitted_at + REFRESH_SECONDS
         if self._league is None or ended != self._ended or is_due:
             self._league = None
-            self._league = League(Plays(*(self._tables.table(name, games) for name in WHAT_IF)))
+            tables = (self._tables.scan(name, games, versions).collect() for name in WHAT_IF)
+            self._league = League(Plays(*tables))
             self._ended, self._versions, self._fitted_at = ended, versions, time.monotonic()
         return self._league
 

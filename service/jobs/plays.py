@@ -1,5 +1,6 @@
 """The play query, over the stored games or the open folder."""
 
+from collections.abc import Callable
 from functools import cache
 
 import msgspec
@@ -14,7 +15,18 @@ from weakside.analysis.tables.read import Analysis, HeldAnalysis, table_schemas
 from weakside.service.game_log.base import GameRecord
 from weakside.service.jobs.game_tables import SEARCHED
 from weakside.service.jobs.stored_games import StoredGames
-from weakside.service.jobs.stored_tables import StoredTables, TablesOf, Version
+from weakside.service.jobs.stored_tables import StoredTables, Version
+
+
+class StoredAnalysis(HeldAnalysis):
+    """Each table is read when first used, since a query needs few."""
+
+    def __init__(self, scan: Callable[[str], pl.LazyFrame]) -> None:
+        self._scan = cache(scan)
+        super().__init__({"games": scan("games").collect()})
+
+    def _stored(self, name: str, whole: bool) -> pl.LazyFrame:
+        return self._scan(name) if name in SEARCHED else super()._stored(name, whole)
 
 
 class Searched:
@@ -29,7 +41,7 @@ class Searched:
             return HeldAnalysis({name: pl.DataFrame(schema=table_schemas()[name]) for name in SEARCHED})
         versions = self._tables.versions(games, ticks=False)
         if self._last is None or self._last[0] != versions:
-            self._last = versions, HeldAnalysis(TablesOf(self._tables, games, SEARCHED))
+            self._last = versions, StoredAnalysis(lambda name: self._tables.scan(name, games, versions))
         return self._last[1]
 
 
