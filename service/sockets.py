@@ -8,7 +8,7 @@ import asyncio
 import struct
 import zlib
 from collections import deque
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
@@ -55,8 +55,12 @@ class Inbox(deque[str | bytes]):
     closed = False
     reader: asyncio.Future[None] | None = None
 
+    @property
+    def awaited(self) -> bool:
+        return self.reader is not None and not self.reader.done()
+
     def wake(self) -> None:
-        if self.reader and not self.reader.done():
+        if self.reader and self.awaited:
             self.reader.set_result(None)
 
     def put_nowait(self, event: dict[str, Any]) -> None:
@@ -80,6 +84,8 @@ class Socket(WebSocketsSansIOProtocol):
         super().__init__(*arguments, **keywords)
         self.queue = self._inbox = Inbox()  # type: ignore[assignment]
         self.takes_deflated = False
+        # While `read` waits, this is offered each usual message first. Taking it saves waking a task.
+        self.takes: Callable[[bytes], bool] = lambda _: False
         self._pong = asyncio.Event()
         self._between_frames = False
 
@@ -107,7 +113,7 @@ class Socket(WebSocketsSansIOProtocol):
 
     def data_received(self, data: bytes) -> None:
         """The usual message is taken as it is. Anything else is left to the library's parser."""
-        at = 0
+        at, inbox = 0, self._inbox
         while self._between_frames and len(data) - at > HEADER.size and not self.close_sent:
             kind, size, mask = HEADER.unpack_from(data, at)
             end = at + HEADER.size + size
@@ -116,11 +122,12 @@ class Socket(WebSocketsSansIOProtocol):
             message = apply_mask(data[end - size : end], mask)
             if not message.isascii():
                 break
-            self._inbox.append(message)
+            if inbox or not inbox.awaited or not self.takes(message):
+                inbox.append(message)
             at = end
-        if at:
-            self._inbox.wake()
-            if len(self._inbox) > MOST_UNREAD and not self.read_paused:
+        if inbox:
+            inbox.wake()
+            if len(inbox) > MOST_UNREAD and not self.read_paused:
                 self.read_paused = True
                 self.transport.pause_reading()
         if at < len(data):

@@ -45,7 +45,7 @@ class FeedSession:
         self._marks: deque[tuple[int, int]] = deque()  # once this many frames are durable, so many messages
         self._answered = 0
         self._sent = self._ack()
-        game.on_durable = self._acknowledge
+        game.on_durable, socket.takes = self._acknowledge, self._take_at_once
 
     async def run(self) -> None:
         self._socket.tell(Ready(self._sent.time, self._sent.ended, self._sent.frames))
@@ -55,7 +55,7 @@ class FeedSession:
             await self._store()
 
     async def _read(self) -> None:
-        busy, game, timeline = 0.0, self._game, self._timeline
+        busy, timeline = 0.0, self._timeline
         while True:
             data = await (self._read_in_doubt() if timeline.held else self._socket.read())
             arrived, self._reading = time.perf_counter(), True
@@ -69,17 +69,35 @@ class FeedSession:
                     await self._take([message], arrived)
                 else:
                     await self._take_other(message, arrived)
-            self._writer.submit(game)
             self._reading = False
-            if self._counts:
-                decided = self._doubt[0] - 1 if timeline.held else self._messages
-                self._marks.append((game.taken.frames, decided))
-                if game.taken.frames <= game.durable.frames:
-                    self._acknowledge()
+            self._hand_over()
             # Reading a message that is already here gives no other task a turn.
             if (busy := busy + time.perf_counter() - arrived) > SLICE_SECONDS:
                 busy = 0.0
                 await asyncio.sleep(0)
+
+    def _take_at_once(self, data: bytes) -> bool:
+        """Nearly every message is the game's next frame, with nothing to look up, refuse or wait for."""
+        game, timeline, arrived = self._game, self._timeline, time.perf_counter()
+        is_full = len(game.unvalued) >= SLICE_FRAMES or len(game.waiting.frames) >= MAX_UNSTORED_FRAMES
+        if is_full or game.taken.ended or not self._disk_keeps_up():
+            return False
+        frame = validation.parse(data)
+        if not (isinstance(frame, Frame) and timeline.comes_next(frame)) or self._limits.admit(frame):
+            return False
+        self._messages += 1
+        game.take(timeline.take_next(frame), arrived)
+        self._hand_over()
+        return True
+
+    def _hand_over(self) -> None:
+        game = self._game
+        self._writer.submit(game)
+        if self._counts:
+            decided = self._doubt[0] - 1 if self._timeline.held else self._messages
+            self._marks.append((game.taken.frames, decided))
+            if game.taken.frames <= game.durable.frames:
+                self._acknowledge()
 
     async def _read_in_doubt(self) -> str | bytes | None:
         """None when held frames have waited long enough for a message."""

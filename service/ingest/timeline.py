@@ -70,6 +70,15 @@ class Timeline:
         """Whether the log could hold this frame. Only after time has gone back can it hold a later one."""
         return frame.time <= self.last or (self._shift is not None and not self._joined)
 
+    def comes_next(self, frame: Frame) -> bool:
+        """Whether this frame is new and leaves no doubt, so that `place` would just take it."""
+        soon = 0 < frame.time - self.last <= NEXT_FRAME_SECONDS * self._second
+        return soon and self._joined and not self._agreeing and frame.time < MAX_TIME
+
+    def take_next(self, frame: Frame) -> Stretch:
+        self._take(frame)
+        return self._stretch()
+
     def decisions(self) -> list[Stretch | Refusal]:
         self._close_stretch()
         decisions, self._decisions = self._decisions, []
@@ -237,9 +246,11 @@ class Timeline:
 
     def _close_stretch(self) -> None:
         if self._taken:
-            clocks = self._period, self._clock
-            self._decisions.append(Stretch(self._taken, self._jump, self._shift, self._second, clocks))
-            self._taken = []
+            self._decisions.append(self._stretch())
+
+    def _stretch(self) -> Stretch:
+        frames, self._taken = self._taken, []
+        return Stretch(frames, self._jump, self._shift, self._second, (self._period, self._clock))
 
 
 def _describe(time: float, period: int | None, clock: float | None) -> str:
