@@ -99,19 +99,27 @@ def _layout(ids: tuple[str, ...], at_home: int) -> tuple[tuple[Lineup], list[tup
     return (lineup,), [*enumerate(home), *enumerate(away, MAX_PLAYERS)]
 
 
-def to_frames(frames: Sequence[Frame]) -> Frames:
-    """Pack messages as the engine's records. `struct` does this several times faster than NumPy."""
-    packed, start = bytearray(_UNKNOWN * len(frames)), 0
-    lineups: tuple[Lineup, ...] = ()
-    for frame in frames:
-        players = frame.home + frame.away
+class Packer:
+    """Packs messages as the engine's records. `struct` does this several times faster than NumPy."""
+
+    __slots__ = ("_lineups", "_packed", "count")
+
+    def __init__(self) -> None:
+        self.count, self._packed = 0, bytearray()
+        self._lineups: tuple[Lineup, ...] = ()
+
+    def add(self, frame: Frame) -> None:
+        packed, start, players = self._packed, len(self._packed), frame.home + frame.away
         alone, places = _layout(tuple([player.id for player in players]), len(frame.home))
-        if not lineups or lineups[-1] != alone[0]:
-            lineups += alone
+        if not self._lineups or self._lineups[-1] != alone[0]:
+            self._lineups += alone
+        packed += _UNKNOWN
+        self.count += 1
+        xy = start + _XY
         for slot, at in places:
             player = players[at]
             if player.x is not None and player.y is not None:
-                _pack_xy(packed, start + _XY + 8 * slot, player.x, player.y)
+                _pack_xy(packed, xy + 8 * slot, player.x, player.y)
             if player.error is not None:
                 _FLOAT.pack_into(packed, start + _OFFSET["error"] + 4 * slot, player.error)
             if player.detected is False:
@@ -127,12 +135,23 @@ def to_frames(frames: Sequence[Frame]) -> Frames:
             nan if frame.game_clock is None else frame.game_clock,
             nan if frame.shot_clock is None else frame.shot_clock,
             period or 0,
-            len(lineups) - 1,
+            len(self._lineups) - 1,
             *(score or (-1, -1)),
             *ball,
         )
-        start += len(_UNKNOWN)
-    return Frames(np.frombuffer(packed, FRAME), lineups)
+
+    def take(self) -> Frames:
+        """All that was added since the last time."""
+        frames = Frames(np.frombuffer(self._packed, FRAME), self._lineups)
+        self.count, self._packed, self._lineups = 0, bytearray(), ()
+        return frames
+
+
+def to_frames(frames: Sequence[Frame]) -> Frames:
+    packer = Packer()
+    for frame in frames:
+        packer.add(frame)
+    return packer.take()
 
 
 def from_frames(frames: Frames) -> list[Frame]:

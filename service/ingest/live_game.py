@@ -18,7 +18,7 @@ from weakside.engine.matchup import Matchup, Player
 from weakside.engine.models.sets import ModelSet
 from weakside.feeds.basketball.check import BasketballCheck
 from weakside.feeds.basketball.findings import Finding
-from weakside.feeds.protocol import Frame, Refusal, to_frames
+from weakside.feeds.protocol import Frame, Packer, Refusal, to_frames
 from weakside.service import metrics
 from weakside.service.game_log import frame_pages
 from weakside.service.game_log.base import Append, Entry, GameLog, GameRecord, Progress
@@ -43,7 +43,7 @@ class Snapshot(Struct):
 class Step(Struct):
     """Frames and their events, on their way to the log."""
 
-    frames: list[Raw] = []  # encoded at once: as objects they would crowd the processor's cache
+    frames: list[Raw] = []
     events: list[Event] = []
     since: float = 0.0  # when the frame that caused the first event arrived
 
@@ -78,7 +78,7 @@ class LiveGame:
         self.revision, self._last_seq = record.revision, record.last_seq  # of what is stored
         self.waiting = Step()
         self.failure: Refusal | None = None  # once set, the engine is ahead of the log and of no more use
-        self.unvalued: list[Frame] = []  # the last of those waiting
+        self.unvalued = Packer()  # the last of those waiting
         self.on_durable: Callable[[], None] = lambda: None
         self.over = asyncio.Event()  # it failed, or its end became durable
         self._tell, self._arrived = tell, 0.0  # the first unvalued frame
@@ -103,7 +103,9 @@ class LiveGame:
             async for page in frame_pages(log, self.epoch, revision):
                 stored = [frame for append in page for frame in decode_frames(append)]
                 for start in range(0, len(stored), REPLAYED_FRAMES):
-                    for run in self._check.feed(self._shifted(stored[start : start + REPLAYED_FRAMES])):
+                    for run in self._check.feed(
+                        self._shifted(to_frames(stored[start : start + REPLAYED_FRAMES]))
+                    ):
                         if exact:
                             self._engine.feed(run)
                     await asyncio.sleep(0)
@@ -127,10 +129,11 @@ class LiveGame:
         taken.frames += len(frames)
         taken.time, (taken.period, taken.score) = last.time, last.standing()
         taken.game_clock, taken.shot_clock = last.game_clock, last.shot_clock
-        if not self.unvalued:
+        if not self.unvalued.count:
             self._arrived = arrived
-        self.unvalued += frames
-        self.waiting.frames += map(Raw, map(_encode, frames))
+        for frame in frames:  # now, while it is in the processor's cache
+            self.unvalued.add(frame)
+            self.waiting.frames.append(Raw(_encode(frame)))
 
     def finish(self) -> None:
         value([self])
@@ -142,9 +145,8 @@ class LiveGame:
         self._tell_news()
 
     def _checked(self) -> list[Frames]:
-        frames, self.unvalued = self.unvalued, []
         try:
-            return self._check.feed(self._shifted(frames))
+            return self._check.feed(self._shifted(self.unvalued.take()))
         except Exception:
             self._recover()
             return []
@@ -167,8 +169,7 @@ class LiveGame:
         self._shares_nets = False  # if it was this game's doing, the next time must not cut the others
         self._tell(Refusal("engine_failed", "these frames are kept, with no values", kept=True))
 
-    def _shifted(self, messages: list[Frame]) -> Frames:
-        frames = to_frames(messages)
+    def _shifted(self, frames: Frames) -> Frames:
         if self.taken.shift:
             frames.records["time"] += self.taken.shift
         return frames
@@ -268,7 +269,7 @@ class LiveGame:
 
 def value(games: Iterable[LiveGame]) -> None:
     """Pass the frames that these games have taken through their checks and engines, sharing the nets."""
-    due, together = [game for game in games if game.unvalued], []
+    due, together = [game for game in games if game.unvalued.count], []
     for game in due:
         runs = game._checked()
         if len(runs) == 1 and game._shares_nets:

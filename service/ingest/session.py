@@ -79,7 +79,7 @@ class FeedSession:
     def _take_at_once(self, data: bytes) -> bool:
         """Nearly every message is the game's next frame, with nothing to look up, refuse or wait for."""
         game, timeline, arrived = self._game, self._timeline, time.perf_counter()
-        is_full = len(game.unvalued) >= SLICE_FRAMES or len(game.waiting.frames) >= MAX_UNSTORED_FRAMES
+        is_full = game.unvalued.count >= SLICE_FRAMES or len(game.waiting.frames) >= MAX_UNSTORED_FRAMES
         if is_full or game.taken.ended or not self._disk_keeps_up():
             return False
         frame = validation.parse(data)
@@ -151,7 +151,7 @@ class FeedSession:
                     self._doubt = self._messages, time.monotonic() + DOUBT_SECONDS
         await self._carry_out(arrived)
         game = self._game
-        if len(game.unvalued) >= SLICE_FRAMES:  # they are a batch already, and would make the writer's long
+        if game.unvalued.count >= SLICE_FRAMES:  # they are a batch already, and would make the writer's long
             value([game])
         if len(game.waiting.frames) >= MAX_UNSTORED_FRAMES:
             await self._store()
