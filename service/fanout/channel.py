@@ -22,6 +22,7 @@ POLL_SECONDS = 0.2  # for a game that does not exist yet, or a store that is dow
 QUIET_SECONDS = 0.3  # with no event from this replica, after which the log is checked for corrections
 
 FeedState = Literal["waiting", "live", "stopped", "ended", "unknown"]
+Forms = dict[tuple[bytes, object], bytes]  # what was made of an event's body, by that and by how
 
 
 class Standing(Struct, kw_only=True):
@@ -60,17 +61,6 @@ def standing(record: GameRecord | None, read_ago: float = 0.0) -> Standing:
     )
 
 
-class Post:
-    """An event on its way to viewers. Each form of it is made for the first who wants that, and kept."""
-
-    __slots__ = ("drawn", "entry", "wire")
-
-    def __init__(self, entry: Entry) -> None:
-        self.entry = entry
-        self.drawn: dict[tuple[bool, bool], bytes] = {}  # a tick, by `field` and `areas`
-        self.wire: dict[tuple[bytes, bytes | None], bytes] = {}  # by body, and what it is compressed against
-
-
 class Cursor:
     """A viewer's place: the last `seq` that it was sent or did not want."""
 
@@ -87,8 +77,9 @@ class Channel:
         self.head = self.last_tick = 0
         self.generation = 0  # changes when events that viewers hold may no longer be the log's
         self.pulse = 0  # changes when a status is due
+        self.forms: Forms = {}  # of the newest events, each made by the first viewer that wants it
         self._game_id, self._log, self._owners = game_id, log, owners
-        self._recent: deque[Post] = deque(maxlen=RECENT_EVENTS)  # unbroken, and ending at `head`
+        self._recent: deque[Entry] = deque(maxlen=RECENT_EVENTS)  # unbroken, and ending at `head`
         self._read_at, self._reachable = time.monotonic(), True
         self._waking = False
         self._refreshing, self._refreshed = asyncio.Lock(), asyncio.Event()
@@ -101,7 +92,7 @@ class Channel:
             now.feed = "unknown"
         return now
 
-    def recent(self, after: int) -> list[Post] | None:
+    def recent(self, after: int) -> list[Entry] | None:
         """The events from `after` to the head, if they are all still here."""
         count = self.head - after
         return [self._recent[at] for at in range(-count, 0)] if count <= len(self._recent) else None
@@ -109,10 +100,11 @@ class Channel:
     def publish(self, epoch: str, entries: Sequence[Entry]) -> None:
         if epoch != self.epoch:
             self._start_over(epoch)
+        self.forms.clear()
         for entry in entries:
             if entry.seq > self.head:
                 self._skip_to(entry.seq - 1)
-                self._recent.append(Post(entry))
+                self._recent.append(entry)
                 self.head = entry.seq
                 if entry.type == "tick":
                     self.last_tick = entry.seq

@@ -7,15 +7,15 @@ import msgspec
 from msgspec import Meta, Struct
 
 from weakside.engine.events import Event
-from weakside.service.fanout.channel import STATUS_SECONDS, Channel, Cursor, Post, Standing
+from weakside.service.fanout.channel import STATUS_SECONDS, Channel, Cursor, Forms, Standing
 from weakside.service.fanout.field import with_areas, with_field
 from weakside.service.game_log import PAGE
-from weakside.service.game_log.base import StoreError
+from weakside.service.game_log.base import Entry, StoreError
 from weakside.service.sockets import Socket, deflated, framed
 from weakside.service.state import Service
 
 EVENT_TYPES = frozenset(str(kind.__struct_config__.tag) for kind in get_args(Event))
-POSTS_PER_TURN = 10  # of a backlog, between turns of the live games
+EVENTS_PER_TURN = 10  # of a backlog, between turns of the live games
 
 
 class ViewerQuery(Struct):
@@ -59,7 +59,7 @@ class Viewer:
     ) -> None:
         self._socket, self._service, self._channel, self._cursor = socket, service, channel, cursor
         self._query, self._types = query, query.wanted()
-        self._drawing = query.field, query.areas
+        self._drawings = [with_field] * query.field + [with_areas] * query.areas
         self._last_tick = b"" if socket.takes_deflated else None  # which the next is compressed against
         self._caught_up = False
         self._idle: asyncio.Future[None] | None = None  # what the task waits for when it has nothing to do
@@ -96,15 +96,15 @@ class Viewer:
         channel, idle = self._channel, self._idle
         if idle is None or idle.done():
             return
-        posts = channel.recent(self._cursor.seq or 0)
+        entries = channel.recent(self._cursor.seq or 0)
         can_go_on = self._generation == channel.generation and channel.record and self._socket.has_room
-        if not can_go_on or posts is None or len(posts) > POSTS_PER_TURN:
+        if not can_go_on or entries is None or len(entries) > EVENTS_PER_TURN:
             idle.set_result(None)
             return
         try:
             if self._pulse != channel.pulse:
                 self._send_status()
-            self._send(posts)
+            self._send(entries, channel.forms)
             self._cursor.seq = channel.head
         except Exception as error:  # it ends this viewer alone
             idle.set_exception(error)
@@ -132,50 +132,52 @@ class Viewer:
     async def _advance(self, after: int) -> int:
         """Send some of what follows `after`, and return the new place."""
         channel = self._channel
-        posts, place = channel.recent(after), channel.head
-        behind = posts is None or not self._caught_up
+        entries, place = channel.recent(after), channel.head
+        behind = entries is None or not self._caught_up
         stale = channel.last_tick - 1 if behind and self._query.ticks == "latest" else 0
-        if posts is None:
-            posts, place = await self._read_log(after, stale if "tick" in self._types else place)
-        posts = [post for post in posts if post.entry.type != "tick" or post.entry.seq > stale]
-        for start in range(0, len(posts), POSTS_PER_TURN):
+        is_recent = entries is not None
+        if entries is None:
+            entries, place = await self._read_log(after, stale if "tick" in self._types else place)
+        entries = [entry for entry in entries if entry.type != "tick" or entry.seq > stale]
+        for start in range(0, len(entries), EVENTS_PER_TURN):
             await self._socket.room()
             while channel.record is None:  # its first events came before its record
                 self._check_generation()
                 await self._join()
-            self._send(posts[start : start + POSTS_PER_TURN])
+            self._send(entries[start : start + EVENTS_PER_TURN], channel.forms if is_recent else {})
             await asyncio.sleep(0)
         return place
 
-    def _send(self, posts: list[Post]) -> None:
-        if wire := [self._wire(post) for post in posts if post.entry.type in self._types]:
+    def _send(self, entries: list[Entry], forms: Forms) -> None:
+        if wire := [self._wire(entry, forms) for entry in entries if entry.type in self._types]:
             self._socket.write(b"".join(wire))
 
-    def _wire(self, post: Post) -> bytes:
-        body, previous = post.entry.body, None
-        if post.entry.type == "tick":
-            body = post.drawn.get(self._drawing) or self._draw(post)
+    def _wire(self, entry: Entry, forms: Forms) -> bytes:
+        body, previous = entry.body, None
+        if entry.type == "tick":
+            if self._drawings:
+                body = self._drawn(body, forms)
             if (previous := self._last_tick) is not None:
                 self._last_tick = body
-        if (wire := post.wire.get((body, previous))) is None:
-            wire = post.wire[body, previous] = framed(body) if previous is None else deflated(body, previous)
+        if (wire := forms.get((body, previous))) is None:
+            wire = forms[body, previous] = framed(body) if previous is None else deflated(body, previous)
         return wire
 
-    def _draw(self, tick: Post) -> bytes:
-        (field, areas), body, record = self._drawing, tick.entry.body, self._channel.record
-        assert record
-        for draw in [with_field] * field + [with_areas] * areas:
-            body = draw(body, self._service.models, record.matchup.court)
-        tick.drawn[self._drawing] = body
-        return body
+    def _drawn(self, tick: bytes, forms: Forms) -> bytes:
+        assert self._channel.record
+        for draw in self._drawings:
+            if (tick, draw) not in forms:
+                forms[tick, draw] = draw(tick, self._service.models, self._channel.record.matchup.court)
+            tick = forms[tick, draw]
+        return tick
 
-    async def _read_log(self, after: int, no_ticks_until: int) -> tuple[list[Post], int]:
+    async def _read_log(self, after: int, no_ticks_until: int) -> tuple[list[Entry], int]:
         ticks = after >= no_ticks_until
         entries = await self._service.log.events(self._channel.epoch or "0", after, PAGE, ticks)
         self._check_generation()
         if not ticks:
             entries = [entry for entry in entries if entry.seq <= no_ticks_until]
-            return list(map(Post, entries)), entries[-1].seq if len(entries) == PAGE else no_ticks_until
+            return entries, entries[-1].seq if len(entries) == PAGE else no_ticks_until
         if not entries or entries[-1].seq != after + len(entries):
             raise WrongPlace("the store has lost some of this game's events")
-        return list(map(Post, entries)), entries[-1].seq
+        return entries, entries[-1].seq
