@@ -31,7 +31,9 @@ from weakside.service.sockets import Socket
 from weakside.service.state import Service
 
 DRAIN_SECONDS = 5
-YOUNG_OBJECTS = 10_000  # between collections, which at the usual 700 land on live ticks
+# A collection stalls every game for about a microsecond an object. So the young are collected in small
+# lots, and all of them seldom: steady play makes no cycles.
+COLLECTIONS = 2000, 0, 300
 
 Companion = Callable[[Service, int], Coroutine[Any, Any, None]]
 
@@ -135,7 +137,7 @@ async def _warm_up(service: Service) -> None:
     threading.Thread(target=work, daemon=True).start()
     await asyncio.wrap_future(done)
     gc.freeze()  # a full collection of all that was imported would stall every game for 100 ms
-    gc.set_threshold(YOUNG_OBJECTS)
+    gc.set_threshold(*COLLECTIONS)
     gc.enable()
     if service.waiting_for:
         print("The engine is ready. Later starts take a moment.", flush=True)

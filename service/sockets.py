@@ -85,7 +85,7 @@ class Socket(WebSocketsSansIOProtocol):
         self.queue = self._inbox = Inbox()  # type: ignore[assignment]
         self.takes_deflated = False
         # While `read` waits, this is offered each usual message first. Taking it saves waking a task.
-        self.takes: Callable[[bytes], bool] = lambda _: False
+        self.takes: Callable[[bytes], bool] | None = None
         self._pong = asyncio.Event()
         self._between_frames = False
 
@@ -122,7 +122,7 @@ class Socket(WebSocketsSansIOProtocol):
             message = apply_mask(data[end - size : end], mask)
             if not message.isascii():
                 break
-            if inbox or not inbox.awaited or not self.takes(message):
+            if inbox or not (self.takes and inbox.awaited and self.takes(message)):
                 inbox.append(message)
             at = end
         if inbox:

@@ -3,6 +3,8 @@
 import asyncio
 import logging
 import math
+import random
+import sys
 import time
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
@@ -24,7 +26,12 @@ from weakside.service.game_log import frame_pages
 from weakside.service.game_log.base import Append, Entry, GameLog, GameRecord, Progress
 from weakside.service.ingest.timeline import Stretch
 
-SNAPSHOT_FRAMES = 1500  # a snapshot has the bytes of 400 frames, and a takeover replays those since the last
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+SNAPSHOT_FRAMES = 1500  # at most between two, so a takeover replays no more
 REPLAYED_FRAMES = 50  # between turns of the other games
 
 DOUBTED = {"clock": "game_clock", "shot_clock": "shot_clock", "sides": "score"}  # by a finding with this code
@@ -79,7 +86,7 @@ class LiveGame:
         self.waiting = Step()
         self.failure: Refusal | None = None  # once set, the engine is ahead of the log and of no more use
         self.unvalued = Packer()  # the last of those waiting
-        self.on_durable: Callable[[], None] = lambda: None
+        self.on_durable: Callable[[], None] | None = None
         self.over = asyncio.Event()  # it failed, or its end became durable
         self._tell, self._arrived = tell, 0.0  # the first unvalued frame
         self._changed = asyncio.Event()
@@ -95,8 +102,8 @@ class LiveGame:
             return
         revision, saved = await log.snapshot(self.epoch)
         try:
-            snapshot = msgspec.msgpack.decode(saved, type=Snapshot)
-        except msgspec.DecodeError:
+            snapshot = msgspec.msgpack.decode(zstd.decompress(saved), type=Snapshot)
+        except (msgspec.DecodeError, zstd.ZstdError):
             snapshot = Snapshot(b"", b"")
         checked, exact = self._check.restore(snapshot.check), self._engine.restore(snapshot.engine)
         if checked:
@@ -217,8 +224,9 @@ class LiveGame:
         """Hand over what waits, all valued. There follows `was_stored`, `was_overtaken` or `fail`."""
         step, self.waiting, snapshot = self.waiting, Step(), b""
         if self.taken.frames >= self._snapshot_due and not self.taken.ended:
-            snapshot = _encode(Snapshot(self._engine.snapshot(), self._check.snapshot()))
-            self._snapshot_due = self.taken.frames + SNAPSHOT_FRAMES
+            snapshot = zstd.compress(_encode(Snapshot(self._engine.snapshot(), self._check.snapshot())), -1)
+            # Games that began together, as after a replica's death, should not all take theirs together.
+            self._snapshot_due = self.taken.frames + random.randint(SNAPSHOT_FRAMES // 2, SNAPSHOT_FRAMES)
         # The engine counts only its own events; the log has the scorer's among them.
         for seq, event in enumerate(step.events, self._last_seq + 1):
             event.seq = seq
@@ -248,7 +256,8 @@ class LiveGame:
     def became_durable(self, progress: Progress) -> None:
         self.durable = progress
         self._changed.set()
-        self.on_durable()
+        if self.on_durable:
+            self.on_durable()
         if progress.ended:
             self.over.set()
 

@@ -45,13 +45,14 @@ class FeedSession:
         self._marks: deque[tuple[int, int]] = deque()  # once this many frames are durable, so many messages
         self._answered = 0
         self._sent = self._ack()
-        game.on_durable, socket.takes = self._acknowledge, self._take_at_once
 
     async def run(self) -> None:
         self._socket.tell(Ready(self._sent.time, self._sent.ended, self._sent.frames))
+        self._game.on_durable, self._socket.takes = self._acknowledge, self._take_at_once
         try:
             await until_first_ends(self._read(), self._see_out(), self._keep_lease())
         finally:
+            self._game.on_durable = self._socket.takes = None  # or the engine would wait for the collector
             await self._store()
 
     async def _read(self) -> None:
