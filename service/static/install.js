@@ -3,6 +3,7 @@ export function settleIn() {
   // Either may be refused, for an untrusted certificate or a low battery, and the page works all the same.
   navigator.serviceWorker?.register("/sw.js").catch(() => {});
   navigator.serviceWorker?.ready.then(({ active }) => {
+    if (navigator.serviceWorker.controller) return; // it saw these files being loaded
     const loaded = performance.getEntriesByType("resource").map(({ name }) => name);
     active?.postMessage(["/", ...new Set(loaded.filter((url) => /\.(js|css)$/.test(url)))]);
   });

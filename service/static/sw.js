@@ -20,20 +20,26 @@ worker.addEventListener("message", (event) => {
 worker.addEventListener("fetch", (event) => {
   const { pathname } = new URL(event.request.url);
   if (/^\/$|\.(html|js|css|svg)$/.test(pathname) && !/^\/(v1\/|report\/|report\.html|scout\/)/.test(pathname))
-    event.respondWith(load(pathname));
+    event.respondWith(load(pathname, event));
 });
 
 let failedAt = 0;
 
-/** @param {string} path */
-async function load(path) {
+/**
+ * @param {string} path
+ * @param {WorkerEvent} event
+ */
+async function load(path, event) {
   const cache = await caches.open(CACHE);
   const kept = await cache.match(path);
   // Modules load one layer after another; having waited out a dead network once is enough.
   if (kept && Date.now() - failedAt < PATIENCE_MS) return kept;
   try {
     const response = await fetch(path, kept && { signal: AbortSignal.timeout(PATIENCE_MS) });
-    if (response.ok) await cache.put(path, response.clone());
+    // Writing a copy takes longer than fetching it, so an unchanged one is left, and nothing waits.
+    const version = response.headers.get("ETag");
+    const isKept = version && version === kept?.headers.get("ETag");
+    if (response.ok && !isKept) event.waitUntil(cache.put(path, response.clone()));
     return response.ok ? response : (kept ?? response);
   } catch {
     failedAt = Date.now();
