@@ -16,13 +16,14 @@ from weakside.feeds.synthetic import synthetic_game
 FRAMES_A_SECOND = 25
 
 
-def assert_nothing_missing_or_doubled(page, heard, stored):
+def assert_nothing_missing_or_doubled(page, heard, stored, opened_after=0):
     kinds = ("possession", "touch", "shot", "opportunity")
     page.get_by_role("link", name="Replay").click()
     numbers = sorted({event["possession"] for event in stored if event["type"] == "possession"})
     expect(page.locator(".possessions li")).to_have_count(len(numbers))
     assert listed(page) == numbers
-    assert [e["seq"] for e in heard if e["type"] in kinds] == [e["seq"] for e in stored if e["type"] in kinds]
+    due = [event["seq"] for event in stored[opened_after:] if event["type"] in kinds]
+    assert [event["seq"] for event in heard if event["type"] in kinds] == due
 
 
 def set_hidden(page, hidden):
@@ -39,6 +40,7 @@ def set_hidden(page, hidden):
 def test_the_page_catches_up_by_itself_without_old_ticks(server, tablet, wifi, synthetic, fault):
     game, game_id, network = synthetic.game, f"tablet-{fault}", wifi(server.url)
     server.feed(game, game_id, end=False, frames=game.frames[: 150 * FRAMES_A_SECOND])
+    opened_after = server.game(game_id)["recent_seq"]
     page = tablet(f"{network.url}/#game={game_id}", failing_requests=True)
     heard = overhear(page)
     choose_team(page, game.matchup.home.name)
@@ -60,7 +62,7 @@ def test_the_page_catches_up_by_itself_without_old_ticks(server, tablet, wifi, s
         set_hidden(page, False)
     expect(page.get_by_role("status")).to_have_text("Final")
     expect(page.locator(".ends")).not_to_have_text(summary, use_inner_text=True)
-    assert_nothing_missing_or_doubled(page, heard, server.events(game_id))
+    assert_nothing_missing_or_doubled(page, heard, server.events(game_id), opened_after)
     assert sum(event["type"] == "tick" for event in heard) == 2  # the newest, each time it connected
 
 
@@ -133,7 +135,7 @@ def test_a_dead_ball_is_not_a_stopped_feed(server, tablet, synthetic):
     expect(page.get_by_role("status")).to_have_text(re.compile(r"Feed stopped · \d+ s"))
 
 
-def test_a_viewer_takes_under_27_kilobytes_a_second_of_play(server, tablet, wifi, synthetic):
+def test_a_viewer_takes_under_10_kilobytes_a_second_of_play(server, tablet, wifi, synthetic):
     game, network = synthetic.game, wifi(server.url)
     server.feed(game, "tablet-bytes", end=False, frames=game.frames[:10])
     page = tablet(f"{network.url}/#game=tablet-bytes")
@@ -146,7 +148,7 @@ def test_a_viewer_takes_under_27_kilobytes_a_second_of_play(server, tablet, wifi
             page.wait_for_timeout(50)
         received = network.received - before
     assert all(tick["areas"] for tick in ticks)
-    assert received / (ticks[-1]["time"] - ticks[0]["time"]) < 27_000
+    assert received / (ticks[-1]["time"] - ticks[0]["time"]) < 10_000
 
 
 def test_page_memory_is_flat_over_a_whole_game(server, tablet):
