@@ -137,8 +137,8 @@ def _beyond_matched(excess: pl.DataFrame, null: pl.DataFrame, features: tuple[st
     return excess["probabilistic"] - pl.Series(trees.predict(excess.select(known).to_numpy()))
 
 
-def _definitions(excess: pl.DataFrame) -> Block:
-    null, excess = excess.filter(kind=NULL), excess.filter(kind != NULL)
+def _definitions(moments: pl.DataFrame) -> Block:
+    null, excess = moments.filter(kind=NULL), moments.filter(kind.is_in(list(KINDS)))
     excess = excess.with_columns(
         scene=_beyond_matched(excess, null, SCENE_FEATURES),
         motion=_beyond_matched(excess, null, SCENE_FEATURES + MOTION_FEATURES),
@@ -148,7 +148,7 @@ def _definitions(excess: pl.DataFrame) -> Block:
         means = excess.filter(kind=name).select(
             pl.mean("probabilistic", "earlier", "later", "scene", "motion")
         )
-        cue = excess.filter(kind=f"{name}_cue")["probabilistic"].mean()
+        cue = moments.filter(kind=f"{name}_cue")["probabilistic"].mean()
         rows.append({"action": label, "cue": cue} | means.row(0, named=True))
     labels = {
         "probabilistic": "As detected",

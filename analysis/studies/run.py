@@ -50,6 +50,7 @@ class Gathered(NamedTuple):
 def gather(folder: Path, detected: bool, game_ids: Sequence[str]) -> list[Gathered]:
     """Those of a few games that have half-court play."""
     analysis, found = Analysis(folder), []
+    ids = pl.Enum(analysis.games["game_id"].sort())
     for game in studied_games(analysis.only(game_ids), detected):
         if not len(game.sampled):
             continue
@@ -59,13 +60,15 @@ def gather(folder: Path, detected: bool, game_ids: Sequence[str]) -> list[Gather
             for name, movement in CONTROLS.items()
         }
         tables = (
-            gather_moments(game, surveys),
+            gather_moments(game, surveys).cast({pl.Float64: pl.Float32}),
             gather_holes(game),
             choices.table(),
             gather_outlook(game, surveys).gather_every(max(len(analysis.games) // ENOUGH_TO_FIT, 1)),
             gather_variants(game, len(analysis.games)),
         )
-        found.append(Gathered(*(table.with_columns(game_id=pl.lit(game.id)) for table in tables)))
+        # A season has millions of these rows, and a text takes 16 bytes in each.
+        compact = (table.cast({pl.String: pl.Categorical}) for table in tables)
+        found.append(Gathered(*(table.with_columns(game_id=pl.lit(game.id, ids)) for table in compact)))
     return found
 
 
