@@ -68,7 +68,7 @@ class Logs:
 
 
 def logs_in(content: bytes, path: Path) -> Logs:
-    if not content.strip():
+    if not content or content.isspace():
         raise WeaksideError(f"{path} is empty, where play-by-play was expected.")
     if not JSON_START.match(content):
         return logs_of(read_sheet(content, path, COLUMNS, FORMATS), None, is_json=False)

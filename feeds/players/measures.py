@@ -1,6 +1,7 @@
 """Heights, weights and shooting counts, in whichever way a source or a spreadsheet gives them."""
 
 import re
+from functools import lru_cache
 
 import polars as pl
 
@@ -47,6 +48,7 @@ def heights_from_dates(sheet: Sheet, name: str) -> pl.Series:
     return pl.Series(readings.pop(), dtype=pl.Float64)
 
 
+@lru_cache(maxsize=1024)
 def date_numbers(text: str | None) -> tuple[int, int] | None:
     """The day and month of a date, the month first where it is known. 7-0 becomes July of 2000."""
     text = (text or "").lower()

@@ -26,6 +26,7 @@ UNIT = re.compile(
     r"\s*[(\[]?([mcµn]?[ms]|sec|ft|feet|in|lbs?|kg|px|-)?[)\]]?\s*"
 )  # in a row under the header
 INCH_MARK = re.compile(rb"""(?<=[,;\t|])( *\d' ?[\d.]+)"(?!")""")  # of a typed 6'9", which would open a quote
+INCHES = re.compile(rb"' ?[\d.]+\x22")  # its end, which is found many times as fast
 
 
 class Header(NamedTuple):
@@ -54,7 +55,7 @@ def read_sheet(
         if content.startswith(PARQUET):
             return read_parquet(content, path, wanted)
         text = workbook_text(content, path, wanted) if content.startswith(WORKBOOK) else as_utf8(content)
-        if b"'" in text:
+        if b"'" in text and INCHES.search(text):
             text = INCH_MARK.sub(rb"\1", text)
         header = find_header(text, wanted)
         if header is None:
@@ -163,9 +164,8 @@ def read_csv(
 def count_lines(text: bytes, line_end: str) -> int:
     """Four times as fast as `bytes.count`."""
     letters = np.frombuffer(text, np.uint8)
-    return sum(
-        np.count_nonzero(letters[at : at + CHUNK] == ord(line_end)) for at in range(0, len(text), CHUNK)
-    )
+    chunks = (letters[at : at + CHUNK] for at in range(0, len(text), CHUNK))
+    return sum(int(np.count_nonzero(chunk == ord(line_end))) for chunk in chunks)
 
 
 def repeated_blocks(names: list[str]) -> list[list[int]]:
