@@ -15,10 +15,13 @@ from weakside.kernels.space.areas import pack_areas
 from weakside.kernels.space.field import EXTRAPOLATION, control
 from weakside.kernels.space.grid import cell_centres
 from weakside.kernels.space.record import new_survey
+from weakside.kernels.unchecked import unchecked
 
 BYTES_PER_POINT = 160
 NO_ERROR = np.zeros((2, ON_COURT), np.float32)
 PLAYERS = 4, ON_COURT, 2  # the shape in which `control` takes them
+
+_fill, _pack = unchecked(control), unchecked(pack_areas)
 
 
 @cache
@@ -64,7 +67,7 @@ def control_field(
 def _control(players: Floats, errors: Floats, court: str) -> Floats:
     surveys, shape = _survey(court)
     field = np.empty(shape, np.float32)
-    control(players, errors, surveys, field)
+    _fill(players, errors, surveys, field)
     return field
 
 
@@ -89,7 +92,7 @@ def tick_areas(tick: Tick, models: ModelSet, court: str) -> bytes:
     field = _field(players, errors, models, court)
     packed = np.empty(2 * field.size, np.uint8)
     # The engine tells no hole in transition or from poor tracking, and then none is marked.
-    size = pack_areas(field, players[0], bool(tick.holes), _survey(court)[0], packed)
+    size = _pack(field, players[0], bool(tick.holes), _survey(court)[0], packed)
     return packed[:size].tobytes()
 
 

@@ -22,7 +22,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # numba writes out every field of each record, nested ones too, at each pass and call, for messages that it
 # never shows. The name says as much, and is ready.
-types.Record.__repr__ = types.Record.__str__
+types.Record.__repr__ = types.Record.__str__  # type: ignore[method-assign]
 
 
 def widened(kind: Any) -> Any:

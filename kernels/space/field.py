@@ -28,7 +28,8 @@ NEVER = 1e3  # seconds: when a team with nobody on the floor arrives
 CERTAIN = 4.5  # standard deviations, beyond which a tail is under 4e-6
 EXTRAPOLATION = 1.5  # how much more the error counts for a player whom the cameras did not see
 
-Course = tuple[float, float, float, float, float, float, float]
+Course = tuple[float, float, float, float, float]
+Uncertainty = tuple[float, float, float]
 
 
 @routine
@@ -54,37 +55,49 @@ def enter(survey: Record, side: int, slot: int, xy: Floats, velocity: Floats, er
     vx, vy = velocity[0] * movement.momentum, velocity[1] * movement.momentum
     if math.isnan(vx + vy):
         vx = vy = 0.0
-    runner.x = math.nan if math.isnan(xy[1]) else xy[0] + movement.reaction * vx
-    runner.y = xy[1] + movement.reaction * vy
+    x, y = xy[0] + movement.reaction * vx, xy[1] + movement.reaction * vy
+    runner.x, runner.y = math.nan if math.isnan(y) else x / movement.top_speed, y / movement.top_speed
     unit = 1 / math.sqrt(2 * movement.acceleration * movement.top_speed)
     runner.vx, runner.vy, runner.top = vx * unit, vy * unit, movement.top_speed * unit
-    runner.pace, runner.reaction = 1 / movement.top_speed, movement.reaction
     doubt = movement.error_cost * error if error > 0 else 0.0
     runner.least_variance = movement.indecision * movement.indecision + doubt * doubt
 
 
 @routine
+def _uncertainty_of(runner: Record, movement: Record) -> Uncertainty:
+    """The variance grows with the square of the whole time, reaction and all: that quadratic's terms."""
+    growth, reaction = movement.growth * movement.growth, movement.reaction
+    return runner.least_variance + growth * reaction * reaction, 2 * growth * reaction, growth
+
+
+@routine
+def _variance(uncertainty: Uncertainty, mean: Lanes) -> Lanes:
+    return uncertainty[0] + mean * (uncertainty[1] + mean * uncertainty[2])
+
+
+@routine
 def course_of(runner: Record) -> Course:
     """Read once, outside the loop that calls `arrival`."""
-    return runner.x, runner.y, runner.vx, runner.vy, runner.top, runner.pace, runner.reaction
+    return runner.x, runner.y, runner.vx, runner.vy, runner.top
 
 
 @routine
 def arrival(course: Course, x: Lanes, y: Lanes, near: bool) -> Lanes:
-    """A player's mean arrival time. Unless `near`, the spots are so far that he reaches his top speed s.
+    """A player's mean time from reacting to arriving. Unless `near`, he reaches his top speed s on the way.
 
     With d the distance, u his speed toward the spot and w = √(u² + 2ad) the speed he would reach with no top
-    speed, it is r + d / s + (s − u)² / 2as, less (s − w)² / 2as where w < s: the paper's two cases in one.
+    speed, it is d / s + (s − u)² / 2as, less (s − w)² / 2as where w < s: the paper's two cases in one.
+    The spots are in a RUNNER's units.
     """
-    from_x, from_y, vx, vy, top, pace, reaction = course
+    from_x, from_y, vx, vy, top = course
     dx, dy = x - from_x, y - from_y
-    distance = root(dx * dx + (dy * dy + 1e-12))
+    distance = root(dx * dx + (dy * dy + 1e-15))
     toward = (dx * vx + dy * vy) / distance
     if vx * vx + vy * vy > top * top:
         toward = greatest(least(toward, top), -top)
-    mean = (top - toward) * (top - toward) + (distance * pace + reaction)
+    mean = (top - toward) * (top - toward) + distance
     if near:
-        unreached = top - least(root(toward * toward + distance * pace), top)
+        unreached = top - least(root(toward * toward + distance), top)
         mean = mean - unreached * unreached
     return mean
 
@@ -92,18 +105,18 @@ def arrival(course: Course, x: Lanes, y: Lanes, near: bool) -> Lanes:
 @routine
 def near_cells(survey: Record, runner: Record) -> tuple[int, int]:
     """Lanes that start between these two cells may hold one that he gets to before reaching his top speed."""
-    movement, row = survey.movement, runner.x - survey.x[0]
+    movement, row = survey.movement, runner.x * survey.movement.top_speed - survey.x[0]
     run_up = movement.top_speed * movement.top_speed / (2 * movement.acceleration)
     first, stop = max(0.0, min(row - run_up + 1, survey.rows)), max(0.0, min(row + run_up + 1, survey.rows))
     return int(first) * COLUMNS - WIDTH, int(stop) * COLUMNS
 
 
 @routine
-def _begin_fold(survey: Record, team: Record, least_variance: float, growth: float) -> None:
+def _begin_fold(survey: Record, team: Record, uncertainty: Uncertainty) -> None:
     """Keep the earlier of a team's arrival and the player's, and how far apart they are."""
     for cell in range(0, survey.rows * COLUMNS, WIDTH):
         mean, team_mean = load(survey.arrival, cell), load(team.mean, cell)
-        variance, team_variance = least_variance + growth * (mean * mean), load(team.variance, cell)
+        variance, team_variance = _variance(uncertainty, mean), load(team.variance, cell)
         both, early = variance + team_variance, if_less(mean, team_mean, variance, team_variance)
         per_spread = rough_inverse_root(both)
         store(survey.z, cell, least(magnitude(mean - team_mean) * per_spread, CERTAIN))
@@ -127,19 +140,19 @@ def _end_fold(survey: Record, team: Record, cell: int) -> None:
 @routine
 def _add_player(survey: Record, runner: Record, team: Record, first: bool, unended: int) -> None:
     """The fold begun for side `unended` ends in the same loop, multiplying while the arrival is dividing."""
-    movement, course, least_variance = survey.movement, course_of(runner), runner.least_variance
-    growth, (near_from, near_to) = movement.growth * movement.growth, near_cells(survey, runner)
+    course, uncertainty = course_of(runner), _uncertainty_of(runner, survey.movement)
+    near_from, near_to = near_cells(survey, runner)
     for cell in range(0, survey.rows * COLUMNS, WIDTH):
         if unended != NOBODY:
             _end_fold(survey, survey.teams[unended], cell)
-        mean = arrival(course, load(survey.x, cell), load(survey.y, cell), near_from < cell < near_to)
+        mean = arrival(course, load(survey.run_x, cell), load(survey.run_y, cell), near_from < cell < near_to)
         if first:
             store(team.mean, cell, mean)
-            store(team.variance, cell, least_variance + growth * (mean * mean))
+            store(team.variance, cell, _variance(uncertainty, mean))
         else:
             store(survey.arrival, cell, mean)
     if not first:
-        _begin_fold(survey, team, least_variance, growth)
+        _begin_fold(survey, team, uncertainty)
 
 
 @routine

@@ -47,11 +47,9 @@ class Region(NamedTuple):
 REGION = np.dtype(list(Region.__annotations__.items()), align=True)
 
 # A player once he has reacted. `x` is NaN for one who is left out. With `a` his acceleration and `s` his top
-# speed, speeds are in units of √(2as), and `pace` is 1 / s.
-RUNNER = np.dtype(
-    [(name, "f4") for name in ("x", "y", "vx", "vy", "top", "pace", "reaction", "least_variance")]
-)
-# A team's first arrival at each cell, in seconds.
+# speed, places are in seconds at that speed, and speeds in units of √(2as).
+RUNNER = np.dtype([(name, "f4") for name in ("x", "y", "vx", "vy", "top", "least_variance")])
+# A team's first arrival at each cell, in seconds from when the players have reacted.
 ARRIVAL = np.dtype([("mean", "f4", (CELLS,)), ("variance", "f4", (CELLS,))])
 # The cells of a row from column `first` up to `stop`.
 RUN = np.dtype([(name, "i2") for name in ("row", "first", "stop")])
@@ -63,6 +61,8 @@ SURVEY = np.dtype(
     [
         ("x", "f4", (CELLS,)),
         ("y", "f4", (CELLS,)),
+        ("run_x", "f4", (CELLS,)),  # the same in a RUNNER's units
+        ("run_y", "f4", (CELLS,)),
         ("value", "f4", (CELLS,)),
         ("field", "f4", (CELLS,)),  # H: the value, times the probability that the offense is there first
         ("usable", "f4", (CELLS,)),  # the ball-aware field
@@ -102,4 +102,6 @@ def new_survey(
     for name, cells in zip(("x", "y", "value"), (*cell_centres(court), value_map), strict=True):
         surveys[name][0, : rows * COLUMNS] = cells[:rows].ravel()
     surveys["rows"], surveys["worthwhile"], surveys["movement"] = rows, worthwhile, movement or Movement()
+    for axis in "xy":
+        surveys[f"run_{axis}"] = surveys[axis] / surveys["movement"]["top_speed"]
     return surveys

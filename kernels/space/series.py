@@ -39,7 +39,7 @@ def _fill_certain_field(survey: Record) -> None:
             runner = survey.runners[side, slot]
             course, (near_from, near_to) = course_of(runner), near_cells(survey, runner)
             for cell in range(0, 0 if math.isnan(runner.x) else cells, WIDTH):
-                x, y = load(survey.x, cell), load(survey.y, cell)
+                x, y = load(survey.run_x, cell), load(survey.run_y, cell)
                 if running:
                     own = arrival(course, x, y, near_from < cell < near_to)
                 else:

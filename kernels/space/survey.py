@@ -24,7 +24,7 @@ OPEN_ROOM, ROOM_SPREAD = 7.0, 2.0  # ft from the nearest defender at which a man
 def _weigh_by_ball(survey: Record, x: float, y: float) -> None:
     """The ball-aware field: V × P(an attacker and the ball both beat the defense there) / (1 + (d / 25)²)."""
     offense, defense = survey.teams[OFFENSE], survey.teams[DEFENSE]
-    unseen = math.isnan(x + y)
+    unseen, released = math.isnan(x + y), RELEASE - survey.movement.reaction
     for cell in range(0, survey.rows * COLUMNS, WIDTH):
         if not survey.unsorted[cell // COLUMNS] | survey.unsorted[(cell + WIDTH - 1) // COLUMNS]:
             continue  # only holes are ranked by it
@@ -32,7 +32,7 @@ def _weigh_by_ball(survey: Record, x: float, y: float) -> None:
         if not unseen:
             dx, dy = load(survey.x, cell) - x, load(survey.y, cell) - y
             squared = dx * dx + dy * dy
-            ready = greatest(load(offense.mean, cell), RELEASE + root(squared) * (1 / BALL_SPEED))
+            ready = greatest(load(offense.mean, cell), released + root(squared) * (1 / BALL_SPEED))
             variance = load(offense.variance, cell) + load(defense.variance, cell)
             first = odds_first(load(defense.mean, cell) - ready, variance)
             usable = load(survey.value, cell) * first / (1 + squared * (1 / HALF_WORTH**2))
@@ -71,10 +71,10 @@ def can_have_holes(scene: Record) -> bool:
 
 @routine
 def _choose_cutter(survey: Record, region: Record) -> None:
-    soonest = math.inf
+    soonest, top = math.inf, survey.movement.top_speed
     for slot in range(ON_COURT):
         course = course_of(survey.runners[OFFENSE, slot])
-        seconds = first_lane(arrival(course, every(region.aim_x), every(region.aim_y), True))
+        seconds = first_lane(arrival(course, every(region.aim_x / top), every(region.aim_y / top), True))
         if seconds < soonest:  # which it is not for a missing player
             soonest, region.cutter = seconds, slot
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from numba.core import cgutils, types
+from numba.core.types.misc import CPointer
 from numba.extending import intrinsic
 
 from weakside.kernels.records import Floats, Records
@@ -35,7 +36,8 @@ STEP = np.dtype([("threshold", "f4"), ("odds", "f4"), ("child", "u4"), ("feature
 
 def lay_out(nodes: Records) -> Records:
     """NODEs as STEPs, a level of all trees after another."""
-    following, roots, firsts = nodes["next_tree"].tolist(), [], []
+    roots: list[int] = []
+    following, firsts = nodes["next_tree"].tolist(), []
     for model in range(CLASSIFIERS):
         firsts.append(len(roots))
         root = model
@@ -65,7 +67,7 @@ def _room_on_stack(_: Any) -> Any:
     def emit(context: Any, builder: Any, *_: Any) -> Any:
         return cgutils.alloca_once(builder, cgutils.int32_t, AT_ONCE)
 
-    return types.CPointer(types.uint32)(), emit
+    return CPointer(types.uint32)(), emit
 
 
 @routine
