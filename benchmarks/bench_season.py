@@ -25,6 +25,7 @@ import psutil
 
 from benchmarks.measure import Cost, data_folder, show
 from tests.support.servers import WEAKSIDE
+from weakside.analysis.tables.read import Analysis
 from weakside.feeds.archives import read_bytes
 
 POLICY = Path(__file__).parents[1] / "docs/policies/no-midrange.toml"
@@ -32,7 +33,7 @@ COMMANDS = {
     "report": (),
     "scout": ("--team", "TOR"),
     "whatif": ("--team", "TOR", "--policy", POLICY),
-    "clips": ("--player", "Kyle Lowry", "--format", "xml", "--out", "clips"),
+    "clips": ("--player", "Kyle Lowry", "--out", "clips-{}"),
 }
 STEPS = ("analyze", "add", *COMMANDS, "open")
 QUERIES = {
@@ -43,7 +44,8 @@ QUERIES = {
     "every pick against a drop": {"of": "actions", "action": "pick", "coverage": "drop"},
     "every play": {},
 }
-PAGES = ("scout/TOR", "scout/MIA", "report.html", "report/papers.html", "report/doubling.html", "v1/whatif")
+TEAM_GAMES = 82
+PAGES = ("report.html", "report/papers.html", "report/doubling.html", "v1/whatif")
 
 
 def copy_id(game_id, copy):
@@ -168,7 +170,7 @@ def opened(work, folder):
         server.process.communicate()
 
 
-def visit(work, folder):
+def visit(work, folder, pages):
     """The CPU seconds and the seconds of each request, and the peak of memory."""
 
     def timed(path, filters=None):
@@ -190,12 +192,20 @@ def visit(work, folder):
             first, *later = (timed("v1/plays", {**filters, "limit": 100, "choices": 1}) for _ in range(6))
             figures[f"{name}, first"] = first
             figures["  again: " + name] = tuple(map(statistics.mean, zip(*later, strict=True)))
-        figures |= {f"/{path}": timed(path) for path in PAGES}
+        figures |= {name: timed(path) for name, path in pages.items()}
         return figures, server.megabytes
 
 
+def scouted(work):
+    """The team whose games are nearest to a real season's, and the one with most."""
+    teams = Analysis(work / "season").sides.group_by("abbreviation").len().sort("abbreviation").rows()
+    return min(teams, key=lambda team: abs(team[1] - TEAM_GAMES)), max(teams, key=lambda team: team[1])
+
+
 def browse(work):
-    (once, least), (season, most) = visit(work, "once"), visit(work, "season")
+    pages = {f"scouting a team of {games} games": f"scout/{team}" for team, games in scouted(work)}
+    pages |= {f"/{path}": path for path in PAGES}
+    (once, least), (season, most) = visit(work, "once", pages), visit(work, "season", pages)
     for name, (cpu, seconds) in season.items():
         baseline = f"once: {1000 * once[name][0]:,.0f} ms CPU, {1000 * once[name][1]:,.0f} ms"
         show(f"open: {name}", f"{1000 * cpu:,.0f} ms CPU, {1000 * seconds:,.0f} ms", baseline)
@@ -216,7 +226,10 @@ def main(work, copies, steps):
     show("games", f"{copies * len(list((work / 'games/0').iterdir())):,}", f"{copies} copies")
     for step in steps:
         if step in COMMANDS:
-            once, season = (cost_of(work, step, folder, *COMMANDS[step]) for folder in ("once", "season"))
+            once, season = (
+                cost_of(work, step, folder, *(str(word).replace("{}", folder) for word in COMMANDS[step]))
+                for folder in ("once", "season")
+            )
             compare(step, season, once, "once")
         elif step == "open":
             browse(work)

@@ -6,6 +6,7 @@ import socket
 import sys
 import webbrowser
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 import uvicorn
@@ -77,12 +78,18 @@ class Server(uvicorn.Server):
 
 
 async def _get_ready(service: Service) -> None:
-    """While the report is being read, prepare for its playlists. Short steps keep no request waiting."""
+    """Prepare for the first pages and playlists. Short steps keep no request waiting."""
     teams = {side.id for game in await service.log.games() for side in (game.matchup.home, game.matchup.away)}
     queries = [{"of": [name]} for name in SEARCHED_MOST] + [{"team": [id]} for id in sorted(teams)]
     with suppress(WeaksideError):
+        await service.site.worker.run(_import_pages)
         for query in queries:
             await service.summaries.run(_search_once, query)
+
+
+def _import_pages(_: StoredGames) -> None:
+    for name in ("report", "scouting"):
+        import_module(f"weakside.analysis.{name}.pages")
 
 
 def _search_once(stored: StoredGames, query: Query) -> None:

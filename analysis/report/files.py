@@ -9,7 +9,7 @@ import polars as pl
 from weakside.analysis.pipeline.safe_output import Output
 from weakside.analysis.progress import Progress, silently, tracked
 from weakside.analysis.query.search import find_plays
-from weakside.analysis.query.sportscode import parse_offsets, sportscode_xml
+from weakside.analysis.query.sportscode import Offsets, parse_offsets, sportscode_xml
 from weakside.analysis.report import pages
 from weakside.analysis.report.addresses import FOLDER, HOME
 from weakside.analysis.report.blocks import Page, Table
@@ -38,13 +38,7 @@ def write_report(folder: Path, offsets: Iterable[str] = (), progress: Progress =
         _write_pages(analysis, made, draft)
         write_workbook([tables[0], season_table(analysis), *tables[1:]], draft / WORKBOOK)
         _write_csv(analysis, set(TABLE_NAMES) - set(too_long), tables, draft / CSV)
-        (draft / VIDEO).mkdir()
-        opportunities = find_plays(analysis, of="opportunities")
-        for game_id in tracked(analysis.games["game_id"].to_list(), "Writing the timelines", progress):
-            timeline = sportscode_xml(
-                analysis, opportunities.filter(game_id=game_id), video_offsets, "opportunities"
-            )
-            (draft / VIDEO / f"{quote(game_id, safe='')}.xml").write_bytes(timeline)
+        _write_timelines(analysis, video_offsets, draft / VIDEO)
         fresh = {folder / path.relative_to(draft) for path in draft.rglob("*")}
 
     # A page or table of an earlier run must not pass for one of this run.
@@ -73,3 +67,12 @@ def _write_csv(analysis: Analysis, names: Collection[str], tables: Sequence[Tabl
         write_csv(analysis.with_names(analysis.scan(name, whole=True)), folder / f"{name}.csv")
     for table in tables:
         write_csv(table.rows, folder / f"report_{table.name}.csv")
+
+
+def _write_timelines(analysis: Analysis, offsets: Offsets, folder: Path) -> None:
+    folder.mkdir()
+    opportunities = find_plays(analysis, of="opportunities")
+    for games in analysis.batches("Writing the timelines"):
+        for game_id in games.games["game_id"]:
+            timeline = sportscode_xml(games, opportunities.filter(game_id=game_id), offsets, "opportunities")
+            (folder / f"{quote(game_id, safe='')}.xml").write_bytes(timeline)

@@ -40,14 +40,16 @@ def moves_of(path: Paths, runs: pl.DataFrame, actions: pl.DataFrame) -> list[Mov
         )
 
     screens = (
-        runs.select("game_id", "possession", "player_ids", began="time")
-        .join(actions.filter(pl.col("kind") != "handoff"), on=["game_id", "possession"])
+        runs.lazy()
+        .select("game_id", "possession", "player_ids", began="time")
+        .join(actions.lazy().filter(pl.col("kind") != "handoff"), on=["game_id", "possession"])
         .with_columns(step=(pl.col("time") - pl.col("began")).round() - SECONDS[0])
         .filter(pl.col("step").is_between(0, len(SECONDS) - 1))
         .group_by("kind", giver=role("screener_id"), taker=role("player_id"))
         .agg(pl.col("step").median().round().cast(pl.Int64), runs=pl.col("began").n_unique())
         .filter(pl.col("runs") >= USUAL * len(runs))
         .drop_nulls()
+        .collect(engine="in-memory")
     )
     moves += [Move(*row) for row in screens.select(Move._fields).iter_rows()]
     return sorted(moves, key=lambda move: (move.step, move.kind not in ("pass", "handoff"), move))

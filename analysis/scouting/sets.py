@@ -106,9 +106,8 @@ def _find(
     means += repeated(paths, odd, means)
     belongs = nearest(paths, means)
     heights = dict(analysis.table("players").select("player_id", "height").drop_nulls().iter_rows())
-    actions = (
-        analysis.scan("actions").filter(pl.col("team_id") == team_id).drop_nulls("screener_id").collect()
-    )
+    screens = analysis.scan("actions").filter(team_id=team_id).drop_nulls("screener_id")
+    actions = screens.select(*POSSESSION, "time", "kind", "player_id", "screener_id").collect()
     surnames = surnames_of(analysis, team_id)
     ids, sets = [each[0] for each in named], []
     for index, mean in enumerate(means):

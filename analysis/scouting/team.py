@@ -9,6 +9,7 @@ import polars.selectors as cs
 from polars import col
 
 from weakside.analysis.query.names import Directory
+from weakside.analysis.query.rows import LINEUPS
 from weakside.analysis.scouting.tallies import BETWEEN_IDS, FLAGS, Filter, Rows, Tally
 from weakside.analysis.tables.read import Analysis
 from weakside.engine.errors import WeaksideError
@@ -71,7 +72,9 @@ class Scouted:
         sides = analysis.sides.filter(team_id=team_id).sort("game_id")
         self.name, self.abbreviation = sides["team"][-1], sides["abbreviation"][-1]
         self.surnames = surnames_of(analysis, team_id)
-        self._possessions = analysis.table("possessions").filter("telling")
+        self._possessions = (
+            analysis.scan("possessions").filter("telling").select(*POSSESSION, "team_id", *LINEUPS).collect()
+        )
         self.plays = self._typed_plays()
         self.game_ids: list[str] = sides.join(self.plays, on="game_id", how="semi")["game_id"].to_list()
         self.games_left_out = len(sides) - len(self.game_ids)
