@@ -1,6 +1,8 @@
 """The control field on real frames, beside the formula in NumPy and floodlight."""
 
 import sys
+import time
+from timeit import Timer
 
 import numpy as np
 
@@ -45,7 +47,9 @@ def compare(what, ours, name, theirs):
 
 def against_numpy(frames, instructions):
     def seconds(field, repeat, **options):
-        return best_seconds(lambda: [field(*frame, **options) for frame in frames], repeat) / len(frames)
+        # CPU time: on a busy machine the slower one would be interrupted more often.
+        timer = Timer(lambda: [field(*frame, **options) for frame in frames], timer=time.thread_time)
+        return min(timer.repeat(repeat, 1)) / len(frames)
 
     worst = max(np.abs(control_field(*frame) - formula_field(*frame)).max() for frame in frames)
     # In turns, so that both meet the same moments of a busy machine.
