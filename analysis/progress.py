@@ -15,18 +15,22 @@ def silently(text: str, done: float, total: int) -> None:
     pass
 
 
-def in_lines(each_step: bool = False) -> Progress:
-    """On standard error, every few seconds of work and, with `each_step`, whenever the count goes up."""
-    steps, last_line, last_call = 0, time.monotonic(), time.monotonic()
+class Finished(str):
+    """The name of a game that is done, which in a log gets a line of its own."""
+
+
+def in_lines() -> Progress:
+    """On standard error, every few seconds of work."""
+    last_line = last_call = time.monotonic()
 
     def log(text: str, done: float, total: int) -> None:
-        nonlocal steps, last_line, last_call
+        nonlocal last_line, last_call
         now = time.monotonic()
         if not done and now > last_call + LINE_SECONDS:  # new work, after a rest
             last_line = now
         last_call = now
-        if total > 1 and ((each_step and done >= steps + 1) or now > last_line + LINE_SECONDS):
-            steps, last_line = max(steps, int(done)), now
+        if total > 1 and (isinstance(text, Finished) or now > last_line + LINE_SECONDS):
+            last_line = now
             print(f"[{int(done)}/{total}] {text}", file=sys.stderr, flush=True)
 
     return log

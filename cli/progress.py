@@ -8,10 +8,9 @@ from weakside.analysis.progress import Progress, in_lines
 
 
 @contextmanager
-def progress_bar(each_step: bool = False) -> Iterator[Progress]:
-    """`each_step` is that of `in_lines`."""
+def progress_bar() -> Iterator[Progress]:
     if not sys.stderr.isatty():
-        yield in_lines(each_step)
+        yield in_lines()
         return
 
     from rich import progress

@@ -9,7 +9,7 @@ from pathlib import Path
 from weakside import feeds
 from weakside.analysis.pipeline.game_cache import StoredGame, write_game
 from weakside.analysis.pipeline.one_game import Settings, analyze_game
-from weakside.analysis.progress import Progress
+from weakside.analysis.progress import Finished, Progress
 from weakside.engine import warm_up
 from weakside.engine.errors import WeaksideError
 from weakside.engine.models.sets import load_models
@@ -47,7 +47,7 @@ def analyze_all(
 
             show(0)
             yield path, drafts[path], _attempt(path, settings, drafts[path], show, unpack)
-            show(1)
+            progress(Finished(path.name), done + 1, total)
         return
 
     import loky
@@ -65,7 +65,7 @@ def analyze_all(
         for done, future in enumerate(as_completed(futures), 1):
             path = futures.pop(future)
             yield path, drafts[path], future.result()
-            progress(path.name, done, total)
+            progress(Finished(path.name), done, total)
     except BrokenExecutor:
         raise WeaksideError(
             "a worker was killed, perhaps for want of memory; run again with fewer --jobs to resume"

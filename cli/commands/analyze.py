@@ -43,7 +43,7 @@ def analyze(
 
     from weakside.analysis.pipeline.season import analyze_into
 
-    with progress_bar(each_step=True) as progress:
+    with progress_bar() as progress:
         outcome = analyze_into(
             out,
             games,

@@ -21,6 +21,6 @@ def studies(
     """Measure what actions do to space, and which holes get used: DIR/studies.html."""
     from weakside.analysis.studies.run import CSV, PAGE, write_studies
 
-    with progress_bar(each_step=True) as progress:
+    with progress_bar() as progress:
         write_studies(folder, detected, jobs, progress)
     typer.echo(f"Wrote {folder / PAGE}, with its tables in {folder / CSV}.")

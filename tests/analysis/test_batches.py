@@ -58,7 +58,7 @@ def test_a_searched_table_that_was_let_go_is_read_again(folder, monkeypatch):
 
 
 def test_off_a_terminal_long_work_gets_a_line_every_few_seconds_and_short_work_none(monkeypatch, capsys):
-    clock = iter([0, 0, 100, 101, 102, 200, 203, 206, 209, 212])
+    clock = iter([0, 100, 101, 102, 200, 203, 206, 209, 212])
     monkeypatch.setattr(progress.time, "monotonic", lambda: next(clock))
     lines = progress.in_lines()
     for text, steps in (("Short", 2), ("Long", 4)):

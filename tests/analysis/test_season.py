@@ -20,6 +20,7 @@ from weakside.analysis import analyze
 from weakside.analysis.pipeline.game_cache import Store
 from weakside.analysis.pipeline.season import analyze_into
 from weakside.analysis.possessions import record_of
+from weakside.analysis.progress import in_lines
 from weakside.analysis.tables.read import read_table
 from weakside.engine import Engine, WeaksideError
 from weakside.engine.events import Possession, Shot
@@ -306,6 +307,13 @@ def test_a_killed_run_resumes_to_the_same_tables(short_games, season, tmp_path):
         os.killpg(process.pid, signal.SIGKILL)
     assert run(tmp_path, short_games).resumed >= 1
     assert_same_tables(tmp_path, season)
+
+
+def test_off_a_terminal_each_game_that_is_analysed_gets_a_line(short_games, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("weakside.analysis.progress.LINE_SECONDS", 1e9)
+    run(tmp_path, short_games / f"{IDS[0]}.json")
+    run(tmp_path, short_games, progress=in_lines())
+    assert capsys.readouterr().err == f"[1/2] {IDS[1]}.json\n[2/2] {IDS[2]}.json\n"
 
 
 def test_the_command_shows_a_bar_on_a_terminal_and_lists_what_it_skipped(games, season, tmp_path):

@@ -88,7 +88,7 @@ def sampled(parts: Iterable[dict[int, Rows]], most: int = MOST_ROWS) -> dict[int
     """Each model's rows or, where those are over `most`, every second, fourth or eighth of each game's."""
 
     def thinned(rows: Rows, step: int) -> Rows:
-        return rows if step == 1 else Rows(*(each[::step].copy() for each in rows))
+        return rows if step == 1 else Rows(rows.features[::step].copy(), rows.labels[::step].copy())
 
     pieces: dict[int, list[Rows]] = defaultdict(list)
     steps: dict[int, int] = defaultdict(lambda: 1)
