@@ -78,6 +78,20 @@ def ack_waits(server, game, game_id, until):
     return np.percentile(waits, [50, 99, 100])
 
 
+def beside_packing(server, game):
+    """Ends the game `fed`. Its loose rows are purged in the seconds after it is packed."""
+    calm, after = ack_waits(server, game, "calm", lambda frames: frames == 250), iter(range(200))
+    server.feed(replace(game, frames=game.frames[:0]), "fed")
+    busy = ack_waits(server, game, "busy", lambda _: "game packed" in server.output and next(after, -1) < 0)
+    baseline = f"before {calm[1]:.1f} ms (median {calm[0]:.1f}, worst {calm[2]:.0f})"
+    show(
+        "another game's acks during packing: p99",
+        f"{busy[1]:.1f} ms",
+        baseline,
+        f"median {busy[0]:.1f}, worst {busy[2]:.0f}",
+    )
+
+
 def one_game(store, game):
     with serving(store, released()) as (server, size):
         output_of(WEAKSIDE, "feed", whole_game(), "--speed", 0, "--url", server.ws_url, env=released())
@@ -87,11 +101,7 @@ def one_game(store, game):
         empty = settled(size)
         server.feed(game, "fed", end=False)
         loose, lines = read_times(server, "fed"), server.http.get("/v1/games/fed/events").content
-        calm = ack_waits(server, game, "calm", lambda frames: frames == 250)
-        server.feed(replace(game, frames=game.frames[:0]), "fed")
-        began = time.perf_counter()
-        busy = ack_waits(server, game, "busy", lambda _: size() < 30 and "game packed" in server.output)
-        seconds = time.perf_counter() - began
+        beside_packing(server, game)
         for game_id in ("calm", "busy"):
             wait_for(lambda id=game_id: server.http.delete(f"/v1/games/{id}").is_success)
         fed = settled(size) - empty
@@ -100,12 +110,6 @@ def one_game(store, game):
             f"{fed:.1f} MB",
             f"{RELEASED} {before:.0f} MB",
             f"{before / fed:.0f}×",
-        )
-        show(
-            "another game's acks while it is packed: p99",
-            f"{busy[1]:.1f} ms",
-            f"before {calm[1]:.1f} ms (median {calm[0]:.1f}, worst {calm[2]:.0f})",
-            f"median {busy[0]:.1f}, worst {busy[2]:.0f}; {seconds:.0f} s",
         )
         for (what, packed), unpacked in zip(read_times(server, "fed").items(), loose.values(), strict=True):
             show(
@@ -170,10 +174,11 @@ def appends():
         show(f"an append to SQLite, {what}", f"{new:.0f} µs", f"{RELEASED} {old:.0f} µs", f"{old / new:.1f}×")
 
 
-for each in sys.argv[1:] or ("appends", "sqlite", "redis"):
-    if each == "child":
-        print(*asyncio.run(append_cost()))
-    elif each == "appends":
-        appends()
-    else:
-        one_game(each, read_game(whole_game()))
+if __name__ == "__main__":
+    for each in sys.argv[1:] or ("appends", "sqlite", "redis"):
+        if each == "child":
+            print(*asyncio.run(append_cost()))
+        elif each == "appends":
+            appends()
+        else:
+            one_game(each, read_game(whole_game()))

@@ -46,7 +46,7 @@ def warm_up(
 ) -> None:
     """Load every live kernel, compiling it if this is the first start. `progress` hears what is left."""
     source = models if isinstance(models, str) else models.name
-    stages = {
+    stages: Stages = {
         "tracker": partial(_track, source),
         "holes and actions": partial(_measure, source),
         "values": partial(_value, source),

@@ -39,7 +39,13 @@ router.include_router(site.router)
 
 
 async def run_demo(scratch: Path, service: Service, port: int) -> None:
-    await asyncio.gather(_feed_live_games(service, port), _add_finished_games(service, scratch))
+    folder = scratch / "synthetic games"
+    worker = Worker(FolderSettings.model_construct(folder=folder))
+    service.site = Site(
+        worker, list(FINISHED), "These pages come from finished games, which wait for the engine…"
+    )
+    await service.warm.wait()
+    await asyncio.gather(_feed_live_games(service, port), _add_finished_games(service, folder))
 
 
 async def _feed_live_games(service: Service, port: int) -> None:
@@ -65,10 +71,9 @@ async def _feed_live_games(service: Service, port: int) -> None:
                 return
 
 
-async def _add_finished_games(service: Service, scratch: Path) -> None:
+async def _add_finished_games(service: Service, folder: Path) -> None:
     """They go into the store, and into an analysis folder, from which the report and scouting are made."""
-    folder, lines = scratch / "synthetic games", scratch / "events.jsonl"
-    pages = service.site = Site(Worker(FolderSettings.model_construct(folder=folder)), list(FINISHED))
+    pages, lines = service.site, folder.with_name("events.jsonl")
     maker = Worker(service.settings, IDLE)
     try:
         for number, (game_id, seed) in enumerate(FINISHED.items(), 1):

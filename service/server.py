@@ -99,22 +99,12 @@ async def _serve(
         port = listener.getsockname()[1]
         access.announce(given, settings, port, sys.stdout.isatty())
         server = uvicorn.Server(config)
-
-        async def start() -> None:
-            try:
-                await _warm_up(service)
-            except Exception as error:
-                failures.append(error)
-                server.should_exit = True
-                return
-            if companion:
-                await companion(service, port)
-
-        failures: list[Exception] = []
-        async with service.running(start()):
+        async with service.running(*([companion(service, port)] if companion else [])):
+            warming = asyncio.create_task(_warm_up(service))
+            warming.add_done_callback(lambda _: service.warm.is_set() or setattr(server, "should_exit", True))
             await server.serve([listener])
-        if failures:
-            raise failures[0]
+            if warming.done():
+                warming.result()
     finally:
         await log.close()
 
@@ -129,13 +119,15 @@ async def _warm_up(service: Service) -> None:
 
     def work() -> None:
         try:
-            done.set_result(warm_up(service.models, tell, {"feed check": check.warm_up}))
+            warm_up(service.models, tell, {"feed check": check.warm_up})
+            done.set_result(None)
         except BaseException as error:
             done.set_exception(error)
 
     done.set_running_or_notify_cancel()
     threading.Thread(target=work, daemon=True).start()
     await asyncio.wrap_future(done)
+    warm_up(service.models)  # each thread has its own buffers
     gc.freeze()  # a full collection of all that was imported would stall every game for 100 ms
     gc.set_threshold(*COLLECTIONS)
     gc.enable()

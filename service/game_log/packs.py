@@ -111,6 +111,7 @@ class PackingLog(ABC):
         appends, ends = [], found.ends["frames"]
         for block in await self._blocks(epoch, found.names("frames", after, after + limit)):
             appends += blocks.unpack_frames(block)
+            await asyncio.sleep(0)
         return appends[after - ends[bisect_right(ends, after) - 1] :][:limit]
 
     async def events(self, epoch: str, after: int, limit: int, ticks: bool = True) -> list[Entry]:

@@ -291,7 +291,8 @@ class SqliteLog(PackingLog):
         deadline = time.monotonic() + TIDY_SECONDS
         while (began := time.monotonic()) < deadline:
             if not await self._file.write(lambda db: self._purge_some(db, *games[0])):
-                self._file.wants_room = not await self._file.rows(due)
+                if not await self._file.rows(due):
+                    self._file.wants_room = True
                 break
             await asyncio.sleep((time.monotonic() - began) * (1 / PURGE_SHARE - 1) * self._is_fed)
         return True

@@ -11,7 +11,7 @@ from weakside.analysis.possessions import Record, record_of
 from weakside.engine.errors import WeaksideError
 from weakside.engine.events import Event, Tick
 from weakside.engine.matchup import Matchup
-from weakside.service.game_log import open_log
+from weakside.service.game_log import PAGE, open_log
 from weakside.service.game_log.base import DRAFT, Entry, GameRecord
 from weakside.service.settings import Settings
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from weakside.analysis.tables.read import Analysis
 
 CACHED_GAMES = 32  # the events of each, less its ticks, take about 2 MB
-PAGE = 500
+FRAMES_PER_READ = 500  # Redis serves nobody else meanwhile
 
 decode_event = msgspec.json.Decoder(Event).decode
 
@@ -54,8 +54,11 @@ class StoredGames:
 
     def appends(self, record: GameRecord) -> Iterator[bytes]:
         """The frames of each."""
-        for after in range(0, record.revision, PAGE):
-            yield from self._run(self._log.frames(record.epoch, after, PAGE))
+        page = max(
+            1, min(FRAMES_PER_READ * record.revision // max(record.progress.frames, 1), FRAMES_PER_READ)
+        )
+        for after in range(0, record.revision, page):
+            yield from self._run(self._log.frames(record.epoch, after, page))
 
     def entries(self, record: GameRecord, after: int = 0, ticks: bool = True) -> list[Entry]:
         entries: list[Entry] = []
