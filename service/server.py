@@ -99,9 +99,13 @@ async def _serve(
         port = listener.getsockname()[1]
         access.announce(given, settings, port, sys.stdout.isatty())
         server = uvicorn.Server(config)
+
+        def stop_unless_warm(_: object) -> None:
+            server.should_exit |= not service.warm.is_set()
+
         async with service.running(*([companion(service, port)] if companion else [])):
             warming = asyncio.create_task(_warm_up(service))
-            warming.add_done_callback(lambda _: service.warm.is_set() or setattr(server, "should_exit", True))
+            warming.add_done_callback(stop_unless_warm)
             await server.serve([listener])
             if warming.done():
                 warming.result()
