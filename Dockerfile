@@ -23,7 +23,8 @@ ENV PATH=/opt/weakside/bin:$PATH \
 RUN useradd --uid 10001 --create-home weakside \
  && install -d -o weakside -g weakside /data /var/cache/weakside
 USER 10001
-RUN python -c "from weakside.engine import warm_up; warm_up('default'); warm_up('paper')"
+RUN python -c "from weakside.engine import warm_up; warm_up()" \
+ && python -c "from weakside.feeds.basketball.check import warm_up; warm_up()"
 
 VOLUME /data
 EXPOSE 8000
