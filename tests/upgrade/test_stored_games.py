@@ -110,4 +110,5 @@ def test_an_ended_game_is_packed_whole_and_deleting_it_frees_the_file(upgraded, 
         upgraded.http.delete(f"/v1/games/{game_id}").raise_for_status()
     if not upgraded.options:
         assert (stored / "sqlite" / "games.sqlite").stat().st_size > 1_000_000
-        wait_for(lambda: (upgraded.data_dir / "games.sqlite").stat().st_size < 100_000)
+        # An empty store has 48 kB of tables, and room for up to two of its 32 kB write probes.
+        wait_for(lambda: (upgraded.data_dir / "games.sqlite").stat().st_size < 120_000)
