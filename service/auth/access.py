@@ -63,6 +63,8 @@ def listen(settings: Settings) -> socket.socket:
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
         raise WeaksideError(f"cannot listen on {settings.host} port {settings.port}: {cause}") from None
+    # Only uvloop sets this by itself here. Without it, a reply's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     for name, value in (("TCP_NOTSENT_LOWAT", UNSENT_BYTES), ("TCP_USER_TIMEOUT", STALLED_MILLISECONDS)):
         with suppress(AttributeError, OSError):  # not every system has them
             listener.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)

@@ -2,6 +2,7 @@
 
 import io
 import shutil
+import socket
 import ssl
 import subprocess
 from contextlib import redirect_stdout
@@ -13,7 +14,7 @@ from websockets.exceptions import InvalidStatus
 from tests.support.servers import Server, wait_for
 from tests.support.wire import TEAMS, dial, watching
 from weakside.engine.errors import WeaksideError
-from weakside.service.auth.access import announce, with_tokens
+from weakside.service.auth.access import announce, listen, with_tokens
 from weakside.service.settings import Settings
 
 FEED, VIEW = "feed-secret-0123", "view-secret-4567"
@@ -191,3 +192,10 @@ def test_only_the_feed_token_sends_a_scorers_log_and_it_may_be_long(stranger):
 def test_tokens_that_would_not_work_are_refused(tmp_path, options, complaint):
     with pytest.raises(WeaksideError, match=complaint):
         with_tokens(Settings(data_dir=tmp_path, **options))
+
+
+def test_a_connection_holds_back_no_small_write():
+    with listen(Settings(port=0)) as listener, socket.create_connection(listener.getsockname()):
+        accepted, _ = listener.accept()
+        with accepted:
+            assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
