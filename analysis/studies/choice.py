@@ -6,7 +6,7 @@ import polars as pl
 from weakside.analysis.report.blocks import Block, Column
 from weakside.analysis.studies.estimates import COUNT, mean_of, table, with_interval
 from weakside.analysis.studies.game import StudiedGame
-from weakside.engine.valuers.survey import Surveyor
+from weakside.engine.survey import Surveyor
 from weakside.kernels.records import NOBODY
 from weakside.kernels.space.record import NO_HOLE
 from weakside.kernels.space.regions import OFF_GRID

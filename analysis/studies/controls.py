@@ -6,7 +6,7 @@ import polars as pl
 from weakside.analysis.studies.game import StudiedGame
 from weakside.analysis.tables.timeline import NO_TICK, Array
 from weakside.engine.events.space import AFTER, BEFORE
-from weakside.engine.valuers.survey import Surveyor
+from weakside.engine.survey import Surveyor
 from weakside.kernels.court import COURTS
 from weakside.kernels.records import Records
 from weakside.kernels.space.record import CELLS, Movement

@@ -9,7 +9,7 @@ from weakside.analysis.studies.estimates import table
 from weakside.analysis.studies.game import StudiedGame
 from weakside.analysis.tables.timeline import NO_TICK
 from weakside.engine.events.space import AFTER, BEFORE
-from weakside.engine.valuers.survey import Surveyor
+from weakside.engine.survey import Surveyor
 from weakside.kernels.space.record import Movement
 from weakside.kernels.space.value_shape import value_shape
 

@@ -23,7 +23,7 @@ from weakside.analysis.tables.read import Analysis
 from weakside.analysis.tables.timeline import NO_TICK, Timeline
 from weakside.cli.main import app
 from weakside.engine import Engine, WeaksideError
-from weakside.engine.valuers.survey import Surveyor
+from weakside.engine.survey import Surveyor
 from weakside.feeds.synthetic import synthetic_game
 
 

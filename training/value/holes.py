@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from weakside.analysis.measures.bootstrap import mean
 from weakside.engine.models.sets import ModelSet
 from weakside.engine.models.value import HoleWeights
-from weakside.engine.valuers.survey import Surveyor
+from weakside.engine.survey import Surveyor
 from weakside.kernels.records import NOBODY
 from weakside.kernels.space.record import NO_HOLE
 from weakside.kernels.value.record import HOLE_FEATURES, HOLE_VALUE_FEATURES
